@@ -1,0 +1,11 @@
+package heddle.ir;
+
+import heddle.syntax.Variable;
+import java.util.Optional;
+
+/**
+ * A variable of static storage, a string literal or a constant that the compiler made.
+ *
+ * @param variable its declaration, if the user's code can name it
+ */
+public record Global(String name, boolean constant, boolean threadLocal, Optional<Variable> variable) {}

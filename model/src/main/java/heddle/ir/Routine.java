@@ -1,0 +1,23 @@
+package heddle.ir;
+
+import heddle.syntax.SourceFunction;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A function with a body.
+ *
+ * @param blocks in Clang's order, which follows the source; a block's number is its index
+ * @param replaceable whether the linker may choose a different definition, as for a weak one
+ * @param source its definition, if that is in the file itself and not in a header
+ */
+public record Routine(
+    String name,
+    List<Parameter> parameters,
+    List<Block> blocks,
+    boolean replaceable,
+    Optional<SourceFunction> source) {
+
+  /** A formal parameter. {@code byValue} marks a pointer to the callee's own copy of a struct. */
+  public record Parameter(IrType type, boolean restrict, boolean byValue) {}
+}

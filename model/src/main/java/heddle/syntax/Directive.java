@@ -1,0 +1,17 @@
+package heddle.syntax;
+
+import java.util.Optional;
+
+/**
+ * A preprocessor line.
+ *
+ * @param name such as {@code ifdef} or {@code pragma}
+ * @param argument the tokens after the name, without comments or line continuations, with one space
+ *     wherever the source separates two
+ * @param range from the {@code #} to the end of the logical line, without its line end
+ * @param active for a conditional that opens a branch, whether that branch is compiled; for any
+ *     other, whether the line itself is
+ * @param statement for a pragma in a function, the statement that comes next in compiled text
+ */
+public record Directive(
+    String name, String argument, Range range, boolean active, Optional<Range> statement) {}

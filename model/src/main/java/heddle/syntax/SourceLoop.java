@@ -1,0 +1,62 @@
+package heddle.syntax;
+
+import com.google.common.collect.ImmutableSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A loop statement.
+ *
+ * @param range from its keyword to its last brace or semicolon, widened to whole macro uses
+ * @param header present if the loop has OpenMP's canonical form, as both GCC and Clang read it
+ * @param mentions the variables that it names, also through macros
+ * @param children the loops directly inside it, in order
+ */
+public record SourceLoop(
+    Range range,
+    Optional<Header> header,
+    ImmutableSet<Trait> traits,
+    ImmutableSet<Variable> mentions,
+    List<SourceLoop> children) {
+
+  /**
+   * The header of a canonical loop: {@code for (i = a; i < b; i += c)} and its kin, with an integer
+   * counter other than a bool or an enumeration, and no side effect or counter in a, b or c.
+   *
+   * @param inequality whether the test is {@code !=}, and so the step a literal one
+   * @param operands the variables named in a, b and c
+   * @param range from the keyword to the start of the body
+   */
+  public record Header(
+      Variable counter, boolean inequality, ImmutableSet<Variable> operands, Range range) {}
+
+  /** A fact about a loop's text. */
+  public enum Trait {
+    /** The range holds just this loop, so text may go before and after it: no macro adds more. */
+    DELIMITED,
+    /** It is a statement of a block, not the body of a label or of another statement. */
+    IN_BLOCK,
+    /** It is in a block, right after the loop that comes before it in its list. */
+    FOLLOWS_LOOP,
+    /** Its body is one loop, or a block of nothing but loops. */
+    ONLY_LOOPS,
+    /** It holds a label, or a case of a switch outside it. */
+    HAS_LABEL,
+    /** It declares a static or thread-local variable. */
+    HAS_STATIC,
+    /** It holds a cast to, or declares something of, a variably modified type. */
+    HAS_VARIABLE_TYPE,
+    /** It holds a return, or a break or goto that leaves it, even one that is never compiled. */
+    HAS_EXIT
+  }
+
+  public boolean is(Trait trait) {
+    return traits.contains(trait);
+  }
+
+  /** This loop and all the loops inside it, in order. */
+  public Stream<SourceLoop> andDescendants() {
+    return Stream.concat(Stream.of(this), children.stream().flatMap(SourceLoop::andDescendants));
+  }
+}
