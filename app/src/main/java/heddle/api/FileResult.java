@@ -1,0 +1,100 @@
+package heddle.api;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/** What became of one file. Immutable. */
+public final class FileResult {
+  private final Path path;
+  private final byte[] input;
+  private final byte[] output;
+  private final Optional<Failure> failure;
+  private final List<String> notes;
+  private final List<LoopResult> loops;
+  private final Statistics statistics;
+
+  private FileResult(
+      Path path,
+      byte[] input,
+      byte[] output,
+      Optional<Failure> failure,
+      List<String> notes,
+      List<LoopResult> loops,
+      Statistics statistics) {
+    this.path = path;
+    this.input = input.clone();
+    this.output = output.clone();
+    this.failure = failure;
+    this.notes = List.copyOf(notes);
+    this.loops = List.copyOf(loops);
+    this.statistics = statistics;
+  }
+
+  /** Internal: the result for a file that was annotated. */
+  public static FileResult annotated(
+      Path path,
+      byte[] input,
+      byte[] output,
+      List<String> notes,
+      List<LoopResult> loops,
+      Statistics statistics) {
+    return new FileResult(path, input, output, Optional.empty(), notes, loops, statistics);
+  }
+
+  /** Internal: the result for a file that was stripped. */
+  public static FileResult stripped(Path path, byte[] input, byte[] output) {
+    return annotated(path, input, output, List.of(), List.of(), Statistics.NONE);
+  }
+
+  /** Internal: the result for a file that has no output. */
+  public static FileResult failed(Path path, byte[] input, Failure failure) {
+    return new FileResult(
+        path, input, input, Optional.of(failure), List.of(), List.of(), Statistics.NONE);
+  }
+
+  /** The file's path as it was given. */
+  public Path path() {
+    return path;
+  }
+
+  /** The bytes that the loops' lines and columns refer to; none if the file couldn't be read. */
+  public byte[] input() {
+    return input.clone();
+  }
+
+  /** The new contents of the file; after a failure, the same as {@link #input}. */
+  public byte[] output() {
+    return output.clone();
+  }
+
+  /** Whether the output differs from the input. */
+  public boolean changed() {
+    return !Arrays.equals(input, output);
+  }
+
+  public Optional<Failure> failure() {
+    return failure;
+  }
+
+  /** Remarks about the file as a whole. */
+  public List<String> notes() {
+    return notes;
+  }
+
+  /** The file's loops in source order. */
+  public List<LoopResult> loops() {
+    return loops;
+  }
+
+  public Statistics statistics() {
+    return statistics;
+  }
+
+  /** Whether a fault in Heddle cost the file or one of its loops. */
+  public boolean internalFault() {
+    return failure.filter(cause -> cause.kind() == Failure.Kind.INTERNAL).isPresent()
+        || loops.stream().anyMatch(LoopResult::internalFault);
+  }
+}

@@ -1,0 +1,91 @@
+package heddle.api;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What Heddle found out about one loop, and what it did with it. Lines and columns are those of the
+ * input, count from 1, and columns count bytes.
+ *
+ * @param line the line of the loop's keyword, or of the macro use that expands to it
+ * @param column the column of the same
+ * @param function the name of the function around the loop
+ * @param verdict whether the loop may run in parallel
+ * @param action what happened to it in the output
+ * @param reason why it isn't parallel, or why a parallel loop was left
+ * @param places the accesses or other text that the reason is about
+ * @param notes the witness of a dependence, hints and caveats
+ * @param conditions C expressions that must all hold for the loop to run in parallel
+ * @param clauses its clauses, such as {@code private(j)}
+ * @param bounds what it touches, one entry a base
+ * @param accessesSeen its memory accesses, with those of inner loops
+ * @param accessesBounded those of them that have symbolic bounds
+ * @param internalFault whether a fault in Heddle left the loop alone
+ */
+public record LoopResult(
+    int line,
+    int column,
+    String function,
+    Verdict verdict,
+    Action action,
+    Optional<Reason> reason,
+    List<Place> places,
+    List<String> notes,
+    List<String> conditions,
+    List<String> clauses,
+    List<Bounds> bounds,
+    int accessesSeen,
+    int accessesBounded,
+    boolean internalFault) {
+
+  public LoopResult {
+    places = List.copyOf(places);
+    notes = List.copyOf(notes);
+    conditions = List.copyOf(conditions);
+    clauses = List.copyOf(clauses);
+    bounds = List.copyOf(bounds);
+  }
+
+  /** Whether a loop may run in parallel. */
+  public enum Verdict {
+    /** Proved parallel. Its size may still be tested at run time. */
+    PARALLEL,
+    /** Parallel under conditions that are tested at run time. */
+    GUARDED,
+    /** Its iterations depend on each other. */
+    SERIAL,
+    /** It holds something that the analysis doesn't model. */
+    UNKNOWN
+  }
+
+  /** What happened to a loop in the output. */
+  public enum Action {
+    /** It got a directive. */
+    ANNOTATED,
+    /** It lies inside an annotated loop, or is collapsed into one. */
+    ENCLOSED,
+    /** It runs as it did. */
+    LEFT
+  }
+
+  /**
+   * Why a loop has no directive.
+   *
+   * @param code a stable name for the kind of reason
+   * @param message the reason in the user's own names, as a clause in lower case
+   */
+  public record Reason(String code, String message) {}
+
+  /** A stretch of the input: where it starts, and its length in bytes. */
+  public record Place(int line, int column, int length) {}
+
+  /**
+   * What a loop touches through one array or pointer.
+   *
+   * @param name the array or pointer as the source spells it
+   * @param range the elements, such as {@code a[0 .. n - 1]}; empty if they have no bounds
+   * @param read whether the loop may read them
+   * @param written whether the loop may write them
+   */
+  public record Bounds(String name, Optional<String> range, boolean read, boolean written) {}
+}

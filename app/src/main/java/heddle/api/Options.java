@@ -1,0 +1,138 @@
+package heddle.api;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.regex.Pattern;
+
+/** How to annotate. Immutable; start from {@link #builder}. */
+public final class Options {
+  private final Target target;
+  private final boolean accKernels;
+  private final boolean exactFloat;
+  private final OptionalLong minWork;
+  private final List<String> functions;
+  private final List<String> compilerFlags;
+
+  private Options(Builder builder) {
+    target = builder.target;
+    accKernels = builder.accKernels;
+    exactFloat = builder.exactFloat;
+    minWork = builder.minWork;
+    functions = builder.functions;
+    compilerFlags = builder.compilerFlags;
+  }
+
+  /** Starts from the command line's defaults. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** Starts from these options. */
+  public Builder toBuilder() {
+    Builder builder =
+        builder()
+            .target(target)
+            .accKernels(accKernels)
+            .exactFloat(exactFloat)
+            .functions(functions)
+            .compilerFlags(compilerFlags);
+    minWork.ifPresent(builder::minWork);
+    return builder;
+  }
+
+  public Target target() {
+    return target;
+  }
+
+  /** Whether OpenACC is spelled with {@code kernels} rather than {@code parallel loop}. */
+  public boolean accKernels() {
+    return accKernels;
+  }
+
+  /** Whether floating-point reductions must keep their order. */
+  public boolean exactFloat() {
+    return exactFloat;
+  }
+
+  /** The least work worth a directive: empty for the target's default, 0 for no cost model. */
+  public OptionalLong minWork() {
+    return minWork;
+  }
+
+  /** Patterns for the names of the functions to annotate; none selects every function. */
+  public List<String> functions() {
+    return functions;
+  }
+
+  /** Whether {@link #functions} selects a name: {@code *} is any text, {@code ?} one character. */
+  public boolean selects(String function) {
+    return functions.isEmpty() || functions.stream().anyMatch(glob -> matches(glob, function));
+  }
+
+  /** Clang's arguments, such as {@code -I}, {@code -D} and {@code -std=}, one an element. */
+  public List<String> compilerFlags() {
+    return compilerFlags;
+  }
+
+  private static boolean matches(String glob, String name) {
+    return name.matches(Pattern.quote(glob).replace("*", "\\E.*\\Q").replace("?", "\\E.\\Q"));
+  }
+
+  /** Collects options. Each is described at its accessor in {@link Options}. */
+  public static final class Builder {
+    private Target target = Target.OPENMP;
+    private boolean accKernels;
+    private boolean exactFloat;
+    private OptionalLong minWork = OptionalLong.empty();
+    private List<String> functions = List.of();
+    private List<String> compilerFlags = List.of();
+
+    private Builder() {}
+
+    @CanIgnoreReturnValue
+    public Builder target(Target target) {
+      this.target = target;
+      return this;
+    }
+
+    @CanIgnoreReturnValue
+    public Builder accKernels(boolean accKernels) {
+      this.accKernels = accKernels;
+      return this;
+    }
+
+    @CanIgnoreReturnValue
+    public Builder exactFloat(boolean exactFloat) {
+      this.exactFloat = exactFloat;
+      return this;
+    }
+
+    @CanIgnoreReturnValue
+    public Builder minWork(long minWork) {
+      checkArgument(minWork >= 0, "minWork is negative: %s", minWork);
+      this.minWork = OptionalLong.of(minWork);
+      return this;
+    }
+
+    @CanIgnoreReturnValue
+    public Builder functions(List<String> functions) {
+      this.functions = List.copyOf(functions);
+      return this;
+    }
+
+    @CanIgnoreReturnValue
+    public Builder compilerFlags(List<String> compilerFlags) {
+      this.compilerFlags = List.copyOf(compilerFlags);
+      return this;
+    }
+
+    /** Throws {@link IllegalArgumentException} if the options contradict each other. */
+    public Options build() {
+      checkArgument(!accKernels || target == Target.OPENACC, "accKernels needs the OPENACC target");
+      return new Options(this);
+    }
+  }
+}
