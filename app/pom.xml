@@ -89,7 +89,24 @@
     <profile>
       <id>launcher</id>
       <build>
+        <finalName>heddle</finalName>
         <plugins>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <configuration>
+              <forceCreation>true</forceCreation>
+              <archive>
+                <manifest>
+                  <mainClass>heddle.cli.Main</mainClass>
+                  <addClasspath>true</addClasspath>
+                  <classpathPrefix>lib/</classpathPrefix>
+                </manifest>
+                <manifestEntries>
+                  <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+                </manifestEntries>
+              </archive>
+            </configuration>
+          </plugin>
           <plugin>
             <artifactId>maven-dependency-plugin</artifactId>
             <version>3.8.1</version>

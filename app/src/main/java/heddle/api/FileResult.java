@@ -59,7 +59,7 @@ public final class FileResult {
     return path;
   }
 
-  /** The bytes that the loops' lines and columns refer to; none if the file couldn't be read. */
+  /** The bytes that the loops' lines and columns refer to; none if it wasn't source text. */
   public byte[] input() {
     return input.clone();
   }

@@ -1,0 +1,79 @@
+package heddle.api;
+
+import heddle.driver.Driver;
+import heddle.files.Cause;
+import heddle.files.SourceFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.BiFunction;
+
+/**
+ * Annotates and strips C and C++ files.
+ *
+ * <p>Every method is thread-safe and writes none of the caller's files. A file that can't be read
+ * or compiled gives a result with a {@link FileResult#failure}, not an exception. A caller that is
+ * interrupted gets a {@link java.util.concurrent.CancellationException}.
+ */
+public final class Heddle {
+  private Heddle() {}
+
+  /** Inserts directives into the contents of a file. */
+  public static FileResult annotate(Path path, Options options) {
+    return annotateAll(List.of(path), options).get(0);
+  }
+
+  /** Inserts directives into source text. The path gives its language and its directory. */
+  public static FileResult annotate(Path path, byte[] input, Options options) {
+    return Batch.run(List.of(path), 1, file -> screen(file, input, annotator(options))).get(0);
+  }
+
+  /** Annotates files on all cores. The results are in the order of the paths. */
+  public static List<FileResult> annotateAll(List<Path> paths, Options options) {
+    return annotateAll(paths, options, Runtime.getRuntime().availableProcessors());
+  }
+
+  /** Annotates at most {@code threads} files at a time, which doesn't change the results. */
+  public static List<FileResult> annotateAll(List<Path> paths, Options options, int threads) {
+    return Batch.run(paths, threads, path -> read(path, annotator(options)));
+  }
+
+  /** Removes what Heddle inserted from the contents of a file. Fails if a copy was edited. */
+  public static FileResult strip(Path path) {
+    return stripAll(List.of(path)).get(0);
+  }
+
+  /** Removes what Heddle inserted from source text. Fails if a copy was edited. */
+  public static FileResult strip(Path path, byte[] input) {
+    return Batch.run(List.of(path), 1, file -> screen(file, input, Driver::strip)).get(0);
+  }
+
+  /** Strips files on all cores. The results are in the order of the paths. */
+  public static List<FileResult> stripAll(List<Path> paths) {
+    int threads = Runtime.getRuntime().availableProcessors();
+    return Batch.run(paths, threads, path -> read(path, Driver::strip));
+  }
+
+  private static BiFunction<Path, byte[], FileResult> annotator(Options options) {
+    return (path, input) -> Driver.annotate(path, input, options);
+  }
+
+  private static FileResult read(Path path, BiFunction<Path, byte[], FileResult> step) {
+    try {
+      return screen(path, SourceFile.read(path), step);
+    } catch (IOException e) {
+      return refused(path, Cause.of(e));
+    }
+  }
+
+  private static FileResult screen(
+      Path path, byte[] input, BiFunction<Path, byte[], FileResult> step) {
+    return SourceFile.objection(input)
+        .map(objection -> refused(path, objection))
+        .orElseGet(() -> step.apply(path, input));
+  }
+
+  private static FileResult refused(Path path, String cause) {
+    return FileResult.failed(path, new byte[0], Failure.badInput(cause));
+  }
+}

@@ -1,0 +1,104 @@
+package heddle.cli;
+
+import com.google.common.collect.Maps;
+import heddle.api.Options;
+import heddle.api.Target;
+import heddle.report.Spelling;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that decide what is inserted. */
+final class AnalysisOptions {
+  @Option(
+      names = "--target",
+      paramLabel = "TARGET",
+      description = "openmp (the default), openmp-gpu or openacc.")
+  String target = Spelling.of(Target.OPENMP);
+
+  @Option(
+      names = "--acc-kernels",
+      description = "Spell OpenACC with 'kernels' instead of 'parallel loop'.")
+  boolean accKernels;
+
+  @Option(
+      names = "--function",
+      paramLabel = "GLOB",
+      description = "Only functions whose names match. May be repeated.")
+  List<String> functions = new ArrayList<>();
+
+  @Option(
+      names = "--min-work",
+      paramLabel = "N",
+      description = "The least work worth a directive. 0 annotates whatever is safe.")
+  @Nullable Long minWork;
+
+  @Option(names = "--exact-float", description = "Never reorder a floating-point reduction.")
+  boolean exactFloat;
+
+  /** One list, because the order of -D and -U matters. */
+  private final List<String> flags = new ArrayList<>();
+
+  @Option(names = "-I", paramLabel = "DIR", description = "Search a directory for headers.")
+  void include(String directory) {
+    flags.add("-I" + directory);
+  }
+
+  @Option(names = "-D", paramLabel = "NAME[=VALUE]", description = "Define a macro.")
+  void define(String macro) {
+    flags.add("-D" + macro);
+  }
+
+  @Option(names = "-U", paramLabel = "NAME", description = "Undefine a macro.")
+  void undefine(String macro) {
+    flags.add("-U" + macro);
+  }
+
+  @Option(
+      names = "-std",
+      paramLabel = "STANDARD",
+      description = "The language standard, such as c99.")
+  void standard(String standard) {
+    flags.add("-std=" + standard);
+  }
+
+  Options toOptions(List<String> moreFlags) {
+    Target chosen = chosenTarget();
+    if (accKernels && chosen != Target.OPENACC) {
+      throw new UsageException("--acc-kernels needs --target openacc");
+    }
+    // A bare -I would swallow the argument that follows it on Clang's command line.
+    for (String bare : List.of("-I", "-D", "-U")) {
+      if (flags.contains(bare)) {
+        throw new UsageException(bare + " needs a value");
+      }
+    }
+    Options.Builder options =
+        Options.builder()
+            .target(chosen)
+            .accKernels(accKernels)
+            .exactFloat(exactFloat)
+            .functions(functions)
+            .compilerFlags(Stream.concat(flags.stream(), moreFlags.stream()).toList());
+    if (minWork != null) {
+      if (minWork < 0) {
+        throw new UsageException("--min-work must be 0 or more");
+      }
+      options.minWork(minWork);
+    }
+    return options.build();
+  }
+
+  private Target chosenTarget() {
+    Map<String, Target> targets = Maps.uniqueIndex(List.of(Target.values()), Spelling::of);
+    Target chosen = targets.get(target);
+    if (chosen == null) {
+      throw new UsageException(
+          "unknown target '" + target + "'; choose from " + String.join(", ", targets.keySet()));
+    }
+    return chosen;
+  }
+}

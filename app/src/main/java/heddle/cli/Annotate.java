@@ -1,0 +1,87 @@
+package heddle.cli;
+
+import heddle.api.FileResult;
+import heddle.api.Heddle;
+import heddle.api.Options;
+import heddle.files.Cause;
+import heddle.files.Inputs;
+import heddle.files.Replacement;
+import heddle.report.JsonReport;
+import heddle.report.Totals;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "annotate",
+    description = "Insert directives. This is the default command.",
+    footer = "%nArguments after -- go to Clang.")
+final class Annotate extends Subcommand {
+  @Mixin FileOptions files = new FileOptions();
+  @Mixin AnalysisOptions analysis = new AnalysisOptions();
+
+  @Option(
+      names = "--report",
+      paramLabel = "FILE.json",
+      description = "Write a report on every loop.")
+  List<Path> reports = new ArrayList<>();
+
+  @Option(names = "--stats", description = "Count loops, accesses, directives and guards.")
+  boolean stats;
+
+  @Option(
+      names = "-j",
+      paramLabel = "N",
+      description = "Work on N files at a time. Default: one a core.")
+  int threads = Runtime.getRuntime().availableProcessors();
+
+  @Override
+  void run(List<String> compilerFlags, Terminal terminal) {
+    Options options = analysis.toOptions(compilerFlags);
+    checkUsage();
+    Inputs inputs = files.inputs(terminal);
+    Optional<Destination> destination = files.destination(inputs);
+    if (destination.isEmpty() && reports.isEmpty() && !stats) {
+      throw FileOptions.missingDestination();
+    }
+    List<Path> outputs = new ArrayList<>(reports);
+    destination.ifPresent(chosen -> outputs.addAll(chosen.outputs()));
+    Overwrites.forbid(inputs.files(), outputs);
+
+    List<FileResult> results = Heddle.annotateAll(inputs.files(), options, threads);
+    for (FileResult result : results) {
+      terminal.troubles(result);
+      destination.ifPresent(chosen -> chosen.deliver(result, terminal));
+    }
+    for (Path report : reports) {
+      try {
+        Replacement.write(report, JsonReport.of(options.target(), results));
+      } catch (IOException e) {
+        terminal.error(report, "cannot write: " + Cause.of(e));
+      }
+    }
+    // A lone file's error says all there is to say.
+    if (!inputs.single() || terminal.status() == 0) {
+      terminal.say("heddle: " + new Totals(results).summary());
+    }
+    if (stats) {
+      new Totals(results).table().forEach(terminal::say);
+    }
+  }
+
+  private void checkUsage() {
+    if (threads < 1) {
+      throw new UsageException("-j must be 1 or more");
+    }
+    for (Path report : reports) {
+      if (!report.toString().endsWith(".json")) {
+        throw new UsageException("the name of a report must end in .json: " + report);
+      }
+    }
+  }
+}

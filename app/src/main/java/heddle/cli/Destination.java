@@ -1,0 +1,117 @@
+package heddle.cli;
+
+import heddle.api.FileResult;
+import heddle.files.Cause;
+import heddle.files.Inputs;
+import heddle.files.Replacement;
+import heddle.files.SourceFile;
+import heddle.report.UnifiedDiff;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Where the new contents of files go. */
+sealed interface Destination {
+  /** The files that this writes and that must not be inputs. */
+  default List<Path> outputs() {
+    return List.of();
+  }
+
+  /** The file to name when the output for an input can't be written. */
+  default Path pathFor(Path input) {
+    return input;
+  }
+
+  void write(FileResult file, Terminal terminal) throws IOException;
+
+  /** Writes a file's output if it has one, and tells the user if that fails. */
+  default void deliver(FileResult file, Terminal terminal) {
+    if (file.failure().isPresent()) {
+      return;
+    }
+    try {
+      write(file, terminal);
+    } catch (IOException e) {
+      terminal.error(pathFor(file.path()), "cannot write: " + Cause.of(e));
+    }
+  }
+
+  record StandardOutput() implements Destination {
+    @Override
+    public void write(FileResult file, Terminal terminal) {
+      terminal.emit(file.output());
+    }
+  }
+
+  record OneFile(Path path) implements Destination {
+    @Override
+    public List<Path> outputs() {
+      return List.of(path);
+    }
+
+    @Override
+    public Path pathFor(Path input) {
+      return path;
+    }
+
+    @Override
+    public void write(FileResult file, Terminal terminal) throws IOException {
+      Replacement.write(path, file.output());
+    }
+  }
+
+  record Directory(Path directory, Inputs inputs) implements Destination {
+    @Override
+    public List<Path> outputs() {
+      return inputs.files().stream().map(this::pathFor).toList();
+    }
+
+    @Override
+    public Path pathFor(Path input) {
+      return directory.resolve(inputs.belowRoot(input));
+    }
+
+    @Override
+    public void write(FileResult file, Terminal terminal) throws IOException {
+      Path target = Replacement.destination(pathFor(file.path()));
+      Files.createDirectories(target.getParent());
+      Replacement.write(target, file.output());
+    }
+  }
+
+  record InPlace() implements Destination {
+    @Override
+    public void write(FileResult file, Terminal terminal) throws IOException {
+      if (!file.changed()) {
+        return;
+      }
+      // The file already has its output if a link to it was an earlier input.
+      byte[] current = SourceFile.read(file.path());
+      if (Arrays.equals(current, file.input())) {
+        Replacement.write(file.path(), file.output());
+      } else if (!Arrays.equals(current, file.output())) {
+        throw new IOException("the file changed while Heddle was working on it");
+      }
+    }
+  }
+
+  /** Names each file by its real path, because patch tools refuse links and {@code ..}. */
+  final class Patch implements Destination {
+    private final Set<Path> patched = new HashSet<>();
+
+    @Override
+    public void write(FileResult file, Terminal terminal) throws IOException {
+      Path real = file.path().toRealPath();
+      Path here = Path.of("").toRealPath();
+      Path name =
+          real.subpath(real.startsWith(here) ? here.getNameCount() : 0, real.getNameCount());
+      if (patched.add(real)) {
+        terminal.emit(UnifiedDiff.of(name.toString(), file.input(), file.output()));
+      }
+    }
+  }
+}

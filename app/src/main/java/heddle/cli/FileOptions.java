@@ -1,0 +1,73 @@
+package heddle.cli;
+
+import heddle.files.Inputs;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The options that say which files to read, and where their new contents go. */
+final class FileOptions {
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "PATH",
+      description = "Files, and directories to search for .c, .cpp, .cc and .cxx files.")
+  List<Path> paths = new ArrayList<>();
+
+  @Option(
+      names = "-o",
+      paramLabel = "FILE|DIR",
+      description = "Write to a file, or with several inputs into a directory.")
+  @Nullable String output;
+
+  @Option(names = "--in-place", description = "Replace the inputs.")
+  boolean inPlace;
+
+  @Option(names = "--diff", description = "Print a patch instead of the source.")
+  boolean diff;
+
+  Inputs inputs(Terminal terminal) {
+    // Java takes an empty path for the current directory, and an unset shell variable gives one.
+    if (paths.contains(Path.of("")) || "".equals(output)) {
+      throw new UsageException("a path is empty");
+    }
+    Inputs inputs = Inputs.find(paths, terminal::error);
+    if (inputs.files().isEmpty()) {
+      throw new UsageException("found no file that ends in " + String.join(", ", Inputs.SUFFIXES));
+    }
+    return inputs;
+  }
+
+  /** Where the new contents go. Empty if there are several inputs and no option says where. */
+  Optional<Destination> destination(Inputs inputs) {
+    if (Stream.of(output != null, inPlace, diff).filter(given -> given).count() > 1) {
+      throw new UsageException("give only one of -o, --in-place and --diff");
+    }
+    if (inPlace) {
+      return Optional.of(new Destination.InPlace());
+    }
+    if (diff) {
+      return Optional.of(new Destination.Patch());
+    }
+    if (output == null || output.equals("-")) {
+      return inputs.single() ? Optional.of(new Destination.StandardOutput()) : Optional.empty();
+    }
+    Path path = Path.of(output);
+    if (inputs.single() && !Files.isDirectory(path) && !output.endsWith("/")) {
+      return Optional.of(new Destination.OneFile(path));
+    }
+    if (Files.exists(path) && !Files.isDirectory(path)) {
+      throw new UsageException("-o must name a directory here, and " + path + " is not one");
+    }
+    return Optional.of(new Destination.Directory(path, inputs));
+  }
+
+  static UsageException missingDestination() {
+    return new UsageException("a directory or several files need -o DIR, --in-place or --diff");
+  }
+}

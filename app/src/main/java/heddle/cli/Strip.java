@@ -1,0 +1,30 @@
+package heddle.cli;
+
+import heddle.api.FileResult;
+import heddle.api.Heddle;
+import heddle.files.Inputs;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    name = "strip",
+    description = "Remove what Heddle inserted, giving back the original bytes.")
+final class Strip extends Subcommand {
+  @Mixin FileOptions files = new FileOptions();
+
+  @Override
+  void run(List<String> compilerFlags, Terminal terminal) {
+    if (!compilerFlags.isEmpty()) {
+      throw new UsageException("strip takes no compiler flags");
+    }
+    Inputs inputs = files.inputs(terminal);
+    Destination destination =
+        files.destination(inputs).orElseThrow(FileOptions::missingDestination);
+    Overwrites.forbid(inputs.files(), destination.outputs());
+    for (FileResult result : Heddle.stripAll(inputs.files())) {
+      terminal.troubles(result);
+      destination.deliver(result, terminal);
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package heddle.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import heddle.api.Failure;
+import heddle.api.FileResult;
+import heddle.api.LoopResult;
+import heddle.files.Cause;
+import heddle.report.Remark;
+import heddle.report.Spelling;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The two output streams of a run, and the exit status that its messages add up to. */
+final class Terminal {
+  private static final int BAD_INPUT = 2;
+  private static final int INTERNAL_FAULT = 3;
+
+  private final OutputStream out;
+  private final PrintStream err;
+  private boolean outFailed;
+  private int status;
+
+  Terminal(OutputStream out, OutputStream err) {
+    this.out = out;
+    this.err = new PrintStream(err, true, UTF_8);
+  }
+
+  int status() {
+    return status;
+  }
+
+  /** Writes exact bytes to standard output. */
+  void emit(byte[] bytes) {
+    if (outFailed) {
+      return;
+    }
+    try {
+      out.write(bytes);
+      out.flush();
+    } catch (IOException e) {
+      outFailed = true;
+      error("cannot write to standard output: " + Cause.of(e));
+    }
+  }
+
+  /** Writes one line to standard error, with control characters made visible. */
+  void say(String line) {
+    err.println(Spelling.printable(line));
+  }
+
+  void error(String message) {
+    fail(BAD_INPUT, "heddle: error: " + message);
+  }
+
+  void error(Path path, String message) {
+    fail(BAD_INPUT, path + ": error: " + message);
+  }
+
+  void fault(Throwable cause) {
+    fail(INTERNAL_FAULT, "heddle: internal error: " + cause);
+  }
+
+  /** Shows a file's failure and notes, and each of its loops that met a fault in Heddle. */
+  void troubles(FileResult file) {
+    file.failure().ifPresent(failure -> failure(file.path(), failure));
+    file.notes().forEach(note -> say(file.path() + ": note: " + note));
+    for (LoopResult loop : file.loops()) {
+      if (loop.internalFault()) {
+        fail(INTERNAL_FAULT, Remark.headline(file.path(), loop));
+      }
+    }
+  }
+
+  private void failure(Path path, Failure failure) {
+    List<String> lines = failure.message().lines().toList();
+    String cause = lines.isEmpty() ? "" : lines.get(0);
+    switch (failure.kind()) {
+      case BAD_INPUT -> error(path, cause);
+      case INTERNAL -> fail(INTERNAL_FAULT, path + ": internal error: " + cause);
+    }
+    lines.stream().skip(1).forEach(this::say);
+  }
+
+  private void fail(int newStatus, String line) {
+    status = Math.max(status, newStatus);
+    say(line);
+  }
+}

@@ -1,0 +1,8 @@
+package heddle.cli;
+
+/** A request that is refused before any work is done. The message is one line for the user. */
+final class UsageException extends RuntimeException {
+  UsageException(String message) {
+    super(message);
+  }
+}
