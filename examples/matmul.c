@@ -14,9 +14,9 @@ void multiply(int n, const double *a, const double *b, double *c) {
 
 int main(int argc, char **argv) {
   int n = argc > 1 ? atoi(argv[1]) : 150;
-  double *a = malloc(sizeof *a * n * n);
-  double *b = malloc(sizeof *b * n * n);
-  double *c = malloc(sizeof *c * n * n);
+  double *a = calloc(n * n, sizeof *a);
+  double *b = calloc(n * n, sizeof *b);
+  double *c = calloc(n * n, sizeof *c);
   if (!a || !b || !c)
     return 1;
   for (int i = 0; i < n * n; i++) {

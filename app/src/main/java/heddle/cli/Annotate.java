@@ -54,9 +54,14 @@ final class Annotate extends Subcommand {
     Overwrites.forbid(inputs.files(), outputs);
 
     List<FileResult> results = Heddle.annotateAll(inputs.files(), options, threads);
+    List<FileResult> done = new ArrayList<>();
     for (FileResult result : results) {
       terminal.troubles(result);
+      int errors = terminal.errors();
       destination.ifPresent(chosen -> chosen.deliver(result, terminal));
+      if (result.failure().isEmpty() && terminal.errors() == errors) {
+        done.add(result);
+      }
     }
     for (Path report : reports) {
       try {
@@ -65,12 +70,13 @@ final class Annotate extends Subcommand {
         terminal.error(report, "cannot write: " + Cause.of(e));
       }
     }
+    Totals totals = new Totals(done);
     // A lone file's error says all there is to say.
     if (!inputs.single() || terminal.status() == 0) {
-      terminal.say("heddle: " + new Totals(results).summary());
+      terminal.say("heddle: " + totals.summary(terminal.errors()));
     }
     if (stats) {
-      new Totals(results).table().forEach(terminal::say);
+      totals.table().forEach(terminal::say);
     }
   }
 

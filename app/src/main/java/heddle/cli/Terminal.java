@@ -23,6 +23,7 @@ final class Terminal {
   private final PrintStream err;
   private boolean outFailed;
   private int status;
+  private int errors;
 
   Terminal(OutputStream out, OutputStream err) {
     this.out = out;
@@ -31,6 +32,10 @@ final class Terminal {
 
   int status() {
     return status;
+  }
+
+  int errors() {
+    return errors;
   }
 
   /** Writes exact bytes to standard output. */
@@ -86,6 +91,7 @@ final class Terminal {
   }
 
   private void fail(int newStatus, String line) {
+    errors++;
     status = Math.max(status, newStatus);
     say(line);
   }

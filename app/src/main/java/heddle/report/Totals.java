@@ -19,13 +19,12 @@ public final class Totals {
     this.loops = files.stream().flatMap(file -> file.loops().stream()).toList();
   }
 
-  /** One line, such as "annotated 2 of 5 loops in 1 file". */
-  public String summary() {
+  /** One line, such as "annotated 2 of 5 loops in 1 file; 1 error". */
+  public String summary(int errors) {
     long annotated = loops.stream().filter(l -> l.action() == LoopResult.Action.ANNOTATED).count();
-    long failed = files.stream().filter(file -> file.failure().isPresent()).count();
     return ("annotated " + annotated + " of " + count(loops.size(), "loop"))
-        + (" in " + count(files.size() - failed, "file"))
-        + (failed > 0 ? "; " + count(failed, "file") + " failed" : "");
+        + (" in " + count(files.size(), "file"))
+        + (errors > 0 ? "; " + count(errors, "error") : "");
   }
 
   /** Loops by verdict, accesses seen and bounded, and directives and guards inserted. */

@@ -107,7 +107,7 @@ class BadInputTest extends Workspace {
     assertThat(run.status()).isEqualTo(2);
     assertThat(run.err())
         .containsSubsequence(
-            "a.c:1:22: error: ", "oops", "b.c: error: no such file", "2 files failed");
+            "a.c:1:22: error: ", "oops", "b.c: error: no such file", "in 1 file; 2 errors");
     assertThat(out.toFile().list()).containsExactly("c.c");
     assertThat(report).content().contains("bad-input", "oops");
   }

@@ -21,6 +21,10 @@ public record Build(
     ImmutableList<String> flags,
     ImmutableMap<String, String> environment) {
   private static final Pattern WARNING = Pattern.compile("warning: (.*)");
+
+  /** GCC numbers the copies of a variable, as in 'a_39', and any edit renumbers them. */
+  private static final Pattern COPY_NUMBER = Pattern.compile("_[0-9]+'");
+
   private static final ImmutableMap<String, String> ENVIRONMENT =
       ImmutableMap.of(
           "LD_LIBRARY_PATH", "/usr/lib/llvm-19/lib",
@@ -126,7 +130,11 @@ public record Build(
     command.addAll(List.of("-iquote", program.path().getParent().toString(), name));
     command.addAll(List.of(last));
     String log = Execution.of(directory, Map.of("LC_ALL", "C"), command).succeeded().err();
-    return WARNING.matcher(log).results().map(match -> match.group(1)).collect(toImmutableSet());
+    return WARNING
+        .matcher(log)
+        .results()
+        .map(match -> COPY_NUMBER.matcher(match.group(1)).replaceAll("'"))
+        .collect(toImmutableSet());
   }
 
   private static String addressSanitizer() {
