@@ -1,0 +1,215 @@
+package heddle.clang;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Splitter;
+import com.google.common.base.Suppliers;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import com.google.common.io.Resources;
+import com.google.common.primitives.Ints;
+import heddle.llvm.Bitcode;
+import heddle.llvm.Toolchain;
+import heddle.syntax.SourceText;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Runs Clang as a subprocess on texts that stand in for one file. Owns a temporary directory. */
+final class Compilation implements AutoCloseable {
+  /** Shared with libclang, as both views must see the same predefined macros. */
+  private static final List<String> READING =
+      List.of(
+          "--no-default-config",
+          "-O1",
+          "-fno-math-errno",
+          "-ffp-contract=off",
+          "-U_FORTIFY_SOURCE",
+          // Unlike -w, this also lifts the errors for old C that GCC only warns of.
+          "-Wno-everything",
+          "-w");
+
+  private static final List<String> TO_BITCODE =
+      List.of(
+          "-c",
+          "-emit-llvm",
+          "-g",
+          "-fdebug-compilation-dir=.",
+          "-fno-pointer-tbaa",
+          "-Xclang",
+          "-disable-llvm-passes",
+          "-Xclang",
+          "-disable-lifetime-markers");
+
+  private static final List<String> TO_PROBLEMS =
+      List.of(
+          "-fsyntax-only",
+          "-ferror-limit=0",
+          "-fno-caret-diagnostics",
+          "-Xclang",
+          "-fno-diagnostics-use-presumed-location");
+
+  private static final Supplier<Path> STAND_INS = Suppliers.memoize(Compilation::unpackStandIns);
+
+  private final Path path;
+  private final Flags flags;
+  private final Path scratch;
+  private final Path text;
+  private final boolean remapped;
+
+  Compilation(Path path, List<String> flags) throws CompileException, IOException {
+    this.path = path;
+    this.flags = Flags.of(path, flags);
+    this.scratch = Files.createTempDirectory("heddle");
+    // Deep enough that an #include "../x.h" finds nothing beside the temporary directory.
+    this.text = scratch.resolve("a/a/a/a/a/a/heddle-input");
+    // Clang's driver wants its input to exist, even when the content comes from elsewhere.
+    this.remapped = Files.isRegularFile(path) && !path.toString().contains(";");
+  }
+
+  boolean isCpp() {
+    return flags.cpp();
+  }
+
+  /** The name under which Clang knows the file. */
+  String input() {
+    String name = (remapped ? path : text).toString();
+    return name.startsWith("-") || name.startsWith("@") ? "./" + name : name;
+  }
+
+  /** What Clang and libclang both need to read the file. */
+  List<String> arguments() {
+    List<String> arguments = new ArrayList<>();
+    if (!remapped) {
+      arguments.addAll(List.of("-iquote", path.toAbsolutePath().resolveSibling(".").toString()));
+    }
+    arguments.addAll(List.of("-resource-dir", Toolchain.resourceDirectory().toString()));
+    arguments.addAll(List.of("-isystem", STAND_INS.get().toString()));
+    arguments.addAll(flags.meaning());
+    arguments.addAll(READING);
+    arguments.addAll(List.of("-x", flags.cpp() ? "c++" : "c"));
+    return arguments;
+  }
+
+  Bitcode compile(byte[] source) throws CompileException, IOException {
+    Path output = scratch.resolve("output.bc");
+    List<String> action = new ArrayList<>(TO_BITCODE);
+    action.addAll(List.of("-o", output.toString()));
+    Process clang = start(source, action);
+    try {
+      // The first time, this takes about as long as Clang does.
+      Toolchain.loadLibraries();
+    } finally {
+      await(clang);
+    }
+    if (clang.exitValue() != 0) {
+      throw new CompileException(failure(clang).replace(text.toString(), path.toString()));
+    }
+    return new Bitcode(Files.readAllBytes(output));
+  }
+
+  List<Problem> check(byte[] source) throws IOException {
+    List<String> action = new ArrayList<>(TO_PROBLEMS);
+    action.addAll(flags.dialects());
+    Process clang = start(source, action);
+    await(clang);
+    if (clang.exitValue() == 0) {
+      return List.of();
+    }
+    SourceText lines = new SourceText(source);
+    String failure = failure(clang);
+    List<Problem> problems =
+        failure
+            .lines()
+            .map(line -> line.replace("fatal error: ", "error: "))
+            .filter(line -> line.contains(": error: ") || line.startsWith("error: "))
+            .map(line -> problem(line, lines))
+            .toList();
+    return problems.isEmpty() ? List.of(new Problem(-1, failure)) : problems;
+  }
+
+  private Problem problem(String diagnostic, SourceText source) {
+    String prefix = input() + ":";
+    if (diagnostic.startsWith(prefix)) {
+      List<String> parts =
+          Splitter.on(':')
+              .limit(4)
+              .trimResults()
+              .splitToList(diagnostic.substring(prefix.length()));
+      Integer line = Ints.tryParse(parts.get(0));
+      Integer column = parts.size() == 4 ? Ints.tryParse(parts.get(1)) : null;
+      if (line != null && column != null) {
+        return new Problem(source.lineStart(line) + column - 1, parts.get(3));
+      }
+    }
+    return new Problem(-1, diagnostic.replace(text.toString(), path.toString()));
+  }
+
+  private Process start(byte[] source, List<String> action) throws IOException {
+    MoreFiles.createParentDirectories(text);
+    Files.write(text, source);
+    List<String> command = new ArrayList<>();
+    command.add(Toolchain.clang().toString());
+    command.addAll(arguments());
+    command.addAll(action);
+    command.addAll(List.of("-fno-color-diagnostics", "-fno-crash-diagnostics"));
+    if (remapped) {
+      command.addAll(List.of("-Xclang", "-remap-file", "-Xclang", input() + ";" + text));
+    }
+    command.add(input());
+    ProcessBuilder builder =
+        new ProcessBuilder(command)
+            .redirectErrorStream(true)
+            .redirectOutput(scratch.resolve("diagnostics").toFile());
+    // libclang ignores this variable, so the two views would differ.
+    builder.environment().remove("CCC_OVERRIDE_OPTIONS");
+    builder.environment().put("LLVM_DISABLE_SYMBOLIZATION", "1");
+    Process clang = builder.start();
+    clang.getOutputStream().close();
+    return clang;
+  }
+
+  private static void await(Process clang) throws InterruptedIOException {
+    try {
+      clang.waitFor();
+    } catch (InterruptedException e) {
+      clang.destroyForcibly().onExit().join();
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("interrupted while Clang ran");
+    }
+  }
+
+  private String failure(Process clang) throws IOException {
+    String diagnostics = new String(Files.readAllBytes(scratch.resolve("diagnostics")), UTF_8);
+    return clang.exitValue() == 1 && !diagnostics.contains("Stack dump:")
+        ? diagnostics.stripTrailing()
+        : path + ": error: Clang crashed on this file; its code may be nested too deeply";
+  }
+
+  private static Path unpackStandIns() {
+    try {
+      byte[] omp = Resources.toByteArray(Resources.getResource(Compilation.class, "omp.h"));
+      byte[] acc = Resources.toByteArray(Resources.getResource(Compilation.class, "openacc.h"));
+      String version = Integer.toHexString(Arrays.deepHashCode(new byte[][] {omp, acc}));
+      return Toolchain.cached(
+          "include-" + version,
+          directory -> {
+            Files.write(directory.resolve("omp.h"), omp);
+            Files.write(directory.resolve("openacc.h"), acc);
+          });
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    MoreFiles.deleteRecursively(scratch, RecursiveDeleteOption.ALLOW_INSECURE);
+  }
+}

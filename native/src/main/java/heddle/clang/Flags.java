@@ -1,0 +1,118 @@
+package heddle.clang;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.io.MoreFiles;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+
+/**
+ * The part of a user's compiler flags that decides what the program means.
+ *
+ * <p>Flags are kept by name and all others dropped. A build's flags may be for GCC only, write
+ * files or load plug-ins, and no list of those would be complete.
+ *
+ * @param dialects the flags that switch directives on
+ */
+record Flags(boolean cpp, List<String> meaning, List<String> dialects) {
+  private static final ImmutableSet<String> CPP_EXTENSIONS =
+      words("cpp cc cxx c++ cp C CC CPP ii hpp hh hxx h++ H tcc ipp tpp inl");
+  private static final ImmutableSet<String> KEPT_WITH_VALUE =
+      words(
+          """
+          -I -D -U -include -imacros -isystem -iquote -idirafter -isysroot -iprefix -iwithprefix
+          -iwithprefixbefore -ivfsoverlay --sysroot -target --std --include --include-directory
+          --define-macro --undefine-macro""");
+  private static final ImmutableSet<String> DROPPED_WITH_VALUE =
+      words(
+          """
+          -o -MF -MT -MQ -MJ -L -l -T -u -z -B -Xlinker -Xassembler -mllvm --param -include-pch
+          -arch -aux-info -dumpbase -dumpdir""");
+  private static final ImmutableSet<String> KEPT =
+      words("-ansi -pthread -nostdinc -nostdinc++ -nostdlibinc -undef -trigraphs -m32 -m64 -mx32");
+  private static final ImmutableSet<String> KEPT_PREFIXES =
+      words(
+          """
+          -std= -stdlib= --target= --gcc-toolchain= --gcc-install-dir= -march= -mlong-double-
+          -fno-builtin- -fpack-struct= -ftemplate-depth= -fconstexpr-depth= -fbracket-depth=""");
+
+  /** Each may follow {@code -f} or {@code -fno-}. */
+  private static final ImmutableSet<String> FEATURES =
+      words(
+          """
+          strict-aliasing strict-overflow wrapv wrapv-pointer signed-char unsigned-char short-enums
+          short-wchar pack-struct common gnu89-inline builtin exceptions rtti ms-extensions char8_t
+          asm gnu-keywords operator-names dollars-in-identifiers delete-null-pointer-checks
+          access-control sized-deallocation aligned-new coroutines threadsafe-statics blocks
+          PIC pic PIE pie""");
+
+  /** Each may follow {@code -m} or {@code -mno-}, with a version after it. */
+  private static final ImmutableSet<String> INSTRUCTION_SETS =
+      words("sse ssse3 avx2 avx512 fma bmi popcnt lzcnt f16c aes pclmul sha ms-bitfields");
+
+  private static ImmutableSet<String> words(String text) {
+    return ImmutableSet.copyOf(Splitter.on(' ').split(text.replace('\n', ' ')));
+  }
+
+  static Flags of(Path path, List<String> flags) throws CompileException {
+    boolean cppByName = CPP_EXTENSIONS.contains(MoreFiles.getFileExtension(path));
+    boolean cpp = cppByName;
+    List<String> meaning = new ArrayList<>();
+    List<String> dialects = new ArrayList<>();
+    for (Iterator<String> rest = unwrapped(flags).iterator(); rest.hasNext(); ) {
+      String flag = rest.next();
+      if (flag.startsWith("@")) {
+        throw new CompileException("error: pass the flags in '" + flag + "' themselves");
+      } else if (flag.startsWith("-x")) {
+        String language = flag.equals("-x") ? value(flag, rest) : flag.substring(2);
+        cpp = language.equals("none") ? cppByName : language.startsWith("c++");
+      } else if (KEPT_WITH_VALUE.contains(flag)) {
+        meaning.addAll(List.of(flag, value(flag, rest)));
+      } else if (DROPPED_WITH_VALUE.contains(flag)) {
+        value(flag, rest);
+      } else if (flag.equals("-fopenmp") || flag.startsWith("-fopenmp=")) {
+        dialects.add("-fopenmp");
+      } else if (flag.equals("-fopenacc")
+          || flag.equals("-fopenmp-simd")
+          || flag.startsWith("-fopenmp-version=")) {
+        dialects.add(flag);
+      } else if (isKept(flag)) {
+        meaning.add(flag);
+      }
+    }
+    return new Flags(cpp, List.copyOf(meaning), List.copyOf(dialects));
+  }
+
+  /** The flags, with those that are addressed to one stage of the compiler as plain ones. */
+  private static List<String> unwrapped(List<String> flags) {
+    List<String> plain = new ArrayList<>();
+    for (String flag : flags) {
+      if (flag.startsWith("-Wp,")) {
+        Splitter.on(',').split(flag.substring("-Wp,".length())).forEach(plain::add);
+      } else if (!flag.equals("-Xclang") && !flag.equals("-Xpreprocessor")) {
+        plain.add(flag);
+      }
+    }
+    return plain;
+  }
+
+  private static String value(String flag, Iterator<String> rest) throws CompileException {
+    if (!rest.hasNext()) {
+      throw new CompileException("error: argument to '" + flag + "' is missing");
+    }
+    return rest.next();
+  }
+
+  private static boolean isKept(String flag) {
+    String name = flag.length() < 2 ? "" : flag.substring(flag.startsWith("no-", 2) ? 5 : 2);
+    return KEPT.contains(flag)
+        || flag.equals("-ffreestanding")
+        || KEPT_PREFIXES.stream().anyMatch(flag::startsWith)
+        || KEPT_WITH_VALUE.stream().anyMatch(flag::startsWith)
+        || (flag.startsWith("-f") && FEATURES.contains(name))
+        || (flag.startsWith("-m")
+            && (name.equals("avx") || INSTRUCTION_SETS.stream().anyMatch(name::startsWith)));
+  }
+}

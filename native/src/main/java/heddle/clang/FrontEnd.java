@@ -1,0 +1,105 @@
+package heddle.clang;
+
+import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.Uninterruptibles;
+import heddle.clang.PrivateCopy.Edit;
+import heddle.ir.Unit;
+import heddle.llvm.Bitcode;
+import heddle.syntax.SourceText;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+
+/**
+ * Reads C and C++ files. Any number of threads may call it at once.
+ *
+ * <p>In both methods, {@code source} is compiled in place of the file at {@code path}, which need
+ * not exist. Quoted includes resolve beside {@code path}, and its extension gives the language
+ * unless the flags have {@code -x}. Only the flags that change the program's meaning are used.
+ */
+public final class FrontEnd {
+  /** Trees are walked by recursion. Only the part of a stack that is used takes memory. */
+  private static final long STACK_BYTES = 256L << 20;
+
+  private FrontEnd() {}
+
+  /** The IR and the syntax of a file. */
+  public static Unit read(Path path, byte[] source, List<String> flags) throws CompileException {
+    try (Compilation compilation = new Compilation(path, flags)) {
+      // The subprocess goes first, as a file that crashes it would take the JVM down in libclang.
+      Bitcode plain = compilation.compile(source);
+      FutureTask<Unit> task =
+          new FutureTask<>(() -> read(compilation, new SourceText(source), plain));
+      new Thread(null, task, "heddle-front-end", STACK_BYTES).start();
+      return Uninterruptibles.getUninterruptibly(task);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } catch (ExecutionException e) {
+      Throwable cause = e.getCause() == null ? e : e.getCause();
+      if (cause instanceof StackOverflowError) {
+        throw new CompileException(path + ": error: the code is nested too deeply");
+      }
+      Throwables.throwIfInstanceOf(cause, CompileException.class);
+      Throwables.throwIfUnchecked(cause);
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /**
+   * The errors in a file. Unlike {@link #read}, this obeys {@code -fopenmp} and {@code -fopenacc}.
+   */
+  public static List<Problem> check(Path path, byte[] source, List<String> flags) {
+    try (Compilation compilation = new Compilation(path, flags)) {
+      return compilation.check(source);
+    } catch (CompileException e) {
+      return List.of(new Problem(-1, String.valueOf(e.getMessage())));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Unit read(Compilation compilation, SourceText source, Bitcode plain)
+      throws CompileException, IOException {
+    CompileException failure = new CompileException("no way to read the file");
+    for (Reading reading : readings(compilation, source, plain)) {
+      PrivateCopy copy = new PrivateCopy(source, reading.edits());
+      Bitcode bitcode;
+      try {
+        bitcode = reading.edits().isEmpty() ? plain : compilation.compile(copy.bytes());
+      } catch (CompileException e) {
+        failure = e;
+        continue;
+      }
+      Bitcode.Program program =
+          bitcode.read(new SourceOrigins(compilation.input(), copy, reading), !compilation.isCpp());
+      return new Unit(
+          source, reading.syntax(), program.routines(), program.globals(), reading.symbols());
+    }
+    throw failure;
+  }
+
+  /** The ways to read the file, the best first. Each later one asks less of its private copy. */
+  private static List<Reading> readings(Compilation compilation, SourceText source, Bitcode plain)
+      throws CompileException {
+    try (var unit = new TranslationUnit(compilation.input(), source, compilation.arguments())) {
+      Optional<String> error = unit.firstError();
+      if (error.isPresent()) {
+        throw new CompileException(error.get());
+      }
+      SyntaxReader reader = new SyntaxReader(unit, compilation);
+      List<Edit> needed = reader.renumberings();
+      List<Edit> wanted = new ArrayList<>(needed);
+      wanted.addAll(reader.keepers(plain.definitions()));
+      List<Reading> readings = new ArrayList<>(List.of(reader.read(wanted)));
+      if (wanted.size() > needed.size()) {
+        readings.add(reader.read(needed));
+      }
+      return readings;
+    }
+  }
+}

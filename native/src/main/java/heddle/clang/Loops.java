@@ -1,0 +1,175 @@
+package heddle.clang;
+
+import static org.bytedeco.llvm.global.clang.*;
+
+import com.google.common.collect.Sets;
+import heddle.syntax.Range;
+import heddle.syntax.SourceLoop;
+import heddle.syntax.SourceLoop.Trait;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Builds the tree of a function's loops. The {@code do ... while (0)} of a macro isn't one. */
+final class Loops {
+  private final Lines lines;
+  private final Macros macros;
+  private final Statements statements;
+  private final Variables variables;
+  private final Headers headers;
+
+  Loops(Lines lines, Macros macros, Statements statements, Variables variables) {
+    this.lines = lines;
+    this.macros = macros;
+    this.statements = statements;
+    this.variables = variables;
+    this.headers = new Headers(macros, variables);
+  }
+
+  /** The outermost loops below a node, without those of lambdas and local classes. */
+  List<SourceLoop> below(Node node) {
+    List<SourceLoop> loops = new ArrayList<>();
+    collect(node, loops);
+    return List.copyOf(loops);
+  }
+
+  private void collect(Node parent, List<SourceLoop> loops) {
+    boolean afterLoop = false;
+    for (Node child : parent.children()) {
+      boolean listed = isListed(child);
+      if (listed) {
+        loops.add(convert(child, afterLoop));
+      } else if (!child.isFunction()) {
+        collect(child, loops);
+      }
+      afterLoop = listed;
+    }
+  }
+
+  private boolean isListed(Node node) {
+    return node.isLoop()
+        && node.isInMainFile()
+        && !(node.is(CXCursor_DoStmt) && isZero(node.last()));
+  }
+
+  /** Whether a test is a zero that no macro of the user's can change. */
+  private boolean isZero(Node test) {
+    Node bare = test.unconverted();
+    if (!bare.is(CXCursor_IntegerLiteral) && !bare.is(CXCursor_CXXBoolLiteralExpr)) {
+      return false;
+    }
+    Place spelling = bare.startSpelling();
+    return bare.value().equals(Optional.of(BigInteger.ZERO))
+        && macros.useAt(bare.start().place()).stream()
+            .flatMap(use -> use.tokens().stream())
+            .filter(token -> token.place().equals(spelling))
+            .flatMap(token -> token.via().stream())
+            .noneMatch(
+                macro ->
+                    macro.isUsers()
+                        && !macro.form().functionLike()
+                        && macro.form().body().size() == 1);
+  }
+
+  private SourceLoop convert(Node loop, boolean afterLoop) {
+    Range range = statements.range(loop);
+    Node body = loop.is(CXCursor_DoStmt) ? loop.child(0) : loop.last();
+    boolean inBlock = loop.parentIs(CXCursor_CompoundStmt);
+    Set<Trait> traits = EnumSet.noneOf(Trait.class);
+    for (Trait trait : Trait.values()) {
+      boolean holds =
+          switch (trait) {
+            case DELIMITED -> statements.isDelimited(loop);
+            case IN_BLOCK -> inBlock;
+            case FOLLOWS_LOOP -> inBlock && afterLoop;
+            case ONLY_LOOPS -> isListed(body) || isBlockOfLoops(body);
+            case HAS_LABEL -> loop.holds(node -> isLabel(node, loop));
+            case HAS_STATIC -> loop.holds(Loops::declaresStatic);
+            case HAS_VARIABLE_TYPE -> loop.holds(Loops::hasVariableType);
+            case HAS_EXIT -> hasExit(loop, range);
+          };
+      if (holds) {
+        traits.add(trait);
+      }
+    }
+    return new SourceLoop(
+        range,
+        headers.of(loop),
+        Sets.immutableEnumSet(traits),
+        variables.namedIn(loop),
+        below(loop));
+  }
+
+  private boolean isBlockOfLoops(Node body) {
+    return body.is(CXCursor_CompoundStmt)
+        && !body.children().isEmpty()
+        && body.children().stream().allMatch(this::isListed);
+  }
+
+  private static boolean isLabel(Node node, Node loop) {
+    return node.is(CXCursor_LabelStmt)
+        || ((node.is(CXCursor_CaseStmt) || node.is(CXCursor_DefaultStmt))
+            && !isEnclosed(node, loop, outer -> outer.is(CXCursor_SwitchStmt)));
+  }
+
+  private static boolean declaresStatic(Node node) {
+    return node.is(CXCursor_VarDecl)
+        && node.hasStaticStorage()
+        && clang_Cursor_hasVarDeclExternalStorage(node.cursor()) != 1;
+  }
+
+  private static boolean hasVariableType(Node node) {
+    return switch (node.kind()) {
+      case CXCursor_VarDecl,
+          CXCursor_TypedefDecl,
+          CXCursor_TypeAliasDecl,
+          CXCursor_CStyleCastExpr,
+          CXCursor_CXXStaticCastExpr,
+          CXCursor_CXXReinterpretCastExpr,
+          CXCursor_CXXFunctionalCastExpr,
+          CXCursor_CompoundLiteralExpr ->
+          Types.variableDimensions(node.type()) > 0;
+      default -> false;
+    };
+  }
+
+  private boolean hasExit(Node loop, Range range) {
+    Set<String> labels = new HashSet<>();
+    for (Node node : loop.subtree()) {
+      if (node.is(CXCursor_LabelStmt) && !isEnclosed(node, loop, Node::isFunction)) {
+        labels.add(node.name());
+      }
+    }
+    return loop.holds(
+            node -> leaves(node, loop, labels) && !isEnclosed(node, loop, Node::isFunction))
+        || lines.skippedCode(range).stream()
+            .anyMatch(token -> token.is("return") || token.is("break") || token.is("goto"));
+  }
+
+  private static boolean leaves(Node node, Node loop, Set<String> labels) {
+    return switch (node.kind()) {
+      case CXCursor_ReturnStmt, CXCursor_IndirectGotoStmt -> true;
+      case CXCursor_LabelRef -> !labels.contains(node.name());
+      case CXCursor_BreakStmt ->
+          !isEnclosed(node, loop, outer -> outer.isLoop() || outer.is(CXCursor_SwitchStmt));
+      default -> false;
+    };
+  }
+
+  /** Whether something strictly between a node and the loop around it is of the wanted kind. */
+  private static boolean isEnclosed(Node node, Node loop, Predicate<Node> wanted) {
+    for (Node outer = node.parent().orElseThrow();
+        !outer.equals(loop);
+        outer = outer.parent().orElseThrow()) {
+      if (wanted.test(outer)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,105 @@
+package heddle.clang;
+
+import static java.util.stream.Collectors.joining;
+import static org.bytedeco.llvm.global.clang.*;
+
+import com.google.common.collect.ImmutableMap;
+import heddle.clang.PrivateCopy.Edit;
+import heddle.syntax.Directive;
+import heddle.syntax.SourceFunction;
+import heddle.syntax.Syntax;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** Puts the syntax of a parsed file together, and the edits that its private copy needs. */
+final class SyntaxReader {
+  private final TranslationUnit unit;
+  private final boolean cpp;
+  private final Lines lines;
+  private final Types types;
+  private final Variables variables;
+  private final Functions functions;
+  private final List<Directive> directives;
+  private final List<Definition> definitions = new ArrayList<>();
+
+  /** A function, as yet without its folded values. */
+  private record Definition(Node node, SourceFunction source, List<String> linkerNames) {}
+
+  SyntaxReader(TranslationUnit unit, Compilation compilation) {
+    this.unit = unit;
+    this.cpp = compilation.isCpp();
+    List<Node> topLevel = unit.topLevel();
+    this.lines = new Lines(unit);
+    Macros macros = new Macros(unit, topLevel, lines);
+    this.types = new Types(unit.pointerBytes());
+    this.variables = new Variables(unit, types);
+    this.functions = new Functions(topLevel, macros, variables, cpp);
+    Statements statements = new Statements(lines, macros);
+    Loops loops = new Loops(lines, macros, statements, variables);
+    boolean includesItself =
+        topLevel.stream()
+            .anyMatch(node -> node.is(CXCursor_InclusionDirective) && unit.includesMainFile(node));
+    for (Node node : functions.definitions()) {
+      var locals = functions.locals(node);
+      SourceFunction source =
+          new SourceFunction(
+              Functions.name(node),
+              macros.range(node),
+              loops.below(node),
+              locals,
+              List.of(),
+              includesItself || functions.isGeneric(node));
+      definitions.add(new Definition(node, source, functions.linkerNames(node)));
+    }
+    this.directives = new Directives(lines, macros, statements, functions.definitions()).list();
+  }
+
+  /** Blanks out each {@code #line}, which would give the IR the places of another file. */
+  List<Edit> renumberings() {
+    return lines.directives().stream()
+        .filter(line -> line.active() && line.renumbers())
+        .map(line -> new Edit(line.range(), ""))
+        .toList();
+  }
+
+  /** Makes Clang emit the definitions that nothing uses. */
+  List<Edit> keepers(Set<String> emitted) {
+    List<Definition> unused =
+        definitions.stream()
+            .filter(definition -> !definition.linkerNames().isEmpty())
+            .filter(definition -> definition.linkerNames().stream().noneMatch(emitted::contains))
+            .toList();
+    if (cpp || unused.isEmpty()) {
+      return unused.stream()
+          .map(each -> Edit.insert(each.source().range().start(), "__attribute__((__used__)) "))
+          .toList();
+    }
+    // Without overloads a name is enough, which also reaches each function that one macro defines.
+    String names = unused.stream().map(each -> each.source().name()).collect(joining(", "));
+    return List.of(
+        Edit.insert(
+            unit.source().length(),
+            "\n\n__attribute__((__used__)) static void *const __heddle_keep[] = {"
+                + names
+                + "};\n"));
+  }
+
+  /** Reads the file for a private copy that has these edits. */
+  Reading read(List<Edit> edits) {
+    List<SourceFunction> sources = new ArrayList<>();
+    ImmutableMap.Builder<String, SourceFunction> linked = ImmutableMap.builder();
+    for (Definition definition : definitions) {
+      SourceFunction source = definition.source();
+      sources.add(source);
+      definition.linkerNames().forEach(name -> linked.put(name, source));
+    }
+    return new Reading(
+        edits,
+        new Syntax(List.copyOf(sources), directives, lines.skipped(), types.members()),
+        ImmutableMap.of(),
+        linked.buildKeepingLast(),
+        variables.globals(),
+        variables.asmLabels());
+  }
+}

@@ -1,0 +1,127 @@
+package heddle.llvm;
+
+import static com.google.common.base.Preconditions.checkState;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static org.bytedeco.llvm.global.LLVM.*;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
+import heddle.ir.Global;
+import heddle.ir.Routine;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.bytedeco.javacpp.BytePointer;
+import org.bytedeco.llvm.LLVM.LLVMContextRef;
+import org.bytedeco.llvm.LLVM.LLVMMemoryBufferRef;
+import org.bytedeco.llvm.LLVM.LLVMModuleRef;
+import org.bytedeco.llvm.LLVM.LLVMValueRef;
+
+/** A module as Clang wrote it. Each question parses it anew, in a context of its own. */
+public final class Bitcode {
+  private final byte[] bytes;
+
+  public Bitcode(byte[] bytes) {
+    Toolchain.loadLibraries();
+    this.bytes = bytes.clone();
+  }
+
+  /** The functions with a body and the global variables, by linker name, in the module's order. */
+  public record Program(
+      ImmutableMap<String, Routine> routines, ImmutableMap<String, Global> globals) {}
+
+  /** The linker names of the functions that have a body. No body is parsed. */
+  public ImmutableSet<String> definitions() {
+    return withModule(
+        true, module -> bodies(module).stream().map(Handles::name).collect(toImmutableSet()));
+  }
+
+  /**
+   * Converts the module.
+   *
+   * @param everything whether to include the functions that those of the main file can't reach
+   */
+  public Program read(Origins origins, boolean everything) {
+    return withModule(false, module -> convert(module, origins, everything));
+  }
+
+  private static Program convert(LLVMModuleRef module, Origins origins, boolean everything) {
+    // The C API can read a variable's debug record only in the form of an intrinsic call.
+    LLVMSetIsNewDbgInfoFormat(module, 0);
+    DebugInfo debug = new DebugInfo(LLVMGetModuleContext(module), origins);
+    Constants constants = new Constants(module, origins);
+    List<LLVMValueRef> bodies = bodies(module);
+
+    Deque<LLVMValueRef> pending = new ArrayDeque<>();
+    bodies.stream()
+        .filter(
+            body ->
+                everything
+                    || debug.isInMainFile(body)
+                    || origins.function(Handles.name(body)).isPresent())
+        .forEach(pending::add);
+    Map<Long, Routine> converted = new HashMap<>();
+    while (!pending.isEmpty()) {
+      LLVMValueRef body = pending.remove();
+      if (!converted.containsKey(body.address())) {
+        RoutineReader reader = new RoutineReader(body, constants, debug, origins);
+        converted.put(body.address(), reader.read());
+        pending.addAll(reader.bodiesUsed());
+      }
+    }
+
+    ImmutableMap.Builder<String, Routine> routines = ImmutableMap.builder();
+    for (LLVMValueRef body : bodies) {
+      Routine routine = converted.get(body.address());
+      if (routine != null) {
+        routines.put(routine.name(), routine);
+      }
+    }
+    ImmutableMap.Builder<String, Global> globals = ImmutableMap.builder();
+    for (LLVMValueRef global :
+        Handles.chain(LLVMGetFirstGlobal(module), each -> LLVMGetNextGlobal(each))) {
+      String name = constants.globalName(global);
+      globals.put(
+          name,
+          new Global(
+              name,
+              LLVMIsGlobalConstant(global) != 0 && !Constants.isReplaceable(global),
+              LLVMIsThreadLocal(global) != 0,
+              origins.global(name).or(() -> debug.staticLocal(global))));
+    }
+    return new Program(routines.buildOrThrow(), globals.buildOrThrow());
+  }
+
+  private static List<LLVMValueRef> bodies(LLVMModuleRef module) {
+    return Handles.chain(LLVMGetFirstFunction(module), each -> LLVMGetNextFunction(each)).stream()
+        .filter(function -> LLVMIsDeclaration(function) == 0)
+        .toList();
+  }
+
+  private <T> T withModule(boolean lazy, Function<LLVMModuleRef, T> action) {
+    LLVMContextRef context = LLVMContextCreate();
+    try (BytePointer data = new BytePointer(bytes);
+        BytePointer name = new BytePointer("bitcode")) {
+      LLVMMemoryBufferRef buffer =
+          LLVMCreateMemoryBufferWithMemoryRange(data, bytes.length, name, 0);
+      LLVMModuleRef module = new LLVMModuleRef();
+      // These forms return their errors. Those that take no message end the process instead.
+      BytePointer message = new BytePointer();
+      int failed =
+          lazy
+              ? LLVMGetBitcodeModuleInContext(context, buffer, module, message)
+              : LLVMParseBitcodeInContext(context, buffer, module, message);
+      if (!lazy) {
+        // Only a lazy module takes its buffer over.
+        LLVMDisposeMemoryBuffer(buffer);
+      }
+      checkState(failed == 0, "LLVM can't read Clang's bitcode");
+      return action.apply(module);
+    } finally {
+      LLVMContextDispose(context);
+    }
+  }
+}

@@ -1,0 +1,140 @@
+package heddle.llvm;
+
+import com.google.common.base.Suppliers;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import com.google.common.io.Resources;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.JarURLConnection;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import org.bytedeco.javacpp.Loader;
+
+/**
+ * The bundled Clang and its libraries, unpacked once into the user's cache.
+ *
+ * <p>JavaCPP's own loader unpacks every LLVM program and searches the jar again on each start. This
+ * takes only what Heddle runs, and later starts just test for one directory.
+ */
+public final class Toolchain {
+  private static final String VERSION = "20.1.7";
+  private static final String SONAME_SUFFIX = ".20.1";
+  private static final String RESOURCES = "lib/clang/20/";
+  private static final List<String> VERSIONED =
+      List.of("libLLVM.so", "libLTO.so", "libRemarks.so", "libclang.so", "libclang-cpp.so");
+  private static final List<String> BINDINGS =
+      List.of("libjnijavacpp.so", "libjniLLVM.so", "libjniclang.so");
+
+  private static final Supplier<Path> HOME =
+      Suppliers.memoize(
+          () -> cached("llvm-" + VERSION + "-" + Loader.Detector.getPlatform(), Toolchain::unpack));
+  private static boolean loaded;
+
+  private Toolchain() {}
+
+  /** Fills a new directory. */
+  public interface Contents {
+    void writeTo(Path directory) throws IOException;
+  }
+
+  public static Path clang() {
+    return HOME.get().resolve("clang");
+  }
+
+  /** The directory with Clang's own headers. */
+  public static Path resourceDirectory() {
+    return HOME.get().resolve(RESOURCES);
+  }
+
+  /** Must be called before any class of the LLVM or libclang bindings is used. */
+  public static synchronized void loadLibraries() {
+    if (!loaded) {
+      System.setProperty("org.bytedeco.javacpp.loadLibraries", "false");
+      // With a limit, JavaCPP reads the size of the process for every struct that it returns.
+      System.setProperty("org.bytedeco.javacpp.maxBytes", "0");
+      System.setProperty("org.bytedeco.javacpp.maxPhysicalBytes", "0");
+      BINDINGS.forEach(name -> System.load(HOME.get().resolve(name).toString()));
+      loaded = true;
+    }
+  }
+
+  /**
+   * A directory in the cache, made on first use. It appears by one rename, so that processes which
+   * start together never see it half written.
+   */
+  public static Path cached(String name, Contents contents) {
+    Path directory = cache().resolve(name);
+    if (Files.isDirectory(directory)) {
+      return directory;
+    }
+    try {
+      Path staging = Files.createTempDirectory(Files.createDirectories(cache()), "unpacking");
+      try {
+        contents.writeTo(staging);
+        Files.move(staging, directory, StandardCopyOption.ATOMIC_MOVE);
+      } finally {
+        if (Files.exists(staging)) {
+          MoreFiles.deleteRecursively(staging, RecursiveDeleteOption.ALLOW_INSECURE);
+        }
+      }
+    } catch (IOException e) {
+      if (!Files.isDirectory(directory)) {
+        throw new UncheckedIOException(
+            "can't write " + directory + "; set XDG_CACHE_HOME to a writable directory", e);
+      }
+    }
+    return directory;
+  }
+
+  private static Path cache() {
+    String base = System.getenv("XDG_CACHE_HOME");
+    return base == null || base.isEmpty()
+        ? Path.of(System.getProperty("user.home"), ".cache", "heddle").toAbsolutePath()
+        : Path.of(base, "heddle").toAbsolutePath();
+  }
+
+  private static void unpack(Path directory) throws IOException {
+    String platform = Loader.Detector.getPlatform();
+    unpack("org/bytedeco/javacpp/" + platform + "/", "libjnijavacpp.so", directory);
+    unpack("org/bytedeco/llvm/" + platform + "/", "clang", directory);
+    for (String library : VERSIONED) {
+      Files.createSymbolicLink(directory.resolve(library + SONAME_SUFFIX), Path.of(library));
+    }
+    if (!directory.resolve("clang").toFile().setExecutable(true, false)) {
+      throw new IOException("can't make Clang executable");
+    }
+  }
+
+  /** Copies what is needed from below {@code prefix}, in the jar that holds {@code landmark}. */
+  private static void unpack(String prefix, String landmark, Path directory) throws IOException {
+    var connection =
+        (JarURLConnection)
+            Resources.getResource(Toolchain.class, "/" + prefix + landmark).openConnection();
+    connection.setUseCaches(false);
+    try (JarFile jar = connection.getJarFile()) {
+      for (JarEntry entry : Collections.list(jar.entries())) {
+        if (entry.isDirectory() || !entry.getName().startsWith(prefix)) {
+          continue;
+        }
+        String name = entry.getName().substring(prefix.length());
+        if (name.equals(landmark)
+            || name.startsWith(RESOURCES)
+            || VERSIONED.contains(name)
+            || BINDINGS.contains(name)) {
+          MoreFiles.createParentDirectories(directory.resolve(name));
+          try (InputStream bytes = jar.getInputStream(entry)) {
+            Files.copy(bytes, directory.resolve(name));
+          }
+        }
+      }
+    }
+  }
+}
