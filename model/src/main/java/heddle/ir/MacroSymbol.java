@@ -1,6 +1,7 @@
 package heddle.ir;
 
 import heddle.syntax.CType;
+import heddle.syntax.Range;
 import java.math.BigInteger;
 
 /**
@@ -8,5 +9,7 @@ import java.math.BigInteger;
  *
  * @param spelling C text that gives its value, and binds as tightly as a name
  * @param value its value in this build
+ * @param scope where in the file the spelling has this meaning. It holds the loops of each function
+ *     that uses the symbol, but perhaps not those of their callers
  */
-public record MacroSymbol(String spelling, CType.Integral type, BigInteger value) {}
+public record MacroSymbol(String spelling, CType.Integral type, BigInteger value, Range scope) {}

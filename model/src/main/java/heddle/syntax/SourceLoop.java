@@ -48,7 +48,9 @@ public record SourceLoop(
     /** It holds a cast to, or declares something of, a variably modified type. */
     HAS_VARIABLE_TYPE,
     /** It holds a return, or a break or goto that leaves it, even one that is never compiled. */
-    HAS_EXIT
+    HAS_EXIT,
+    /** It holds only some of the lines of an {@code #if}, so it can't be copied or put in braces. */
+    SPLITS_CONDITIONAL
   }
 
   public boolean is(Trait trait) {

@@ -39,8 +39,7 @@ final class Effects {
               || node.referenced().filter(this::isPureFunction).isEmpty();
       // Besides conversions, these are the likes of va_arg and the atomic built-ins.
       case CXCursor_UnexposedExpr ->
-          !node.children().isEmpty() && !node.unconverted().start().equals(node.last().start())
-              || isVolatile(node);
+          (!node.children().isEmpty() && node.unconverted().equals(node)) || isVolatile(node);
       default -> node.isExpression() && isVolatile(node);
     };
   }

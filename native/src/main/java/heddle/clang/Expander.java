@@ -1,7 +1,6 @@
 package heddle.clang;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Lists;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -19,19 +18,17 @@ final class Expander {
   /** Bounds the work on one use, for libraries that compute with the preprocessor. */
   private static final int MAX_TOKENS = 200_000;
 
-  private static final Place NOWHERE = new Place(0, -1);
-
   private final Function<String, Optional<Macro>> definitions;
-  private final Set<Macro> pasted = new LinkedHashSet<>();
+  private final Set<Macro> spelledOut = new LinkedHashSet<>();
   private int budget = MAX_TOKENS;
 
   /**
    * The result of a use.
    *
-   * @param pasted the macros whose expansion became an operand of {@code ##}
+   * @param spelledOut the macros whose expansion became an operand of {@code #} or {@code ##}
    * @param complete false if the work was cut short
    */
-  record Expansion(List<Token> tokens, Set<Macro> pasted, boolean complete) {}
+  record Expansion(List<Token> tokens, Set<Macro> spelledOut, boolean complete) {}
 
   private Expander(Function<String, Optional<Macro>> definitions) {
     this.definitions = definitions;
@@ -40,7 +37,7 @@ final class Expander {
   static Expansion expand(List<Token> tokens, Function<String, Optional<Macro>> definitions) {
     Expander expander = new Expander(definitions);
     List<Token> output = expander.rescan(tokens);
-    return new Expansion(output, expander.pasted, expander.budget > 0);
+    return new Expansion(output, expander.spelledOut, expander.budget > 0);
   }
 
   private List<Token> rescan(List<Token> tokens) {
@@ -155,17 +152,18 @@ final class Expander {
     if (left == null || left.is(",")) {
       output.add(right.withSpace(spaced));
     } else {
-      pasted.addAll(Lists.reverse(left.via()));
-      pasted.addAll(Lists.reverse(right.via()));
+      spelledOut.addAll(left.via());
+      spelledOut.addAll(right.via());
       output.set(
           output.size() - 1,
-          new Token(left.text() + right.text(), NOWHERE, -1, left.spaced(), List.of()));
+          new Token(left.text() + right.text(), Place.NOWHERE, -1, left.spaced(), List.of()));
     }
     output.addAll(piece.subList(1, piece.size()));
   }
 
-  private static Token quote(List<Token> argument) {
+  private Token quote(List<Token> argument) {
+    argument.forEach(token -> spelledOut.addAll(token.via()));
     String text = Token.join(argument).replace("\\", "\\\\").replace("\"", "\\\"");
-    return new Token('"' + text + '"', NOWHERE, -1, false, List.of());
+    return new Token('"' + text + '"', Place.NOWHERE, -1, false, List.of());
   }
 }

@@ -95,9 +95,13 @@ public final class FrontEnd {
       List<Edit> needed = reader.renumberings();
       List<Edit> wanted = new ArrayList<>(needed);
       wanted.addAll(reader.keepers(plain.definitions()));
-      List<Reading> readings = new ArrayList<>(List.of(reader.read(wanted)));
+      List<Reading> readings = new ArrayList<>();
+      if (reader.hasSymbols()) {
+        readings.add(reader.read(wanted, true));
+      }
+      readings.add(reader.read(wanted, false));
       if (wanted.size() > needed.size()) {
-        readings.add(reader.read(needed));
+        readings.add(reader.read(needed, false));
       }
       return readings;
     }

@@ -92,6 +92,7 @@ final class Loops {
             case HAS_STATIC -> loop.holds(Loops::declaresStatic);
             case HAS_VARIABLE_TYPE -> loop.holds(Loops::hasVariableType);
             case HAS_EXIT -> hasExit(loop, range);
+            case SPLITS_CONDITIONAL -> !lines.isBalanced(range);
           };
       if (holds) {
         traits.add(trait);

@@ -259,6 +259,15 @@ final class Node {
     return unit.declaration(clang_getCanonicalCursor(cursor)).orElse(this);
   }
 
+  /** The template that this is an instance of, or else this declaration. */
+  Node pattern() {
+    return unit.declaration(clang_getSpecializedCursorTemplate(cursor)).orElse(this);
+  }
+
+  Optional<Node> declarationOf(CXType named) {
+    return unit.declaration(clang_getTypeDeclaration(named));
+  }
+
   /** The function, class, enumeration or namespace that a declaration is a member of. */
   Optional<Node> owner() {
     return unit.declaration(clang_getCursorSemanticParent(cursor));

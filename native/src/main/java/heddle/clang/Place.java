@@ -5,4 +5,7 @@ package heddle.clang;
  *
  * @param file identifies the file while the unit is open; 0 for the command line and pasted tokens
  */
-record Place(long file, int offset) {}
+record Place(long file, int offset) {
+  /** The place of a token that Heddle makes as it expands a macro. */
+  static final Place NOWHERE = new Place(0, -1);
+}

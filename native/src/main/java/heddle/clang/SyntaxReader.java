@@ -7,10 +7,14 @@ import com.google.common.collect.ImmutableMap;
 import heddle.clang.PrivateCopy.Edit;
 import heddle.syntax.Directive;
 import heddle.syntax.SourceFunction;
+import heddle.syntax.SourceFunction.Folded;
 import heddle.syntax.Syntax;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Puts the syntax of a parsed file together, and the edits that its private copy needs. */
 final class SyntaxReader {
@@ -19,12 +23,13 @@ final class SyntaxReader {
   private final Lines lines;
   private final Types types;
   private final Variables variables;
-  private final Functions functions;
+
   private final List<Directive> directives;
   private final List<Definition> definitions = new ArrayList<>();
+  private final List<Foldings.Folding> foldings = new ArrayList<>();
 
   /** A function, as yet without its folded values. */
-  private record Definition(Node node, SourceFunction source, List<String> linkerNames) {}
+  private record Definition(SourceFunction source, List<String> linkerNames) {}
 
   SyntaxReader(TranslationUnit unit, Compilation compilation) {
     this.unit = unit;
@@ -34,9 +39,10 @@ final class SyntaxReader {
     Macros macros = new Macros(unit, topLevel, lines);
     this.types = new Types(unit.pointerBytes());
     this.variables = new Variables(unit, types);
-    this.functions = new Functions(topLevel, macros, variables, cpp);
+    Functions functions = new Functions(topLevel, macros, variables, cpp);
     Statements statements = new Statements(lines, macros);
     Loops loops = new Loops(lines, macros, statements, variables);
+    Foldings finder = new Foldings(unit, topLevel, macros, functions, compilation);
     boolean includesItself =
         topLevel.stream()
             .anyMatch(node -> node.is(CXCursor_InclusionDirective) && unit.includesMainFile(node));
@@ -50,7 +56,10 @@ final class SyntaxReader {
               locals,
               List.of(),
               includesItself || functions.isGeneric(node));
-      definitions.add(new Definition(node, source, functions.linkerNames(node)));
+      definitions.add(new Definition(source, functions.linkerNames(node)));
+      if (!node.isInside(Node::isFunction)) {
+        foldings.addAll(finder.in(node, source));
+      }
     }
     this.directives = new Directives(lines, macros, statements, functions.definitions()).list();
   }
@@ -85,21 +94,48 @@ final class SyntaxReader {
                 + "};\n"));
   }
 
-  /** Reads the file for a private copy that has these edits. */
-  Reading read(List<Edit> edits) {
+  /** Whether any macro can be made a symbol. */
+  boolean hasSymbols() {
+    return foldings.stream().anyMatch(folding -> folding.site().isPresent());
+  }
+
+  /** Reads the file for a private copy that has these edits, and perhaps calls for its macros. */
+  Reading read(List<Edit> edits, boolean symbolic) {
+    List<Symbols.Site> sites = new ArrayList<>();
+    Set<Folded> folded = new LinkedHashSet<>();
+    for (Foldings.Folding folding : foldings) {
+      folding
+          .site()
+          .filter(site -> symbolic)
+          .ifPresentOrElse(sites::add, () -> folded.addAll(folding.pins()));
+    }
+    Symbols symbols = new Symbols(sites, unit.source().start(), cpp);
     List<SourceFunction> sources = new ArrayList<>();
     ImmutableMap.Builder<String, SourceFunction> linked = ImmutableMap.builder();
     for (Definition definition : definitions) {
-      SourceFunction source = definition.source();
+      SourceFunction source = withFolded(definition.source(), folded);
       sources.add(source);
       definition.linkerNames().forEach(name -> linked.put(name, source));
     }
     return new Reading(
-        edits,
+        Stream.concat(symbols.edits().stream(), edits.stream()).toList(),
         new Syntax(List.copyOf(sources), directives, lines.skipped(), types.members()),
-        ImmutableMap.of(),
+        symbols.byFunction(),
         linked.buildKeepingLast(),
         variables.globals(),
         variables.asmLabels());
+  }
+
+  private static SourceFunction withFolded(SourceFunction function, Set<Folded> folded) {
+    return new SourceFunction(
+        function.name(),
+        function.range(),
+        function.loops(),
+        function.locals(),
+        folded.stream()
+            .filter(each -> function.range().contains(each.offset()))
+            .sorted(Comparator.comparingInt(Folded::offset))
+            .toList(),
+        function.generic());
   }
 }
