@@ -49,7 +49,7 @@ public record SourceLoop(
     HAS_VARIABLE_TYPE,
     /** It holds a return, or a break or goto that leaves it, even one that is never compiled. */
     HAS_EXIT,
-    /** It holds only some of the lines of an {@code #if}, so it can't be copied or put in braces. */
+    /** It holds only part of an {@code #if}, so it can't be copied or put in braces. */
     SPLITS_CONDITIONAL
   }
 

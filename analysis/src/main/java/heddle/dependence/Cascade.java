@@ -1,0 +1,139 @@
+package heddle.dependence;
+
+import heddle.loops.Loop;
+import heddle.memory.Access;
+import heddle.memory.Bounds;
+import heddle.solver.Prover;
+import heddle.solver.Solver;
+import heddle.symbolic.Atom;
+import heddle.symbolic.Condition;
+import heddle.symbolic.Interval;
+import heddle.symbolic.Poly;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Tests one pair of accesses, cheapest test first: divisibility, linear elimination, the same on
+ * delinearized subscripts, the solver, and last the conditions that a guard could supply.
+ */
+public final class Cascade {
+  /** Witnesses are sought among numbers this small first, since people have to read them. */
+  private static final List<Integer> WITNESS_LIMITS = List.of(4, 40);
+
+  private final Premises premises;
+
+  /** How a pair came out. */
+  public sealed interface Outcome {}
+
+  /** The two never meet if a condition holds before the nest. */
+  public record Independent(Condition condition) implements Outcome {}
+
+  /** They meet for these values. */
+  public record Dependent(Conflict conflict, Solver.Example example) implements Outcome {}
+
+  /** Where they go is data, or the solver gave up. */
+  public record Undecided(Conflict conflict, boolean dependsOnData) implements Outcome {}
+
+  public Cascade(Premises premises) {
+    this.premises = premises;
+  }
+
+  /** Whether two accesses surely never meet in different iterations, by the cheap tests. */
+  public boolean neverMeet(Loop loop, Access first, Access second, Condition assumed) {
+    Conflict conflict = Conflict.of(loop, first, second, Poly.ZERO);
+    Prover prover = premises.prover().assuming(assumed);
+    Delinearization splitter = new Delinearization(conflict, premises.assuming(assumed), false);
+    return prover.refutesCheaply(meeting(conflict, splitter.split(conflict.overlap())));
+  }
+
+  /**
+   * Tests a write against an access.
+   *
+   * @param shift how many bytes the second access's base lies above the first one's
+   * @param assumed what the guard tests already
+   */
+  public Outcome test(Loop loop, Access write, Access other, Poly shift, Condition assumed) {
+    Conflict conflict = Conflict.of(loop, write, other, shift);
+    Premises known = premises.assuming(assumed);
+    Prover prover = known.prover();
+    Condition overlap = conflict.overlap();
+    if (prover.refutesCheaply(meeting(conflict, overlap))) {
+      return new Independent(Condition.TRUE);
+    }
+    Condition split = new Delinearization(conflict, known, false).split(overlap);
+    if (!split.equals(overlap) && prover.refutesCheaply(meeting(conflict, split))) {
+      return new Independent(Condition.TRUE);
+    }
+    Solver.Answer answer = solve(meeting(conflict, split), prover);
+    if (answer instanceof Solver.Impossible) {
+      return new Independent(Condition.TRUE);
+    }
+    Optional<Condition> guard = byStrides(conflict, known).or(() -> byDistance(conflict, known));
+    if (guard.isPresent()) {
+      return new Independent(guard.get());
+    }
+    if (answer instanceof Solver.Example example && !conflict.dependsOnData()) {
+      return new Dependent(conflict, example);
+    }
+    return new Undecided(conflict, conflict.dependsOnData());
+  }
+
+  private static Condition meeting(Conflict conflict, Condition overlap) {
+    return Condition.zero(conflict.distance()).not().and(overlap).and(conflict.domain());
+  }
+
+  /** Tries {@code ld >= cols} and {@code stride != 0}. */
+  private static Optional<Condition> byStrides(Conflict conflict, Premises known) {
+    Delinearization splitter = new Delinearization(conflict, known, true);
+    Condition split = splitter.split(conflict.overlap());
+    Condition assumed = splitter.assumed();
+    return Optional.of(assumed)
+        .filter(guard -> !guard.isTrue())
+        .filter(guard -> known.prover().assuming(guard).refutes(meeting(conflict, split)));
+  }
+
+  /** Tries {@code k == 0 || k >= n || k <= -n}: the two go in step, or their ranges are apart. */
+  private static Optional<Condition> byDistance(Conflict conflict, Premises known) {
+    List<Condition> candidates = new ArrayList<>();
+    for (Condition part : conflict.overlap().conjuncts()) {
+      if (!(part instanceof Condition.Comparison comparison)) {
+        continue;
+      }
+      Poly gap = comparison.value();
+      boolean equation = comparison.relation() == Condition.Relation.EQUAL;
+      Poly fixed =
+          gap.select((term, factor) -> !Poly.of(factor, term).variesIn(conflict.loop().id()));
+      if (equation && !fixed.isConstant()) {
+        known
+            .throughout(Condition.zero(fixed))
+            .filter(
+                inStep ->
+                    known.prover().assuming(inStep).refutes(meeting(conflict, conflict.overlap())))
+            .ifPresent(candidates::add);
+      }
+      Optional<Bounds> bounds = known.boundsOf(gap, conflict.domain(), Condition.TRUE);
+      bounds.ifPresent(range -> candidates.add(Condition.less(range.high(), Poly.ZERO)));
+      if (equation) {
+        bounds.ifPresent(range -> candidates.add(Condition.less(Poly.ZERO, range.low())));
+      }
+    }
+    return Optional.of(Condition.any(candidates.stream().filter(known::isUseful).toList()))
+        .filter(guard -> !guard.isFalse());
+  }
+
+  private static Solver.Answer solve(Condition meeting, Prover prover) {
+    for (int limit : WITNESS_LIMITS) {
+      List<Condition> small =
+          meeting
+              .atoms()
+              .filter(atom -> atom instanceof Atom.Entry || atom instanceof Atom.Counter)
+              .map(atom -> Condition.within(Poly.of(atom), Interval.of(0, limit)))
+              .toList();
+      if (prover.solve(meeting.and(Condition.all(small))) instanceof Solver.Example example) {
+        return example;
+      }
+    }
+    return prover.solve(meeting);
+  }
+}

@@ -1,0 +1,93 @@
+package heddle.dependence;
+
+import heddle.loops.Loop;
+import heddle.memory.Access;
+import heddle.symbolic.Atom;
+import heddle.symbolic.Condition;
+import heddle.symbolic.Poly;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Two accesses of one base in two iterations of a loop, at least one of them a write. The second
+ * access has its own copy of every atom that changes in the loop.
+ */
+public record Conflict(Loop loop, Access first, Access second) {
+  /**
+   * Pairs two accesses.
+   *
+   * @param shift how many bytes the second access's base lies above the first one's
+   */
+  static Conflict of(Loop loop, Access first, Access second, Poly shift) {
+    Function<Atom, Poly> copy = atom -> Poly.of(inSecondIteration(atom, loop));
+    return new Conflict(
+        loop,
+        first,
+        new Access(
+            second.address().map(copy).plus(shift),
+            second.bytes(),
+            second.write(),
+            second.aliasType(),
+            second.domain().map(copy),
+            second.loops(),
+            second.offset()));
+  }
+
+  /** The copy of an atom that belongs to the second access. */
+  public static Atom inSecondIteration(Atom atom, Loop loop) {
+    if (atom instanceof Atom.Counter counter && counter.loop() >= loop.id()) {
+      return new Atom.Counter(counter.loop(), true);
+    }
+    if (atom instanceof Atom.Unknown unknown && unknown.loop() >= loop.id()) {
+      return new Atom.Unknown(unknown.id(), unknown.loop(), true, unknown.range());
+    }
+    return atom;
+  }
+
+  /** Both accesses run. */
+  Condition domain() {
+    return first.domain().and(second.domain());
+  }
+
+  /** The second access's iteration minus the first one's. */
+  public Poly distance() {
+    return Poly.of(new Atom.Counter(loop.id(), true)).minus(Poly.of(loop.counter()));
+  }
+
+  /** The second access's offset in its row minus the first one's. */
+  Poly gap() {
+    return second.address().bytes().minus(first.address().bytes());
+  }
+
+  /** The two share a byte. Where that takes one exact gap, it is an equation. */
+  Condition overlap() {
+    List<Condition> parts = new ArrayList<>();
+    for (int i = 0; i < first.address().rows().size(); i++) {
+      parts.add(Condition.equal(first.address().rows().get(i), second.address().rows().get(i)));
+    }
+    Condition notBelow = Condition.less(Poly.of(-second.bytes()), gap());
+    Condition notAbove = Condition.less(gap(), Poly.of(first.bytes()));
+    Optional<Poly> width = notBelow.slack().flatMap(low -> notAbove.slack().map(low::plus));
+    if (width.isPresent() && width.get().isConstant() && width.get().leadingSign() <= 0) {
+      parts.add(
+          width.get().isZero() ? Condition.zero(notBelow.slack().orElseThrow()) : Condition.FALSE);
+    } else {
+      parts.add(notBelow.and(notAbove));
+    }
+    return Condition.all(parts);
+  }
+
+  /** Whether the place of either access is data that changes in the loop. */
+  boolean dependsOnData() {
+    return Stream.of(first, second)
+        .flatMap(access -> access.address().parts().stream())
+        .flatMap(part -> part.atoms().stream())
+        .anyMatch(
+            atom ->
+                (atom instanceof Atom.Unknown || atom instanceof Atom.Load)
+                    && Poly.of(atom).variesIn(loop.id()));
+  }
+}

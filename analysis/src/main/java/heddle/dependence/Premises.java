@@ -1,0 +1,132 @@
+package heddle.dependence;
+
+import heddle.loops.Loop;
+import heddle.loops.Nest;
+import heddle.memory.Bounds;
+import heddle.memory.Ranges;
+import heddle.solver.Prover;
+import heddle.symbolic.Atom;
+import heddle.symbolic.Condition;
+import heddle.symbolic.Poly;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What is known in a nest, and which further conditions a guard before it could usefully test. */
+public final class Premises {
+  /** A condition that keeps a loop below this many iterations makes nothing faster. */
+  private static final int USEFUL_TRIPS = 6;
+
+  private final Nest nest;
+  private final Prover prover;
+  private final Condition sizeable;
+
+  public Premises(Nest nest, Prover prover) {
+    this.nest = nest;
+    this.prover = prover;
+    this.sizeable = sizeable(nest, prover);
+  }
+
+  private Premises(Premises weaker, Condition more) {
+    this.nest = weaker.nest;
+    this.prover = weaker.prover.assuming(more);
+    this.sizeable = weaker.sizeable;
+  }
+
+  public Premises assuming(Condition more) {
+    return new Premises(this, more);
+  }
+
+  /** Holds when every loop that can have more than a few iterations does. */
+  private static Condition sizeable(Nest nest, Prover prover) {
+    Condition large = Condition.TRUE;
+    for (Loop loop : nest.loops()) {
+      if (loop.count().isPresent()) {
+        for (int trips : List.of(USEFUL_TRIPS, 1)) {
+          Condition reached =
+              loop.entry()
+                  .select(part -> part.variesIn(nest.id()))
+                  .and(loop.count().get().stay())
+                  .and(Condition.atMost(Poly.of(trips - 1), Poly.of(loop.counter())));
+          Condition possible = existence(reached, nest, prover);
+          if (!prover.refutesCheaply(large.and(possible))) {
+            large = large.and(possible);
+            break;
+          }
+        }
+      }
+    }
+    return large;
+  }
+
+  public Prover prover() {
+    return prover;
+  }
+
+  /** What must hold before the nest for any iteration to satisfy a condition. */
+  private static Condition existence(Condition domain, Nest nest, Prover prover) {
+    return Ranges.of(Poly.ZERO, domain, nest.id(), prover).orElseThrow().when();
+  }
+
+  /** Holds when each loop of the nest has an iteration, and so simplifies most bounds. */
+  public Condition loopsRun() {
+    Condition all = Condition.TRUE;
+    for (Loop loop : nest.loops()) {
+      Condition tests =
+          Condition.all(
+              Stream.concat(loop.around().stream().map(nest::loop), Stream.of(loop))
+                  .flatMap(each -> each.count().stream())
+                  .map(Loop.Count::stay)
+                  .toList());
+      Condition runs = existence(tests, nest, prover);
+      // A loop that only some paths reach may have bounds that are safe to read only there.
+      boolean always = loop.entry().without(tests).isTrue();
+      if ((always || isPlain(runs)) && isUseful(all.and(runs))) {
+        all = all.and(runs);
+      }
+    }
+    return prover.essence(all);
+  }
+
+  private static boolean isPlain(Condition condition) {
+    return !condition.mentions(atom -> atom instanceof Atom.Load || atom instanceof Atom.Operation);
+  }
+
+  /** Whether a condition can hold while the loops have more than a few iterations. */
+  public boolean isUseful(Condition condition) {
+    return !prover.refutes(condition.and(sizeable));
+  }
+
+  /** Bounds on a value in terms of what is fixed before the nest. */
+  Optional<Bounds> boundsOf(Poly value, Condition domain, Condition assumed) {
+    return Ranges.of(value, domain, nest.id(), prover.assuming(assumed));
+  }
+
+  /** The condition, if a guard before the nest can test it. */
+  Optional<Condition> throughout(Condition condition) {
+    return Optional.of(condition).filter(test -> !test.variesIn(nest.id()));
+  }
+
+  /** A condition before the nest under which a claim holds wherever a domain does. */
+  public Optional<Condition> ensuring(Condition claim, Condition domain) {
+    Prover running = prover.assuming(domain);
+    List<Condition> tests = new ArrayList<>();
+    for (Condition part : claim.conjuncts()) {
+      if (!running.proves(part)) {
+        Optional<Condition> test =
+            throughout(part)
+                .or(
+                    () ->
+                        part.slack()
+                            .flatMap(slack -> boundsOf(slack, domain, Condition.TRUE))
+                            .map(bounds -> Condition.nonNegative(bounds.low())));
+        if (test.isEmpty()) {
+          return Optional.empty();
+        }
+        tests.add(test.get());
+      }
+    }
+    return Optional.of(Condition.all(tests));
+  }
+}

@@ -1,0 +1,142 @@
+package heddle.loops;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import heddle.calls.Library;
+import heddle.diagnostic.Cause;
+import heddle.ir.Instruction;
+import heddle.ir.MacroSymbol;
+import heddle.ir.Routine;
+import heddle.symbolic.Arithmetic;
+import heddle.symbolic.Atom;
+import heddle.symbolic.Base;
+import heddle.symbolic.Condition;
+import heddle.symbolic.Poly;
+import heddle.syntax.SourceFunction;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Evaluates calls: into the callee's body where the file has it, and otherwise by its name. */
+final class Calls {
+  private static final int MAX_DEPTH = 12;
+  private static final int MATH_COST = 20;
+
+  private final Trace trace;
+  private final Function<Routine, Body> bodies;
+  private final Deque<String> active = new ArrayDeque<>();
+  private final boolean environmentObserved;
+
+  Calls(Trace trace, Function<Routine, Body> bodies, Body caller) {
+    this.trace = trace;
+    this.bodies = bodies;
+    this.environmentObserved =
+        caller.instructions().stream().map(Instruction::callee).anyMatch(Library::observesEnvironment);
+    active.push(caller.routine().name());
+  }
+
+  Value evaluate(Instruction call, List<Value> arguments, Reach reach, int offset) {
+    String name = call.callee();
+    MacroSymbol macro = trace.unit.symbols().get(name);
+    if (macro != null) {
+      Poly value = trace.valueOf(new Atom.Macro(name, macro));
+      return call.type().bits() == 1
+          ? new Value.Truth(Condition.zero(value).not())
+          : Value.Int.exact(value, call.type().bits(), macro.type().signed());
+    }
+    Routine routine = trace.unit.routines().get(name);
+    Optional<Value> result;
+    if (routine == null) {
+      result = library(call, arguments, reach.condition(), offset);
+    } else {
+      result = trace.isRegion() ? follow(routine, call, arguments, reach, offset) : Optional.empty();
+    }
+    return result.orElseGet(() -> trace.unknown(call.type()));
+  }
+
+  private Optional<Value> follow(
+      Routine routine, Instruction call, List<Value> arguments, Reach reach, int offset) {
+    String name = routine.source().map(SourceFunction::name).orElse(routine.name());
+    Body body = bodies.apply(routine);
+    Body caller = bodies.apply(requireNonNull(trace.unit.routines().get(active.element())));
+    if (active.contains(routine.name())) {
+      trace.refuse(Cause.RECURSION.at(offset, name));
+    } else if (active.size() > MAX_DEPTH) {
+      trace.refuse(Cause.TOO_COMPLEX.at(offset));
+    } else if (routine.replaceable() || !body.flow().isReducible() || !matches(call, caller, routine)) {
+      trace.refuse(Cause.UNKNOWN_CALL.at(offset, name));
+    } else if (routine.parameters().stream().anyMatch(Routine.Parameter::byValue)) {
+      trace.refuse(Cause.UNSUPPORTED.at(offset, "a large struct as an argument"));
+    } else {
+      trace.called(routine);
+      active.push(routine.name());
+      Frame frame = new Frame(body, trace, Optional.of(arguments), 0);
+      Value result = new Evaluator(frame, trace, this, Math.max(offset, 0)).call(reach, call.type());
+      active.pop();
+      return Optional.of(result);
+    }
+    return Optional.empty();
+  }
+
+  /** A call without a prototype may pass other arguments than the definition takes. */
+  private static boolean matches(Instruction call, Body caller, Routine callee) {
+    return Lists.transform(call.operands(), caller::typeOf)
+        .equals(Lists.transform(callee.parameters(), Routine.Parameter::type));
+  }
+
+  private Optional<Value> library(
+      Instruction call, List<Value> arguments, Condition domain, int offset) {
+    String name = Library.plainName(call.callee());
+    Library.Effect effect = Library.effectOf(call.callee());
+    switch (effect) {
+      case CHEAP -> trace.spend(1);
+      case MATH -> {
+        trace.spend(MATH_COST);
+        if (environmentObserved) {
+          trace.refuse(Cause.ERRNO.at(offset, name));
+        }
+      }
+      case IDENTITY -> {
+        return Optional.of(arguments.get(0));
+      }
+      case ABSOLUTE -> {
+        if (!arguments.isEmpty()
+            && arguments.get(0) instanceof Value.Int number
+            && number.bits() == call.type().bits()) {
+          Poly value = number.read(true);
+          return Optional.of(
+              Value.Int.exact(Arithmetic.max(value, value.negate()), number.bits(), true));
+        }
+      }
+      case COPY, FILL -> {
+        if (arguments.size() < 3) {
+          trace.refuse(Cause.UNKNOWN_CALL.at(offset, name));
+          break;
+        }
+        // The intrinsics have a fourth argument, which says whether the copy is volatile.
+        if (arguments.size() > 3 && !arguments.get(3).equals(new Value.Truth(Condition.FALSE))) {
+          trace.refuse(Cause.ORDERED_ACCESS.at(offset));
+        }
+        Memory memory = new Memory(trace);
+        if (effect == Library.Effect.COPY) {
+          memory.block(arguments.get(1), arguments.get(2), false, domain, offset);
+        }
+        memory.block(arguments.get(0), arguments.get(2), true, domain, offset);
+      }
+      case ALLOCATE -> {
+        trace.refuse(Cause.UNSUPPORTED.at(offset, "`" + name + "`"));
+        return call.type().isPointer()
+            ? Optional.of(trace.pointer(Base.Origin.ALLOCATION))
+            : Optional.empty();
+      }
+      case THREAD_LOCAL -> trace.refuse(Cause.THREAD_LOCAL.at(offset));
+      case UNKNOWN ->
+          trace.refuse(
+              name.isEmpty() ? Cause.INDIRECT_CALL.at(offset) : Cause.UNKNOWN_CALL.at(offset, name));
+    }
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,232 @@
+package heddle.loops;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import heddle.ir.Detail;
+import heddle.ir.Global;
+import heddle.ir.Instruction;
+import heddle.ir.IrType;
+import heddle.ir.Opcode;
+import heddle.ir.Operand;
+import heddle.ir.Step;
+import heddle.symbolic.Atom;
+import heddle.symbolic.Base;
+import heddle.symbolic.Condition;
+import heddle.symbolic.Poly;
+import heddle.syntax.CType;
+import heddle.syntax.Variable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** The values of one call of a routine, and the instructions that only compute. */
+final class Frame {
+  final Body body;
+  private final Trace trace;
+  private final Optional<List<Value>> arguments;
+  private final int firstInstruction;
+  private final Map<Integer, Value> results = new HashMap<>();
+  private final Map<Integer, Value> firstValues = new HashMap<>();
+  private final Map<Integer, Value> slots = new HashMap<>();
+
+  /**
+   * A frame that starts at an instruction.
+   *
+   * @param arguments absent if evaluation starts in the middle of the routine, at a region
+   */
+  Frame(Body body, Trace trace, Optional<List<Value>> arguments, int firstInstruction) {
+    this.body = body;
+    this.trace = trace;
+    this.arguments = arguments;
+    this.firstInstruction = firstInstruction;
+  }
+
+  void define(Instruction instruction, Value value) {
+    results.put(instruction.id(), trace.bounded(value, instruction.type()));
+  }
+
+  void forget(Instruction instruction) {
+    results.remove(instruction.id());
+  }
+
+  Value register(State state, int register) {
+    Value value = state.registers().get(register);
+    return value != null ? value : firstValue(register);
+  }
+
+  /** A variable stands for itself where a region starts. Anything else is unknown. */
+  private Value firstValue(int register) {
+    Detail.Slot slot = body.slot(register);
+    Optional<Variable> outside =
+        slot.variable().filter(variable -> arguments.isEmpty() && !isInRegion(variable.offset()));
+    if (outside.isPresent()) {
+      Variable variable = outside.get();
+      if (variable.type() instanceof CType.Integral type && slot.element().isInteger()) {
+        Poly value = Poly.of(new Atom.Entry(variable, type));
+        return Value.Int.exact(value, slot.element().bits(), type.signed());
+      }
+      if (variable.type() instanceof CType.Pointer) {
+        return Value.Pointer.to(new Base.Pointee(variable));
+      }
+    }
+    return firstValues.computeIfAbsent(register, unused -> trace.unknown(slot.element()));
+  }
+
+  private boolean isInRegion(int offset) {
+    return trace.mode.region().filter(region -> region.contains(offset)).isPresent();
+  }
+
+  Value valueOf(Operand operand) {
+    if (operand instanceof Operand.Literal literal) {
+      return literal.bits() == 1
+          ? new Value.Truth(literal.value().signum() == 0 ? Condition.FALSE : Condition.TRUE)
+          : Value.Int.exact(Poly.of(literal.value()), literal.bits(), true);
+    }
+    if (operand instanceof Operand.GlobalAddress global) {
+      return address(addressOf(requireNonNull(trace.unit.globals().get(global.name()))), global.steps());
+    }
+    if (operand instanceof Operand.Other other && other.text().endsWith("null")) {
+      return new Value.Null();
+    }
+    Value known = null;
+    if (operand instanceof Operand.Argument argument && arguments.isPresent()) {
+      known = arguments.get().get(argument.index());
+    } else if (operand instanceof Operand.Result result) {
+      Instruction definition = body.instructions().get(result.id());
+      known =
+          definition.opcode() == Opcode.ALLOCA
+              ? slots.computeIfAbsent(result.id(), unused -> addressOf(definition))
+              : results.get(result.id());
+    }
+    return known != null ? known : trace.unknown(body.typeOf(operand));
+  }
+
+  private Value addressOf(Global global) {
+    if (global.variable().isPresent() && !global.threadLocal()) {
+      return Value.Pointer.to(new Base.Storage(global.variable().get(), global.constant()));
+    }
+    return trace.pointer(global.constant() ? Base.Origin.CONSTANT : Base.Origin.UNKNOWN);
+  }
+
+  private Value addressOf(Instruction alloca) {
+    Optional<Variable> variable = body.slot(alloca.id()).variable();
+    if (arguments.isPresent() && trace.isRegion()) {
+      return trace.pointer(Base.Origin.TEMPORARY);
+    }
+    if (variable.isPresent()) {
+      return Value.Pointer.to(new Base.Storage(variable.get(), false));
+    }
+    boolean local = body.users(alloca).stream().allMatch(user -> isInRegion(user.offset()));
+    return trace.pointer(local ? Base.Origin.TEMPORARY : Base.Origin.UNKNOWN);
+  }
+
+  Optional<Condition> testOf(Operand operand) {
+    return valueOf(operand) instanceof Value.Truth truth
+        ? Optional.of(truth.condition())
+        : Optional.empty();
+  }
+
+  /** The result of an instruction that neither touches memory nor passes control. */
+  Value compute(Instruction instruction) {
+    Optional<Value> result =
+        switch (instruction.opcode()) {
+          case ADD, SUB, MUL, SDIV, UDIV, SREM, UREM, SHL, LSHR, ASHR, AND, OR, XOR ->
+              Integers.binary(instruction, input(instruction, 0), input(instruction, 1), trace);
+          case TRUNC, ZEXT, SEXT ->
+              Integers.convert(instruction.opcode(), input(instruction, 0), instruction.type());
+          case ICMP ->
+              Integers.compare(
+                      ((Detail.Comparison) instruction.detail()).predicate(),
+                      input(instruction, 0),
+                      input(instruction, 1))
+                  .map(Value.Truth::new);
+          case SELECT ->
+              testOf(instruction.operand(0))
+                  .flatMap(
+                      test -> Integers.choose(test, input(instruction, 1), input(instruction, 2)));
+          case ADDRESS ->
+              Optional.of(
+                  address(input(instruction, 0), ((Detail.Steps) instruction.detail()).steps()));
+          default -> Optional.empty();
+        };
+    return result.orElseGet(() -> trace.unknown(instruction.type()));
+  }
+
+  private Value input(Instruction instruction, int index) {
+    return valueOf(instruction.operand(index));
+  }
+
+  private Value address(Value start, List<Step> steps) {
+    List<Subscripts.Move> moves = new ArrayList<>();
+    for (Step step : steps) {
+      Optional<Instruction> product = body.definition(step.index(), Opcode.MUL);
+      int extents = product.map(multiply -> runTimeExtents(multiply.operand(1))).orElse(0);
+      Operand index = extents > 0 ? product.orElseThrow().operand(0) : step.index();
+      if (!(valueOf(index) instanceof Value.Int number)) {
+        return trace.pointer(Base.Origin.UNKNOWN);
+      }
+      moves.add(new Subscripts.Move(step.kind(), number.read(true), step.stride(), extents));
+    }
+    return start instanceof Value.Pointer pointer
+        ? Subscripts.apply(pointer, moves)
+        : trace.pointer(Base.Origin.UNKNOWN);
+  }
+
+  /**
+   * How many lengths of variable-length arrays an operand is the product of, or 0. The user's code
+   * reaches earlier values only through variables, so a result from before the region is a length.
+   */
+  private int runTimeExtents(Operand operand) {
+    if (!(operand instanceof Operand.Result result)) {
+      return 0;
+    }
+    if (result.id() < firstInstruction) {
+      return 1;
+    }
+    return body.definition(operand, Opcode.MUL)
+        .map(product -> product.operands().stream().map(this::runTimeExtents).toList())
+        .filter(factors -> !factors.contains(0))
+        .map(factors -> factors.get(0) + factors.get(1))
+        .orElse(0);
+  }
+
+  /** The value where several ways meet, each with the value that it brings. */
+  Value merge(List<Reach> ways, List<Value> values, IrType type) {
+    if (values.stream().distinct().count() == 1) {
+      return values.get(0);
+    }
+    Condition common = Reach.shared(Lists.transform(ways, Reach::condition));
+    Value merged = Iterables.getLast(values);
+    for (int i = values.size() - 2; i >= 0; i--) {
+      Optional<Value> choice =
+          Integers.choose(ways.get(i).condition().without(common), values.get(i), merged);
+      if (choice.isEmpty()) {
+        return trace.unknown(type);
+      }
+      merged = trace.bounded(choice.get(), type);
+    }
+    return merged;
+  }
+
+  State merge(List<State> states) {
+    if (states.size() == 1) {
+      return states.get(0);
+    }
+    List<Reach> ways = states.stream().map(State::reach).toList();
+    SortedMap<Integer, Value> registers = new TreeMap<>();
+    states.forEach(state -> registers.putAll(state.registers()));
+    registers.replaceAll(
+        (register, unused) ->
+            merge(
+                ways,
+                states.stream().map(state -> register(state, register)).toList(),
+                body.slot(register).element()));
+    return new State(Reach.join(ways, trace::unknownTest), registers);
+  }
+}

@@ -1,0 +1,113 @@
+package heddle.loops;
+
+import heddle.diagnostic.Cause;
+import heddle.diagnostic.Reason;
+import heddle.ir.Routine;
+import heddle.ir.Unit;
+import heddle.memory.Access;
+import heddle.symbolic.Base;
+import heddle.syntax.Range;
+import heddle.syntax.SourceFunction;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Evaluates the regions of one function. */
+public final class Nests {
+  /** Above every id that the evaluation of a whole function gives out within its steps. */
+  private static final int REGION_ID = 100_000_000;
+
+  private final Unit unit;
+  private final Body body;
+  private final Map<String, Body> bodies = new HashMap<>();
+  private final List<Site> sites;
+  private final SourceFunction function;
+  private final Map<Integer, State> states;
+
+  public Nests(Unit unit, Routine routine) {
+    this.unit = unit;
+    this.body = new Body(routine);
+    this.function = routine.source().orElseThrow();
+    this.sites = Site.allOf(function, body);
+    bodies.put(routine.name(), body);
+    this.states = sites.isEmpty() || !body.flow().isReducible() ? Map.of() : statesBeforeLoops();
+  }
+
+  public Body body() {
+    return body;
+  }
+
+  public List<Site> sites() {
+    return sites;
+  }
+
+  public Body bodyOf(Routine routine) {
+    return bodies.computeIfAbsent(routine.name(), unused -> new Body(routine));
+  }
+
+  private Map<Integer, State> statesBeforeLoops() {
+    Trace trace = new Trace(unit, new Trace.Mode(Optional.empty(), List.of(), false), 0);
+    List<Value> arguments = new ArrayList<>();
+    for (Routine.Parameter parameter : body.routine().parameters()) {
+      Base.Origin origin =
+          parameter.restrict() ? Base.Origin.RESTRICT_PARAMETER : Base.Origin.PARAMETER;
+      arguments.add(
+          parameter.type().isPointer() ? trace.pointer(origin) : trace.unknown(parameter.type()));
+    }
+    try {
+      return evaluator(new Frame(body, trace, Optional.of(arguments), 0), trace)
+          .statesBefore(
+              sites.stream().filter(Site::anchored).map(Site::start).collect(Collectors.toSet()));
+    } catch (Trace.Exhausted e) {
+      return Map.of();
+    }
+  }
+
+  private Evaluator evaluator(Frame frame, Trace trace) {
+    return new Evaluator(frame, trace, new Calls(trace, this::bodyOf, body), -1);
+  }
+
+  /** What holds where a region starts. */
+  public Surroundings surroundingsOf(Site first, Range region) {
+    State state = states.get(first.start());
+    // A number that the compiler took from a macro could have led to any of the facts.
+    boolean folded = function.folded().stream().anyMatch(use -> !region.contains(use.offset()));
+    return state == null || folded || !first.anchored()
+        ? Surroundings.NONE
+        : Surroundings.of(state, body);
+  }
+
+  /** Evaluates a run of neighbouring loops. */
+  public Nest nestOf(Site first, Site last, boolean pinMacros) {
+    if (!body.flow().isReducible()) {
+      return refused(Cause.UNSUPPORTED.at(-1, "a jump into a loop of its function"));
+    }
+    Range region = new Range(first.offset(), last.source().range().end());
+    try {
+      // Which loads keep their values depends on the writes, whose addresses may come from loads.
+      List<Access> writes = new ArrayList<>();
+      for (int round = 0; round < 4; round++) {
+        Trace trace =
+            new Trace(unit, new Trace.Mode(Optional.of(region), writes, pinMacros), REGION_ID);
+        evaluator(new Frame(body, trace, Optional.empty(), first.start()), trace)
+            .region(first, last);
+        Nest nest = trace.nest();
+        if (!trace.trustsAnyOverwrittenLoad()) {
+          return nest;
+        }
+        nest.accesses().stream().filter(Access::write).forEach(writes::add);
+      }
+    } catch (Trace.Exhausted e) {
+      return refused(Cause.TOO_COMPLEX.at(-1));
+    }
+    return refused(Cause.TOO_COMPLEX.at(-1));
+  }
+
+  private static Nest refused(Reason reason) {
+    return new Nest(
+        REGION_ID, List.of(), List.of(), List.of(), List.of(reason), List.of(), List.of());
+  }
+}

@@ -1,0 +1,53 @@
+package heddle.memory;
+
+import heddle.symbolic.Address;
+import heddle.symbolic.Arithmetic;
+import heddle.symbolic.Base;
+import heddle.symbolic.Condition;
+import heddle.symbolic.Poly;
+import java.math.BigInteger;
+import java.util.List;
+
+/**
+ * A read or a write of memory.
+ *
+ * @param aliasType its type under C's aliasing rules; empty if it may alias anything
+ * @param domain holds of the counters exactly when it runs
+ * @param loops the ids of the loops around it, outermost first
+ * @param offset its place in the file; in a callee, the place of the outermost call
+ */
+public record Access(
+    Address address,
+    long bytes,
+    boolean write,
+    String aliasType,
+    Condition domain,
+    List<Integer> loops,
+    int offset) {
+
+  public Base base() {
+    return address.base();
+  }
+
+  /** Whether C's aliasing rules let the two touch the same bytes. */
+  public boolean mayAlias(String otherType) {
+    return aliasType.isEmpty() || otherType.isEmpty() || aliasType.equals(otherType);
+  }
+
+  /** The first subscript that it touches in its base's first dimension. */
+  public Poly first() {
+    return subscript(0);
+  }
+
+  /** The last subscript that it touches in its base's first dimension. */
+  public Poly last() {
+    return subscript(bytes - 1);
+  }
+
+  private Poly subscript(long within) {
+    return address.rows().isEmpty()
+        ? Arithmetic.floor(
+            address.bytes().plus(within), BigInteger.valueOf(base().shape().elementBytes()))
+        : address.rows().get(0);
+  }
+}

@@ -1,0 +1,251 @@
+package heddle.scalars;
+
+import heddle.calls.Library;
+import heddle.ir.Detail;
+import heddle.ir.Instruction;
+import heddle.ir.Opcode;
+import heddle.ir.Operand;
+import heddle.ir.Step;
+import heddle.loops.Body;
+import heddle.scalars.Reduction.Operator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Recognizes the updates that are written with a branch: {@code if (x > m) m = x}, {@code m = x > m
+ * ? x : m}, {@code all = all && x} and their mirror images.
+ */
+final class Choices {
+  /** An update, with the loads of the variable that belong to it. */
+  record Update(Operator operator, List<Instruction> loads) {}
+
+  /** A block that ends in a test, which alone leads to each of its two targets. */
+  private record Test(int block, Instruction comparison, int ifTrue, int ifFalse) {}
+
+  private final Body body;
+  private final int register;
+  private final boolean signed;
+
+  Choices(Body body, int register, boolean signed) {
+    this.body = body;
+    this.register = register;
+    this.signed = signed;
+  }
+
+  Optional<Update> updateBy(Instruction store) {
+    return guardedStore(store).or(() -> conditionalValue(store));
+  }
+
+  /** {@code if (x > m) m = x;} */
+  private Optional<Update> guardedStore(Instruction store) {
+    int block = body.blockOf(store);
+    return testBefore(block)
+        .filter(test -> test.ifTrue() == block && onlyComputes(block, store))
+        .filter(test -> body.block(block).successors().equals(List.of(test.ifFalse())))
+        .flatMap(test -> extreme(test, store.operand(0), true, List.of()));
+  }
+
+  /** {@code m = x > m ? x : m;} and {@code all = all && x;} */
+  private Optional<Update> conditionalValue(Instruction store) {
+    Optional<Instruction> value = body.definition(store.operand(0)).filter(this::hasOneUser);
+    if (value.isPresent() && value.get().opcode() == Opcode.ZEXT) {
+      return body.definition(value.get().operand(0), Opcode.PHI)
+          .filter(phi -> hasOneUser(phi) && body.blockOf(phi) == body.blockOf(store))
+          .flatMap(phi -> logical(phi, store));
+    }
+    if (value.isEmpty()
+        || !(value.get().detail() instanceof Detail.Incoming incoming)
+        || incoming.blocks().size() != 2
+        || body.blockOf(value.get()) != body.blockOf(store)
+        || store.id() != value.get().id() + 1) {
+      return Optional.empty();
+    }
+    Instruction phi = value.get();
+    List<Integer> arms = incoming.blocks();
+    Optional<Test> test = testBefore(arms.get(0)).filter(t -> testBefore(arms.get(1)).equals(Optional.of(t)));
+    for (int kept = 0; kept < 2 && test.isPresent(); kept++) {
+      Optional<Instruction> old = loadOfVariable(phi.operand(kept));
+      if (old.isPresent() && arms.stream().allMatch(arm -> onlyComputes(arm, store))) {
+        boolean takenIfTrue = test.get().ifTrue() == arms.get(1 - kept);
+        return extreme(test.get(), phi.operand(1 - kept), takenIfTrue, List.of(old.get()));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Optional<Update> extreme(
+      Test test, Operand taken, boolean takenIfTrue, List<Instruction> otherLoads) {
+    Instruction comparison = test.comparison();
+    String predicate = ((Detail.Comparison) comparison.detail()).predicate();
+    // With a NaN an ordered comparison is false, and the old value must be the one that stays.
+    boolean ordered =
+        comparison.opcode() == Opcode.FCMP
+            ? predicate.startsWith("o") && takenIfTrue
+            : predicate.startsWith(signed ? "s" : "u");
+    boolean greater = predicate.endsWith("gt") || predicate.endsWith("ge");
+    if (!ordered || !(greater || predicate.endsWith("lt") || predicate.endsWith("le"))) {
+      return Optional.empty();
+    }
+    for (int side = 0; side < 2; side++) {
+      Optional<Instruction> old = loadOfVariable(comparison.operand(side));
+      if (old.isPresent()
+          && isCalmSince(old.get(), test)
+          && isSame(comparison.operand(1 - side), taken, test)) {
+        boolean takesGreater = (greater == (side == 1)) == takenIfTrue;
+        return Optional.of(
+            new Update(
+                takesGreater ? Operator.MAX : Operator.MIN,
+                Stream.concat(old.stream(), otherLoads.stream()).toList()));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /**
+   * {@code all = all && x}. Threads evaluate x where the serial loop had stopped doing so, so x may
+   * only compare what the iteration could read anyway.
+   */
+  private Optional<Update> logical(Instruction phi, Instruction store) {
+    List<Integer> sources = ((Detail.Incoming) phi.detail()).blocks();
+    if (sources.size() != 2 || !(phi.operand(0) instanceof Operand.Literal shortCut)) {
+      return Optional.empty();
+    }
+    boolean or = shortCut.value().signum() != 0;
+    int rest = sources.get(1);
+    return testBefore(rest)
+        .filter(test -> test.block() == sources.get(0) && (or ? test.ifFalse() : test.ifTrue()) == rest)
+        .filter(test -> test.comparison().opcode() == Opcode.ICMP)
+        .filter(test -> test.comparison().detail().equals(new Detail.Comparison("ne")))
+        .filter(test -> test.comparison().operand(1) instanceof Operand.Literal zero && zero.value().signum() == 0)
+        .filter(test -> onlyComputes(rest, store) && cannotTrap(rest, test))
+        .flatMap(test -> loadOfVariable(test.comparison().operand(0)).filter(old -> isCalmSince(old, test)))
+        .map(old -> new Update(or ? Operator.OR : Operator.AND, List.of(old)));
+  }
+
+  private boolean cannotTrap(int block, Test test) {
+    return body.block(block).instructions().stream()
+        .allMatch(
+            step ->
+                switch (step.opcode()) {
+                  case SDIV, UDIV, SREM, UREM ->
+                      step.operand(1) instanceof Operand.Literal divisor && divisor.value().signum() > 0;
+                  case LOAD -> body.registerOf(step) >= 0 || wasLoaded(step, test.block());
+                  default -> true;
+                });
+  }
+
+  /** Whether an equal load runs in every iteration that gets to a block. */
+  private boolean wasLoaded(Instruction load, int block) {
+    for (Instruction earlier : body.instructions().subList(0, load.id())) {
+      if (earlier.opcode() == Opcode.LOAD
+          && body.flow().dominates(body.blockOf(earlier), block)
+          && isSameAddress(earlier.operand(0), load.operand(0))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Equal expressions of registers that nothing in between assigns. */
+  private boolean isSameAddress(Operand a, Operand b) {
+    return isSame(
+        a,
+        b,
+        (first, second) ->
+            body.registerOf(first) >= 0
+                && body.flow().isInSameLoop(body.blockOf(first), body.blockOf(second))
+                && body.instructions().subList(first.id(), second.id()).stream()
+                    .noneMatch(
+                        each ->
+                            each.opcode() == Opcode.STORE
+                                && body.registerOf(each) == body.registerOf(first)));
+  }
+
+  private boolean isSame(Operand compared, Operand taken, Test test) {
+    return isSame(compared, taken, (first, second) -> isCalmSince(first, test));
+  }
+
+  private boolean isSame(Operand a, Operand b, BiPredicate<Instruction, Instruction> unchanged) {
+    if (!(a instanceof Operand.Result && b instanceof Operand.Result) || a.equals(b)) {
+      return a.equals(b);
+    }
+    Instruction first = body.definition(a).orElseThrow();
+    Instruction second = body.definition(b).orElseThrow();
+    List<Operand> left = first.inputs();
+    List<Operand> right = second.inputs();
+    return first.opcode() == second.opcode()
+        && first.id() < second.id()
+        && isComputation(first)
+        && first.opcode() != Opcode.ALLOCA
+        && first.type().equals(second.type())
+        && shapeOf(first).equals(shapeOf(second))
+        && left.size() == right.size()
+        && IntStream.range(0, left.size()).allMatch(i -> isSame(left.get(i), right.get(i), unchanged))
+        && (first.opcode() != Opcode.LOAD || unchanged.test(first, second));
+  }
+
+  /** What an instruction does to its inputs. */
+  private static Object shapeOf(Instruction instruction) {
+    return instruction.detail() instanceof Detail.Steps steps
+        ? steps.steps().stream().map(Step::stride).toList()
+        : instruction.detail();
+  }
+
+  /** Whether an instruction is in a test's block, and nothing after it there has an effect. */
+  private boolean isCalmSince(Instruction instruction, Test test) {
+    return body.blockOf(instruction) == test.block()
+        && body.instructions().subList(instruction.id(), test.comparison().id()).stream()
+            .allMatch(Choices::isComputation);
+  }
+
+  private Optional<Test> testBefore(int block) {
+    List<Integer> before = body.flow().predecessors(block);
+    if (before.size() != 1) {
+      return Optional.empty();
+    }
+    Instruction branch = body.block(before.get(0)).terminator();
+    List<Integer> targets = body.block(before.get(0)).successors();
+    if (branch.opcode() != Opcode.BRANCH || targets.size() != 2) {
+      return Optional.empty();
+    }
+    return body.definition(branch.operand(0))
+        .filter(test -> test.detail() instanceof Detail.Comparison && hasOneUser(test))
+        .filter(test -> test.id() + 1 == branch.id())
+        .map(test -> new Test(before.get(0), test, targets.get(0), targets.get(1)));
+  }
+
+  /** Whether a block has no effect but a given store, and goes on to one block. */
+  private boolean onlyComputes(int block, Instruction store) {
+    List<Instruction> all = body.block(block).instructions();
+    return body.block(block).successors().size() == 1
+        && all.subList(0, all.size() - 1).stream()
+            .allMatch(step -> step.id() == store.id() || isComputation(step));
+  }
+
+  private static boolean isComputation(Instruction instruction) {
+    return switch (instruction.opcode()) {
+      case STORE, EFFECT, PHI, BRANCH, SWITCH, RETURN, UNREACHABLE, JUMP -> false;
+      case CALL -> instruction.callee().startsWith("llvm.") && isMath(instruction.callee());
+      default -> true;
+    };
+  }
+
+  private static boolean isMath(String callee) {
+    Library.Effect effect = Library.effectOf(callee);
+    return effect == Library.Effect.CHEAP
+        || effect == Library.Effect.MATH
+        || effect == Library.Effect.ABSOLUTE;
+  }
+
+  private Optional<Instruction> loadOfVariable(Operand operand) {
+    return body.definition(operand, Opcode.LOAD)
+        .filter(load -> body.registerOf(load) == register && hasOneUser(load));
+  }
+
+  private boolean hasOneUser(Instruction instruction) {
+    return body.users(instruction).size() == 1;
+  }
+}

@@ -1,0 +1,19 @@
+package heddle.scalars;
+
+import com.google.common.collect.ImmutableMap;
+import heddle.symbolic.Poly;
+import heddle.syntax.Variable;
+import java.util.List;
+
+/**
+ * What each thread needs its own copy of. Variables declared inside the loop aren't listed.
+ *
+ * @param counters the variables that move by a fixed step, with that step; for a pointer, in bytes
+ * @param privates those that each iteration sets before it reads them, and nothing reads afterwards
+ * @param lastValues those whose final value is read afterwards, counters included
+ */
+public record Sharing(
+    ImmutableMap<Variable, Poly> counters,
+    List<Variable> privates,
+    List<Variable> lastValues,
+    List<Reduction> reductions) {}

@@ -1,0 +1,396 @@
+package heddle.verdict;
+
+import com.google.common.math.BigIntegerMath;
+import heddle.diagnostic.Cause;
+import heddle.diagnostic.Refusal;
+import heddle.ir.MacroSymbol;
+import heddle.ir.Routine;
+import heddle.memory.Bounds;
+import heddle.memory.Footprint;
+import heddle.memory.Footprints;
+import heddle.memory.Ranges;
+import heddle.scalars.Reduction;
+import heddle.solver.Prover;
+import heddle.symbolic.Address;
+import heddle.symbolic.Atom;
+import heddle.symbolic.Base;
+import heddle.symbolic.Condition;
+import heddle.symbolic.Interval;
+import heddle.symbolic.Monomial;
+import heddle.symbolic.Poly;
+import heddle.symbolic.Speller;
+import heddle.syntax.Expression.Binary;
+import heddle.syntax.Expression;
+import heddle.syntax.SourceFunction;
+import heddle.syntax.Variable;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Builds the tests that run before a region, to be joined by {@code &&}.
+ *
+ * <p>A guard runs even when the loop doesn't. So before any value is spelled, the tests that make it
+ * safe are added: that the loop would load what it loads, that divisors are positive, and that
+ * nothing is large enough to overflow.
+ */
+public final class Guard {
+  /** The macro that tests two ranges of elements, each given as a pointer, a start and an end. */
+  public static final String APART = "HEDDLE_APART";
+
+  /** The macro that tests whether two pointers of any types are equal. */
+  public static final String SAME = "HEDDLE_SAME";
+
+  private static final int WORD_BITS = 63;
+
+  /** Counts of elements below 2^48 can be scaled to bytes without wrapping an address. */
+  private static final int ADDRESS_BITS = 48;
+
+  private static final Expression LARGE = Expression.of("1e14");
+  private static final BigInteger LARGE_VALUE = BigInteger.TEN.pow(14);
+
+  private final Study study;
+  private final List<Expression> tests = new ArrayList<>();
+  private final Set<Atom> safe = new HashSet<>();
+  private final Set<Atom> pending = new HashSet<>();
+  private final Set<Monomial> small = new HashSet<>();
+  private Condition established = Condition.TRUE;
+
+  public Guard(Study study) {
+    this.study = study;
+  }
+
+  public List<Expression> tests() {
+    return List.copyOf(tests);
+  }
+
+  /** What holds once all the tests so far have passed. */
+  public Condition established() {
+    return established;
+  }
+
+  private Prover prover() {
+    return study.premises().prover().assuming(established);
+  }
+
+  private Speller speller(Speller.Style style) {
+    return new Speller(study.subject().unit().syntax(), prover()::proves, style);
+  }
+
+  private void add(Expression test) {
+    if (!tests.contains(test)) {
+      tests.add(test);
+    }
+  }
+
+  /** Adds the tests that some proofs need, those of the study's pinned macros among them. */
+  public void enforce(List<Proof> proofs, Condition alsoNeeded) throws Refusal {
+    pinMacros();
+    List<Proof.Overlap> overlaps = proofs.stream().flatMap(p -> p.overlaps().stream()).toList();
+    Condition conditions = Condition.all(proofs.stream().map(Proof::condition).toList());
+    Condition running = overlaps.isEmpty() ? Condition.TRUE : study.premises().loopsRun();
+    require(running.and(alsoNeeded).and(conditions));
+  }
+
+  /** Adds the tests of data that some proofs need. They cost the most, so they come last. */
+  public void separate(List<Proof> proofs) throws Refusal {
+    Footprints footprints = study.footprints(established);
+    for (Proof proof : proofs) {
+      for (Proof.Overlap overlap : proof.overlaps()) {
+        separate(overlap, footprints);
+      }
+      for (Reduction reduction : proof.sharing().reductions()) {
+        if (reduction.needsFiniteStart()) {
+          Expression start = Expression.of(reduction.variable().name());
+          add(new Binary(new Binary(start, "*", Expression.of(0)), "==", Expression.of(0)));
+        }
+      }
+    }
+  }
+
+  private void pinMacros() throws Refusal {
+    List<SourceFunction.Folded> pins = new ArrayList<>();
+    study.subject().function().folded().stream()
+        .filter(use -> study.range().contains(use.offset()))
+        .forEach(pins::add);
+    for (Routine callee : study.nest().callees()) {
+      callee.source().ifPresent(source -> pins.addAll(source.folded()));
+    }
+    for (Atom.Macro macro : study.nest().macros()) {
+      MacroSymbol symbol = macro.symbol();
+      pins.add(new SourceFunction.Folded(-1, symbol.spelling(), symbol.value(), symbol.scope()));
+    }
+    for (SourceFunction.Folded pin : pins) {
+      if (pin.spelling().isEmpty() || !pin.scope().contains(study.range().start())) {
+        throw new Refusal(Cause.FOLDED_MACRO.at(pin.offset()));
+      }
+      Expression value = speller(Speller.Style.CODE).spell(Poly.of(pin.value()));
+      add(new Binary(Expression.of(pin.spelling()), "==", value));
+    }
+  }
+
+  /** Adds a condition, without the parts that go without saying. */
+  public void require(Condition condition) throws Refusal {
+    for (Condition part : prover().essence(condition).conjuncts()) {
+      prepare(part);
+      if (!prover().proves(part) && !followsFromSize(part)) {
+        add(speller(Speller.Style.CODE).spell(part));
+      }
+      established = established.and(part);
+    }
+    if (prover().refutesCheaply(established)) {
+      throw new Refusal(Cause.NO_GUARD.at(-1));
+    }
+  }
+
+  /** Whether a test against the limit of a 64-bit type follows from the tests against overflow. */
+  private boolean followsFromSize(Condition part) {
+    return part.slack()
+        .filter(slack -> slack.constant().signum() > 0 && slack.constant().bitLength() >= WORD_BITS)
+        .filter(slack -> slack.withoutConstant().terms().keySet().stream().allMatch(this::isSmall))
+        .filter(slack -> weightOf(slack).multiply(LARGE_VALUE).compareTo(slack.constant()) < 0)
+        .isPresent();
+  }
+
+  /** Adds the test that two footprints don't meet. */
+  public void separate(Proof.Overlap overlap, Footprints footprints) throws Refusal {
+    List<Expression> arguments = new ArrayList<>();
+    for (Base base : List.of(overlap.first(), overlap.second())) {
+      Footprint footprint = footprints.of(base);
+      Optional<Bounds> bounds = footprint.bounds().or(footprint::whole);
+      if (bounds.isEmpty()) {
+        throw new Refusal(
+            Cause.MAY_OVERLAP.at(
+                footprint.unbounded().get(0).offset(),
+                study.nameOf(overlap.first()),
+                study.nameOf(overlap.second())));
+      }
+      int bits = bounds.get().exact() ? WORD_BITS + 1 : ADDRESS_BITS;
+      arguments.add(pointerTo(base));
+      arguments.add(spell(bounds.get().low(), bits));
+      arguments.add(spell(bounds.get().high().plus(1), bits));
+    }
+    Expression apart = new Expression.Call(APART, arguments);
+    Expression same = new Expression.Call(SAME, List.of(arguments.get(0), arguments.get(3)));
+    add(overlap.orSame() ? new Binary(same, "||", apart) : apart);
+  }
+
+  /** Adds {@code amount >= least}, computed in floating point. */
+  public void estimate(Poly amount, BigInteger least) throws Refusal {
+    for (Atom atom : amount.atoms()) {
+      prepare(atom);
+    }
+    Poly common = Poly.of(amount.content());
+    Poly scaled = amount.dividedBy(common).quotient();
+    BigInteger limit = BigIntegerMath.divide(least, common.constant(), RoundingMode.CEILING);
+    BigInteger round = new BigDecimal(limit).round(new MathContext(2)).toBigInteger();
+    Expression value =
+        speller(scaled.asAtom().isPresent() ? Speller.Style.CODE : Speller.Style.ESTIMATE).spell(scaled);
+    add(new Binary(value, ">=", Expression.of(round)));
+  }
+
+  /** The pointer to a base's first element, safe to evaluate after the tests so far. */
+  public Expression pointerTo(Base base) throws Refusal {
+    prepare(base);
+    if (base.shape().element().bytes() <= 0) {
+      throw new Refusal(Cause.NO_GUARD.at(-1));
+    }
+    return speller(Speller.Style.CODE).pointerTo(base);
+  }
+
+  /** A value, safe to evaluate after the tests so far, to which this may add. */
+  public Expression spell(Poly value) throws Refusal {
+    return spell(value, WORD_BITS + 1);
+  }
+
+  /** Whether some tests would make a value safe to evaluate. */
+  public static boolean canSpell(Study study, Poly value) {
+    try {
+      new Guard(study).spell(value);
+      return true;
+    } catch (Refusal refusal) {
+      return false;
+    }
+  }
+
+  private Expression spell(Poly value, int bits) throws Refusal {
+    Poly simple = prover().simplify(value);
+    prepare(simple, simple.asAtom().isPresent() ? bits : Math.min(bits, WORD_BITS));
+    return speller(Speller.Style.CODE).spell(simple);
+  }
+
+  private void prepare(Condition condition) throws Refusal {
+    if (condition instanceof Condition.Comparison comparison) {
+      Speller.Sides sides = Speller.Sides.of(comparison);
+      boolean direct = sides.areComparable() && !followsOnceSmall(comparison);
+      for (Poly side : List.of(sides.left(), sides.right())) {
+        prepare(side, direct || side.isConstant() ? WORD_BITS + 1 : WORD_BITS);
+      }
+      return;
+    }
+    for (Condition part :
+        condition instanceof Condition.Any any ? any.parts() : condition.conjuncts()) {
+      prepare(part);
+    }
+  }
+
+  private static boolean followsOnceSmall(Condition.Comparison comparison) {
+    return comparison.value().constant().bitLength() >= WORD_BITS;
+  }
+
+  private void prepare(Poly value, int bits) throws Refusal {
+    for (Atom atom : value.factors()) {
+      prepare(atom);
+    }
+    BigInteger reach =
+        value.terms().entrySet().stream()
+            .map(term -> term.getKey().range().magnitude().multiply(term.getValue().abs()))
+            .reduce(BigInteger.ZERO, BigInteger::add);
+    if (reach.bitLength() <= bits) {
+      return;
+    }
+    if (weightOf(value).multiply(LARGE_VALUE).add(value.constant().abs()).bitLength() > WORD_BITS + 1
+        || weightOf(value).multiply(LARGE_VALUE).bitLength() >= WORD_BITS) {
+      throw new Refusal(Cause.NO_GUARD.at(-1));
+    }
+    for (Monomial term : value.terms().keySet()) {
+      limit(term);
+    }
+  }
+
+  private static BigInteger weightOf(Poly value) {
+    return value.withoutConstant().terms().values().stream()
+        .map(BigInteger::abs)
+        .reduce(BigInteger.ZERO, BigInteger::add);
+  }
+
+  private boolean isSmall(Monomial term) {
+    return term.range().magnitude().compareTo(LARGE_VALUE) <= 0
+        || small.stream().anyMatch(tested -> tested.dividedBy(term).isPresent());
+  }
+
+  /** Adds a test that a product, and every part of it, is far from overflow. */
+  private void limit(Monomial term) {
+    if (isSmall(term)) {
+      return;
+    }
+    Speller estimates = speller(Speller.Style.ESTIMATE);
+    List<Expression> factors = new ArrayList<>(List.of(Expression.of("1.0")));
+    for (Atom atom : term.factors()) {
+      Poly value = Poly.of(atom);
+      Expression factor = estimates.spell(value);
+      if (!prover().proves(Condition.nonNegative(value))) {
+        Expression real = new Binary(Expression.of("1.0"), "*", factor);
+        factor =
+            new Expression.Conditional(
+                new Binary(factor, "<", Expression.of(0)), new Expression.Prefix("-", real), real);
+      }
+      boolean mayVanish = term.degree() > 1 && !prover().proves(Condition.less(Poly.ZERO, value));
+      factors.add(mayVanish ? new Binary(factor, "+", Expression.of("1.0")) : factor);
+    }
+    add(new Binary(Expression.join("*", factors.subList(term.degree() > 1 ? 0 : 1, factors.size())), "<", LARGE));
+    small.add(term);
+  }
+
+  private void prepare(Atom atom) throws Refusal {
+    if (safe.contains(atom)) {
+      return;
+    }
+    if (atom.loop() > 0 || atom instanceof Atom.Unknown || !pending.add(atom)) {
+      throw new Refusal(Cause.NO_GUARD.at(-1));
+    }
+    if (atom instanceof Atom.Entry entry) {
+      checkVisible(entry.variable());
+    } else if (atom instanceof Atom.Macro macro) {
+      if (!macro.symbol().scope().contains(study.range().start())) {
+        throw new Refusal(Cause.FOLDED_MACRO.at(-1));
+      }
+    } else if (atom instanceof Atom.Extent extent) {
+      prepare(extent.base());
+    } else if (atom instanceof Atom.Location location) {
+      prepare(location.base());
+    } else if (atom instanceof Atom.Load load) {
+      prepare(load.address());
+    } else if (atom instanceof Atom.Choice choice) {
+      prepare(choice.test());
+      prepare(choice.then(), WORD_BITS);
+      prepare(choice.otherwise(), WORD_BITS);
+    } else {
+      for (Poly operand : atom.operands()) {
+        prepare(operand, WORD_BITS);
+      }
+      require(domainOf(atom));
+    }
+    pending.remove(atom);
+    safe.add(atom);
+  }
+
+  /** Where C defines the operation, as the speller writes it. */
+  private static Condition domainOf(Atom atom) {
+    if (atom instanceof Atom.Wrap wrap) {
+      return List.of(8, 16, 32, 64).contains(wrap.bits()) ? Condition.TRUE : Condition.FALSE;
+    }
+    if (!(atom instanceof Atom.Operation operation)) {
+      return Condition.TRUE;
+    }
+    return switch (operation.operator()) {
+      case MIN, MAX, FLOOR -> Condition.TRUE;
+      case DIVIDE, REMAINDER -> Condition.less(Poly.ZERO, operation.right());
+      case SHIFT -> Condition.within(operation.right(), Interval.of(0, WORD_BITS - 1));
+    };
+  }
+
+  private void prepare(Base base) throws Refusal {
+    if (base instanceof Base.Pointee pointee) {
+      checkVisible(pointee.variable());
+    } else if (base instanceof Base.Storage storage) {
+      checkVisible(storage.variable());
+    } else if (base instanceof Base.Loaded loaded) {
+      prepare(loaded.address());
+    } else {
+      throw new Refusal(Cause.NO_GUARD.at(-1));
+    }
+  }
+
+  /** Makes an address safe to load from, by testing that the region would load from it. */
+  private void prepare(Address address) throws Refusal {
+    prepare(address.base());
+    for (Poly part : address.rows()) {
+      prepare(part, WORD_BITS);
+    }
+    Poly element = Poly.of(address.base().shape().elementBytes());
+    Poly.Division subscript = address.bytes().dividedBy(element);
+    prepare(subscript.quotient(), WORD_BITS);
+    prepare(subscript.remainder(), WORD_BITS);
+    if (address.base() instanceof Base.Storage
+        && !address.base().shape().array()
+        && address.bytes().isConstant()) {
+      return;
+    }
+    List<Condition> occasions =
+        study.nest().accesses().stream()
+            .filter(access -> access.address().equals(address))
+            .flatMap(access -> Ranges.of(Poly.ZERO, access.domain(), study.nest().id(), prover()).stream())
+            .filter(Bounds::exact)
+            .map(Bounds::when)
+            .toList();
+    if (occasions.isEmpty()) {
+      throw new Refusal(Cause.NO_GUARD.at(-1));
+    }
+    if (occasions.stream().noneMatch(prover()::proves)) {
+      require(occasions.get(0));
+    }
+  }
+
+  private void checkVisible(Variable variable) throws Refusal {
+    if (!study.isVisible(variable)) {
+      throw new Refusal(Cause.NO_GUARD.at(-1));
+    }
+  }
+}

@@ -1,0 +1,233 @@
+package heddle.verdict;
+
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.MultimapBuilder;
+import heddle.dependence.Cascade;
+import heddle.diagnostic.Cause;
+import heddle.diagnostic.Refusal;
+import heddle.ir.Detail;
+import heddle.ir.Instruction;
+import heddle.ir.Opcode;
+import heddle.loops.Body;
+import heddle.loops.Loop;
+import heddle.loops.Nest;
+import heddle.loops.Site;
+import heddle.memory.Access;
+import heddle.scalars.Scalars;
+import heddle.scalars.Sharing;
+import heddle.symbolic.Base;
+import heddle.symbolic.Condition;
+import heddle.symbolic.Poly;
+import heddle.symbolic.Shape;
+import heddle.syntax.SourceLoop;
+import heddle.syntax.Variable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Proves that the iterations of one loop of a study are independent, or says why not. */
+final class Independence {
+  private static final int MAX_PAIRS = 20_000;
+
+  /** Threads get smaller stacks than the one that a program starts on. */
+  private static final long MAX_PRIVATE_BYTES = 1 << 20;
+
+  private final Study study;
+  private final Site site;
+  private final Nest nest;
+  private final Body body;
+  private final Cascade cascade;
+  private final List<Proof.Overlap> overlaps = new ArrayList<>();
+  private Condition condition = Condition.TRUE;
+  private int pairs;
+
+  Independence(Study study, Site site) {
+    this.study = study;
+    this.site = site;
+    this.nest = study.nest();
+    this.body = study.subject().body();
+    this.cascade = new Cascade(study.premises());
+  }
+
+  Proof prove() throws Refusal {
+    if (!nest.obstacles().isEmpty()) {
+      throw new Refusal(nest.obstacles().get(0));
+    }
+    Loop loop = study.loopAt(site);
+    checkExits();
+    Sharing sharing = Scalars.sharingOf(body, site, loop, study.subject().exactFloat());
+    if (loop.count().isEmpty()) {
+      throw new Refusal(Cause.UNCOUNTED.at(-1));
+    }
+    checkStack();
+    condition = study.requirements();
+
+    ImmutableSet<Variable> own = ownVariables();
+    ListMultimap<Base, Access> byBase = MultimapBuilder.linkedHashKeys().arrayListValues().build();
+    for (Access access : nest.accesses()) {
+      if (access.base() instanceof Base.Storage storage) {
+        if (study.subject().pragmas().isThreadPrivate(storage.variable())) {
+          throw new Refusal(Cause.THREAD_LOCAL.at(access.offset()));
+        }
+        if (own.contains(storage.variable())) {
+          continue;
+        }
+      }
+      if (access.loops().contains(loop.id())) {
+        byBase.put(access.base(), access);
+      }
+    }
+    List<Base> bases = List.copyOf(byBase.keySet());
+    for (Base base : bases) {
+      compare(loop, byBase.get(base), byBase.get(base), Poly.ZERO);
+    }
+    for (int i = 0; i < bases.size(); i++) {
+      for (Base other : bases.subList(i + 1, bases.size())) {
+        separate(loop, byBase.get(bases.get(i)), byBase.get(other));
+      }
+    }
+    separateSteering(loop, byBase);
+    return new Proof(condition, List.copyOf(overlaps), sharing);
+  }
+
+  private void checkExits() throws Refusal {
+    int test = body.flow().testOf(site.blocks());
+    List<Integer> exits = body.flow().exitsOf(site.blocks());
+    if (exits.size() > 1 || site.source().is(SourceLoop.Trait.HAS_EXIT)) {
+      int place =
+          exits.stream()
+              .filter(block -> block != test)
+              .map(block -> body.block(block).terminator().offset())
+              .findFirst()
+              .orElse(-1);
+      throw new Refusal(Cause.EARLY_EXIT.at(place));
+    }
+  }
+
+  private void checkStack() throws Refusal {
+    long bytes =
+        Stream.concat(
+                ownVariables().stream(),
+                nest.callees().stream()
+                    .flatMap(callee -> callee.blocks().get(0).instructions().stream())
+                    .flatMap(Independence::variableOf))
+            .mapToLong(variable -> variable.type().bytes())
+            .sum();
+    if (bytes > MAX_PRIVATE_BYTES) {
+      throw new Refusal(Cause.UNSUPPORTED.at(-1, "more than 1 MiB of stack in each iteration"));
+    }
+  }
+
+  /** The variables of which each iteration has its own. */
+  private ImmutableSet<Variable> ownVariables() {
+    return body.instructions().stream()
+        .filter(alloca -> alloca.opcode() == Opcode.ALLOCA && body.isUsedOnlyIn(alloca.id(), site.blocks()))
+        .flatMap(Independence::variableOf)
+        .filter(variable -> site.source().range().contains(variable.offset()))
+        .collect(ImmutableSet.toImmutableSet());
+  }
+
+  private static Stream<Variable> variableOf(Instruction instruction) {
+    return instruction.detail() instanceof Detail.Slot slot ? slot.variable().stream() : Stream.of();
+  }
+
+  /** Tests the writes of one base against the accesses of the same base or one at a known shift. */
+  private void compare(Loop loop, List<Access> writers, List<Access> others, Poly shift)
+      throws Refusal {
+    for (Access write : distinct(writers).stream().filter(Access::write).toList()) {
+      if (!write.base().isFixedIn(loop.id())) {
+        throw new Refusal(Cause.UNKNOWN_POINTER.at(write.offset()));
+      }
+      for (Access other : distinct(others)) {
+        if (++pairs > MAX_PAIRS) {
+          throw new Refusal(Cause.TOO_COMPLEX.at(-1));
+        }
+        Cascade.Outcome outcome = cascade.test(loop, write, other, shift, condition);
+        if (outcome instanceof Cascade.Independent independent) {
+          condition = condition.and(independent.condition());
+        } else if (outcome instanceof Cascade.Dependent dependent) {
+          throw new Witness(study, dependent).refusal();
+        } else {
+          Cause cause =
+              ((Cascade.Undecided) outcome).dependsOnData() ? Cause.INDIRECT_SUBSCRIPT : Cause.UNDECIDED;
+          throw new Refusal(cause.at(write.offset(), study.nameOf(write.base())).and(other.offset()));
+        }
+      }
+    }
+  }
+
+  /** One access for each place and domain: a write where there is one, and reads first. */
+  private static List<Access> distinct(List<Access> accesses) {
+    Map<List<Object>, Access> kept = new LinkedHashMap<>();
+    for (Access access : accesses) {
+      kept.merge(
+          List.of(access.address(), access.bytes(), access.domain()),
+          access,
+          (old, next) -> old.write() ? old : next.write() ? next : old);
+    }
+    return kept.values().stream().sorted(Comparator.comparing(Access::write)).toList();
+  }
+
+  private void separate(Loop loop, List<Access> left, List<Access> right) throws Refusal {
+    Base a = left.get(0).base();
+    Base b = right.get(0).base();
+    if (!(mayClobber(left, right) || mayClobber(right, left)) || study.origins().areIndependent(a, b)) {
+      return;
+    }
+    for (Access access : List.of(left.get(0), right.get(0))) {
+      if (!access.base().isFixedIn(nest.id())) {
+        throw new Refusal(Cause.UNKNOWN_POINTER.at(access.offset()));
+      }
+    }
+    boolean steers = nest.steeringBases().contains(a) || nest.steeringBases().contains(b);
+    Optional<Poly> distance = study.origins().distance(a, b).filter(Poly::isConstant);
+    if (distance.isPresent() && !steers) {
+      compare(loop, left, right, distance.get());
+      compare(loop, right, left, distance.get().negate());
+    } else {
+      overlaps.add(new Proof.Overlap(a, b, !steers && goInStep(loop, left, right)));
+    }
+  }
+
+  /** What the region reads before the loop, as in its initializer, must survive the loop too. */
+  private void separateSteering(Loop loop, ListMultimap<Base, Access> inLoop) throws Refusal {
+    for (Access read : nest.accesses()) {
+      if (!read.loops().contains(loop.id()) && nest.steeringBases().contains(read.base())) {
+        for (Base written : inLoop.keySet()) {
+          Proof.Overlap pair = new Proof.Overlap(written, read.base(), false);
+          if (!written.equals(read.base()) && !overlaps.contains(pair)) {
+            separate(loop, inLoop.get(written), List.of(read));
+          }
+        }
+      }
+    }
+  }
+
+  private static boolean mayClobber(List<Access> writers, List<Access> others) {
+    return writers.stream()
+        .filter(Access::write)
+        .anyMatch(write -> others.stream().anyMatch(other -> write.mayAlias(other.aliasType())));
+  }
+
+  /** Whether the loop stays parallel if two pointers are equal, as in {@code a[i] = 2 * b[i]}. */
+  private boolean goInStep(Loop loop, List<Access> left, List<Access> right) {
+    Shape shape = left.get(0).base().shape();
+    Shape other = right.get(0).base().shape();
+    if (shape.rank() > 1 || !shape.levels().equals(other.levels()) || (shape.array() && other.array())) {
+      return false;
+    }
+    for (Access a : distinct(left)) {
+      for (Access b : distinct(right)) {
+        if ((a.write() || b.write()) && !cascade.neverMeet(loop, a, b, condition)) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+}

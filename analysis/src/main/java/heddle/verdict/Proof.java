@@ -1,0 +1,20 @@
+package heddle.verdict;
+
+import heddle.scalars.Sharing;
+import heddle.symbolic.Base;
+import heddle.symbolic.Condition;
+import java.util.List;
+
+/**
+ * Why a loop's iterations are independent, as what must hold before its region.
+ *
+ * @param overlaps the pairs of bases that nothing but a test can tell apart
+ */
+public record Proof(Condition condition, List<Overlap> overlaps, Sharing sharing) {
+  /**
+   * Two bases whose footprints must not meet.
+   *
+   * @param orSame whether it is also safe for them to be the very same pointer
+   */
+  public record Overlap(Base first, Base second, boolean orSame) {}
+}

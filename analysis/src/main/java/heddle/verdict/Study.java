@@ -1,0 +1,153 @@
+package heddle.verdict;
+
+import com.google.common.collect.Iterables;
+import heddle.dependence.Premises;
+import heddle.diagnostic.Cause;
+import heddle.diagnostic.Refusal;
+import heddle.loops.Loop;
+import heddle.loops.Nest;
+import heddle.loops.Site;
+import heddle.loops.Surroundings;
+import heddle.memory.Footprints;
+import heddle.memory.Origins;
+import heddle.solver.Prover;
+import heddle.symbolic.Base;
+import heddle.symbolic.Condition;
+import heddle.symbolic.Speller;
+import heddle.syntax.Range;
+import heddle.syntax.Variable;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A loop or a run of neighbouring loops, evaluated, and what is known where it starts. */
+public final class Study {
+  private final Subject subject;
+  private final List<Site> sites;
+  private final boolean pinsMacros;
+  private final Nest nest;
+  private final Surroundings surroundings;
+  private final Premises premises;
+  private final Map<Condition, Footprints> footprints = new HashMap<>();
+  private final Map<Integer, Proof> proofs = new HashMap<>();
+
+  /**
+   * Evaluates a region.
+   *
+   * @param pinsMacros whether to take macros at their present values, which the guard then tests
+   */
+  public Study(Subject subject, List<Site> sites, boolean pinsMacros) {
+    this.subject = subject;
+    this.sites = sites;
+    this.pinsMacros = pinsMacros;
+    this.nest = subject.nests().nestOf(sites.get(0), Iterables.getLast(sites), pinsMacros);
+    this.surroundings = subject.nests().surroundingsOf(sites.get(0), rangeOf(sites));
+    this.premises = new Premises(nest, new Prover(subject.solver(), surroundings.facts()));
+  }
+
+  private static Range rangeOf(List<Site> sites) {
+    return new Range(sites.get(0).offset(), Iterables.getLast(sites).source().range().end());
+  }
+
+  public Subject subject() {
+    return subject;
+  }
+
+  public List<Site> sites() {
+    return sites;
+  }
+
+  public Range range() {
+    return rangeOf(sites);
+  }
+
+  public boolean pinsMacros() {
+    return pinsMacros;
+  }
+
+  public Nest nest() {
+    return nest;
+  }
+
+  public Condition facts() {
+    return surroundings.facts();
+  }
+
+  public Origins origins() {
+    return new Origins(surroundings.pointers());
+  }
+
+  public Premises premises() {
+    return premises;
+  }
+
+  public Loop loopAt(Site site) throws Refusal {
+    return nest.loopAt(site).orElseThrow(() -> new Refusal(Cause.NEVER_REPEATS.at(-1)));
+  }
+
+  /** The footprints of all that isn't declared inside the region, wherever a condition holds. */
+  public Footprints footprints(Condition assumed) {
+    return footprints.computeIfAbsent(
+        assumed,
+        unused ->
+            new Footprints(
+                nest.accesses().stream().filter(access -> !isLocal(access.base())).toList(),
+                nest.id(),
+                premises.prover().assuming(assumed)));
+  }
+
+  private boolean isLocal(Base base) {
+    return base instanceof Base.Storage storage
+        && storage.variable().storage() == Variable.Storage.AUTOMATIC
+        && range().contains(storage.variable().offset());
+  }
+
+  /** What must hold before the region for its nest to be true of it. */
+  public Condition requirements() throws Refusal {
+    Condition all = Condition.TRUE;
+    for (Nest.Requirement requirement : nest.requirements()) {
+      Optional<Condition> test =
+          premises.assuming(all).ensuring(requirement.claim(), requirement.domain());
+      if (test.isEmpty() || (!test.get().isTrue() && !premises.isUseful(all.and(test.get())))) {
+        throw new Refusal(Cause.MAY_WRAP.at(requirement.offset()));
+      }
+      all = all.and(test.get());
+    }
+    return all;
+  }
+
+  /** Proves that a loop of the region is parallel. */
+  public Proof proofOf(Site site) throws Refusal {
+    Proof proof = proofs.get(site.start());
+    if (proof == null) {
+      proof = new Independence(this, site).prove();
+      proofs.put(site.start(), proof);
+    }
+    return proof;
+  }
+
+  /** Whether a variable's name means that variable just before the region. */
+  boolean isVisible(Variable variable) {
+    if (range().contains(variable.offset())) {
+      return false;
+    }
+    return sites.stream().anyMatch(site -> site.source().mentions().contains(variable))
+        || (variable.storage() == Variable.Storage.GLOBAL
+            && variable.offset() < range().start()
+            && subject.function().locals().stream()
+                .noneMatch(local -> local.name().equals(variable.name())));
+  }
+
+  /** Spells values for people. */
+  public Speller prose() {
+    return new Speller(subject.unit().syntax(), condition -> true, Speller.Style.PROSE);
+  }
+
+  /** A base as its user would name it. */
+  public String nameOf(Base base) {
+    return base instanceof Base.Storage storage
+        ? storage.variable().name()
+        : prose().pointerTo(base).print();
+  }
+}

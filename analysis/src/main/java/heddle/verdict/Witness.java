@@ -1,0 +1,101 @@
+package heddle.verdict;
+
+import static java.util.stream.Collectors.joining;
+
+import heddle.dependence.Cascade;
+import heddle.dependence.Conflict;
+import heddle.diagnostic.Cause;
+import heddle.diagnostic.Refusal;
+import heddle.loops.Body;
+import heddle.loops.Induction;
+import heddle.memory.Access;
+import heddle.solver.Solver;
+import heddle.symbolic.Address;
+import heddle.symbolic.Atom;
+import heddle.symbolic.Poly;
+import heddle.syntax.CType;
+import heddle.syntax.Variable;
+import java.math.BigInteger;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Puts a solver's example of a dependence in the user's words. */
+final class Witness {
+  private final Study study;
+  private final Conflict conflict;
+  private final Solver.Example example;
+
+  Witness(Study study, Cascade.Dependent dependent) {
+    this.study = study;
+    this.conflict = dependent.conflict();
+    this.example = dependent.example();
+  }
+
+  Refusal refusal() {
+    boolean writeIsEarlier = example.valueOf(conflict.distance()).signum() > 0;
+    Access earlier = writeIsEarlier ? conflict.first() : conflict.second();
+    Access later = writeIsEarlier ? conflict.second() : conflict.first();
+    String kind =
+        !later.write()
+            ? "an iteration reads what an earlier one wrote"
+            : earlier.write()
+                ? "two iterations write the same place"
+                : "an iteration overwrites what an earlier one read";
+    Poly own = Poly.of(conflict.loop().counter());
+    Poly other = own.plus(conflict.distance());
+    String first = iteration(own) + " writes " + place();
+    String second = iteration(other) + (conflict.second().write() ? " writes it" : " reads it");
+    String text = given() + first + " and " + second + (writeIsEarlier ? "" : " before that");
+    return new Refusal(
+        Cause.DEPENDENCE.at(conflict.first().offset(), kind).and(conflict.second().offset()),
+        Optional.of(text));
+  }
+
+  /** The values before the loop that the example chose. */
+  private String given() {
+    String values =
+        Stream.of(conflict.first(), conflict.second())
+            .flatMap(
+                access -> Stream.concat(access.domain().values(), access.address().parts().stream()))
+            .flatMap(value -> value.atoms().stream())
+            .filter(atom -> atom instanceof Atom.Entry || atom instanceof Atom.Macro || atom instanceof Atom.Load)
+            .map(Poly::of)
+            .filter(value -> !value.variesIn(study.nest().id()))
+            .map(value -> study.prose().spell(value).print() + " = " + example.valueOf(value))
+            .distinct()
+            .sorted()
+            .collect(joining(", "));
+    return values.isEmpty() ? "" : "with " + values + ", ";
+  }
+
+  private String iteration(Poly count) {
+    Body body = study.subject().body();
+    for (Induction induction : conflict.loop().inductions()) {
+      Optional<Variable> counter =
+          body.slot(induction.register()).variable().filter(v -> v.type() instanceof CType.Integral);
+      if (counter.isPresent()) {
+        Poly value = induction.first().plus(induction.step().times(count));
+        return counter.get().name() + " = " + valueOf(value);
+      }
+    }
+    return "iteration " + example.valueOf(count);
+  }
+
+  private BigInteger valueOf(Poly value) {
+    return value.map(this::number).constant();
+  }
+
+  private Poly number(Atom atom) {
+    return Poly.of(example.valueOf(Poly.of(atom)));
+  }
+
+  private String place() {
+    Address address = conflict.first().address();
+    Address numbers =
+        new Address(
+            address.base(),
+            address.rows().stream().map(row -> Poly.of(example.valueOf(row))).toList(),
+            Poly.of(example.valueOf(address.bytes())));
+    return study.prose().place(numbers, conflict.first().bytes()).print();
+  }
+}

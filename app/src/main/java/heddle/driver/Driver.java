@@ -1,0 +1,143 @@
+package heddle.driver;
+
+import heddle.api.Failure;
+import heddle.api.FileResult;
+import heddle.api.LoopResult;
+import heddle.api.Options;
+import heddle.api.Statistics;
+import heddle.clang.CompileException;
+import heddle.clang.FrontEnd;
+import heddle.clang.Problem;
+import heddle.diagnostic.Cause;
+import heddle.diagnostic.Reason;
+import heddle.directives.Conditionals;
+import heddle.directives.Pragmas;
+import heddle.edit.Insertion;
+import heddle.edit.Stripped;
+import heddle.emit.Emitter;
+import heddle.ir.Unit;
+import heddle.plan.Region;
+import heddle.syntax.Range;
+import heddle.syntax.SourceText;
+import heddle.z3.Z3Solver;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Takes one file through every stage: strip, compile, analyse, plan, emit, and compile again. */
+public final class Driver {
+  static {
+    Z3Solver.preload();
+  }
+
+  private final Path path;
+  private final Options options;
+  private final Backend backend;
+  private final Unit unit;
+  private final Emitter emitter;
+
+  private Driver(Path path, Options options, Backend backend, Unit unit) {
+    this.path = path;
+    this.options = options;
+    this.backend = backend;
+    this.unit = unit;
+    this.emitter = new Emitter(unit, backend.dialect());
+  }
+
+  public static FileResult strip(Path path, byte[] input) {
+    try {
+      return FileResult.stripped(path, input, Stripped.of(new SourceText(input)).source().bytes());
+    } catch (Stripped.EditedException e) {
+      return badInput(path, input, e);
+    }
+  }
+
+  public static FileResult annotate(Path path, byte[] input, Options options) {
+    SourceText text = new SourceText(input);
+    Backend backend = Backend.of(options);
+    try {
+      Stripped stripped = Stripped.of(text);
+      Unit unit = read(path, text, stripped, backend.analysisFlags(options));
+      return new Driver(path, options, backend, unit).annotate(text, stripped);
+    } catch (Stripped.EditedException | CompileException e) {
+      return badInput(path, input, e);
+    }
+  }
+
+  private static Unit read(Path path, SourceText input, Stripped stripped, List<String> flags)
+      throws CompileException {
+    try {
+      return FrontEnd.read(path, stripped.source().bytes(), flags);
+    } catch (CompileException e) {
+      if (!stripped.removed().isEmpty()) {
+        // This throws the same errors, at the lines that the user sees.
+        FrontEnd.read(path, input.bytes(), flags);
+      }
+      throw e;
+    }
+  }
+
+  private static FileResult badInput(Path path, byte[] input, Exception cause) {
+    return FileResult.failed(path, input, Failure.badInput(String.valueOf(cause.getMessage())));
+  }
+
+  private FileResult annotate(SourceText input, Stripped stripped) {
+    FileAnalysis analysis = new FileAnalysis(unit, options, backend.profile());
+    Map<Range, Reason> dropped = new LinkedHashMap<>();
+    List<Region> regions = compiling(analysis.regions(), dropped);
+    LoopResults results = new LoopResults(input, stripped, regions);
+    List<LoopResult> loops = new ArrayList<>();
+    for (Outcome outcome : analysis.outcomes()) {
+      Optional<Range> fault = dropped.keySet().stream().filter(r -> r.contains(outcome.loop().range())).findFirst();
+      loops.add(results.of(outcome.leftFor(fault.map(dropped::get).orElse(null))));
+    }
+    List<Outcome> outermost = analysis.outcomes().stream().filter(Outcome::outermost).toList();
+    Statistics statistics =
+        new Statistics(
+            outermost.stream().mapToInt(LoopResults::accessesSeen).sum(),
+            outermost.stream().mapToInt(LoopResults::accessesBounded).sum(),
+            regions.stream().mapToInt(emitter::directivesIn).sum(),
+            (int) regions.stream().filter(region -> !region.guard().isEmpty()).count());
+    return FileResult.annotated(path, input.bytes(), render(regions), notes(regions), loops, statistics);
+  }
+
+  private byte[] render(List<Region> regions) {
+    List<Insertion> insertions = new ArrayList<>(emitter.prologueFor(regions));
+    regions.forEach(region -> insertions.addAll(emitter.insertionsFor(region)));
+    return Insertion.apply(unit.source().bytes(), insertions);
+  }
+
+  /** The regions with which the file still compiles, found by halving. */
+  private List<Region> compiling(List<Region> regions, Map<Range, Reason> dropped) {
+    List<Problem> problems =
+        regions.isEmpty() ? List.of() : FrontEnd.check(path, render(regions), backend.checkFlags(options));
+    if (problems.isEmpty()) {
+      return regions;
+    }
+    if (regions.size() == 1) {
+      String fault = "its directive doesn't compile: " + problems.get(0).message();
+      dropped.put(regions.get(0).range(), Cause.INTERNAL_FAULT.at(-1, fault));
+      return List.of();
+    }
+    int half = regions.size() / 2;
+    return Stream.concat(
+            compiling(regions.subList(0, half), dropped).stream(),
+            compiling(regions.subList(half, regions.size()), dropped).stream())
+        .toList();
+  }
+
+  private List<String> notes(List<Region> regions) {
+    boolean wakes =
+        new Pragmas(unit.syntax()).hasDialect(backend.word())
+            || new Conditionals(unit.syntax()).tests(backend.macro());
+    return regions.isEmpty() || !wakes
+        ? List.of()
+        : List.of(
+            "building with " + backend.name() + " also switches on the directives and the `"
+                + backend.macro() + "` code that this file already has");
+  }
+}

@@ -1,0 +1,135 @@
+package heddle.driver;
+
+import heddle.api.LoopResult;
+import heddle.diagnostic.Cause;
+import heddle.diagnostic.Reason;
+import heddle.edit.Stripped;
+import heddle.emit.Pragma;
+import heddle.memory.Footprint;
+import heddle.plan.Kernel;
+import heddle.plan.Region;
+import heddle.scalars.Reduction;
+import heddle.scalars.Sharing;
+import heddle.symbolic.Base;
+import heddle.symbolic.Speller;
+import heddle.syntax.Range;
+import heddle.syntax.SourceLoop;
+import heddle.syntax.SourceText;
+import heddle.verdict.Finding;
+import heddle.verdict.Study;
+import heddle.verdict.Verdict;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Describes outcomes in the API's terms, at their places in the input as it was given. */
+final class LoopResults {
+  private final SourceText input;
+  private final Stripped stripped;
+  private final List<Region> regions;
+
+  LoopResults(SourceText input, Stripped stripped, List<Region> regions) {
+    this.input = input;
+    this.stripped = stripped;
+    this.regions = regions;
+  }
+
+  LoopResult of(Outcome outcome) {
+    Range range = outcome.loop().range();
+    LoopResult.Action action = actionOn(outcome.loop());
+    Optional<Reason> reason =
+        outcome.finding().flatMap(Finding::reason)
+            .or(() -> outcome.left().filter(left -> action == LoopResult.Action.LEFT));
+    List<String> notes = new ArrayList<>();
+    List<String> conditions = new ArrayList<>();
+    List<String> clauses = new ArrayList<>();
+    LoopResult.Verdict verdict = LoopResult.Verdict.UNKNOWN;
+    Verdict found = outcome.finding().map(Finding::verdict).orElse(null);
+    if (found instanceof Verdict.Serial serial) {
+      verdict = LoopResult.Verdict.SERIAL;
+      serial.witness().ifPresent(notes::add);
+    } else if (found instanceof Verdict.Parallel parallel) {
+      verdict = parallel.guard().isEmpty() ? LoopResult.Verdict.PARALLEL : LoopResult.Verdict.GUARDED;
+      parallel.guard().forEach(test -> conditions.add(test.print()));
+      describe(parallel.proof().sharing(), clauses, notes);
+    }
+    reason.map(why -> why.cause().hint()).filter(hint -> !hint.isEmpty()).ifPresent(notes::add);
+    int start = stripped.inputOffset(range.start());
+    return new LoopResult(
+        input.line(start),
+        input.column(start),
+        outcome.function().name(),
+        verdict,
+        action,
+        reason.map(why -> new LoopResult.Reason(why.cause().code(), why.message())),
+        reason.stream().flatMap(why -> why.places().stream()).map(this::placeAt).toList(),
+        notes,
+        conditions,
+        clauses,
+        outcome.footprints().stream().map(footprint -> boundsOf(footprint, outcome)).distinct().toList(),
+        accessesSeen(outcome),
+        accessesBounded(outcome),
+        Stream.of(reason, outcome.left())
+            .flatMap(Optional::stream)
+            .anyMatch(why -> why.cause() == Cause.INTERNAL_FAULT));
+  }
+
+  static int accessesSeen(Outcome outcome) {
+    return outcome.footprints().stream().mapToInt(footprint -> footprint.accesses().size()).sum();
+  }
+
+  static int accessesBounded(Outcome outcome) {
+    return accessesSeen(outcome)
+        - outcome.footprints().stream().mapToInt(footprint -> footprint.unbounded().size()).sum();
+  }
+
+  private LoopResult.Action actionOn(SourceLoop loop) {
+    for (Kernel kernel : regions.stream().flatMap(region -> region.kernels().stream()).toList()) {
+      if (kernel.range().contains(loop.range())) {
+        return kernel.range().equals(loop.range()) && loop.is(SourceLoop.Trait.DELIMITED)
+            ? LoopResult.Action.ANNOTATED
+            : LoopResult.Action.ENCLOSED;
+      }
+    }
+    return LoopResult.Action.LEFT;
+  }
+
+  private static void describe(Sharing sharing, List<String> clauses, List<String> notes) {
+    clauses.addAll(Pragma.clause("private", sharing.privates()));
+    clauses.addAll(Pragma.clause("lastprivate", sharing.lastValues()));
+    for (Reduction reduction : sharing.reductions()) {
+      String name = reduction.variable().name();
+      clauses.add("reduction(" + reduction.operator().spelling() + " : " + name + ")");
+      if (reduction.isFloating()) {
+        notes.add("threads reorder the floating-point operations on `" + name + "`; --exact-float forbids that");
+      }
+    }
+  }
+
+  private static LoopResult.Bounds boundsOf(Footprint footprint, Outcome outcome) {
+    Study study = outcome.finding().orElseThrow().study();
+    Speller prose = study.prose();
+    Base base = footprint.base();
+    String name = study.nameOf(base);
+    boolean single = base instanceof Base.Storage && !base.shape().array();
+    Optional<String> range =
+        footprint
+            .bounds()
+            .map(
+                bounds ->
+                    single
+                        ? name
+                        : name
+                            + ("[" + prose.spell(bounds.low()).print())
+                            + (" .. " + prose.spell(bounds.high()).print() + "]")
+                            + "[*]".repeat(base.shape().rank() - 1));
+    return new LoopResult.Bounds(name, range, footprint.isRead(), footprint.isWritten());
+  }
+
+  private LoopResult.Place placeAt(int offset) {
+    Range operand = Operands.around(stripped.source(), offset);
+    int start = stripped.inputOffset(operand.start());
+    return new LoopResult.Place(input.line(start), input.column(start), operand.end() - operand.start());
+  }
+}

@@ -1,0 +1,346 @@
+package heddle.symbolic;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import heddle.syntax.Expression.Binary;
+import heddle.syntax.Expression.Prefix;
+import heddle.syntax.Expression;
+import heddle.syntax.Syntax;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * Spells symbolic values as C. Sums and products are computed in {@code long long} unless they are
+ * known to fit an {@code int}. Whoever evaluates the text must first rule out values too large for
+ * that, division by zero, and loads that aren't safe.
+ */
+public final class Speller {
+  /** The type in which arithmetic is spelled. */
+  public enum Style {
+    /** Exact, in a type wide enough. */
+    CODE,
+    /** In {@code double}, for estimates. */
+    ESTIMATE,
+    /** Without casts or suffixes, for people to read. */
+    PROSE
+  }
+
+  private static final Interval INT = Interval.ofBits(32, true);
+  private static final Expression ZERO = Expression.of(0);
+
+  private final Syntax syntax;
+  private final Predicate<Condition> known;
+  private final Style style;
+
+  /**
+   * A speller.
+   *
+   * @param known says whether a condition surely holds where the text is evaluated
+   */
+  public Speller(Syntax syntax, Predicate<Condition> known, Style style) {
+    this.syntax = syntax;
+    this.known = known;
+    this.style = style;
+  }
+
+  public Expression spell(Condition condition) {
+    if (condition.isTrue() || condition.isFalse()) {
+      return Expression.of(condition.isTrue() ? 1 : 0);
+    }
+    if (condition instanceof Condition.All all) {
+      return Expression.join("&&", all.parts().stream().map(this::spell).toList());
+    }
+    if (condition instanceof Condition.Any any) {
+      return Expression.join("||", any.parts().stream().map(this::spell).toList());
+    }
+    Sides sides = Sides.of((Condition.Comparison) condition);
+    boolean cast = !sides.areComparable();
+    return new Binary(side(sides.left(), cast), sides.operator(), side(sides.right(), cast));
+  }
+
+  private Expression side(Poly value, boolean cast) {
+    return cast ? signed(value) : spell(value);
+  }
+
+  /** A comparison as people write it, with no negative terms and no 1 added to either side. */
+  public record Sides(Poly left, String operator, Poly right) {
+    public static Sides of(Condition.Comparison comparison) {
+      Poly variable = comparison.value().withoutConstant();
+      Poly above = variable.select((term, factor) -> factor.signum() > 0);
+      Poly below = above.minus(variable);
+      Poly constant = Poly.of(comparison.value().constant());
+      boolean strict =
+          comparison.relation() == Condition.Relation.AT_LEAST && constant.leadingSign() < 0;
+      Poly added = strict ? constant.plus(1) : constant;
+      String operator =
+          switch (comparison.relation()) {
+            case AT_LEAST -> (above.isZero() ? "<" : ">") + (strict ? "" : "=");
+            case EQUAL -> "==";
+            case UNEQUAL -> "!=";
+          };
+      return above.isZero()
+          ? new Sides(below, operator, added)
+          : new Sides(above, operator, below.minus(added));
+    }
+
+    /** Whether C compares the two as they stand, with no conversion that changes a value. */
+    public boolean areComparable() {
+      return isSimple(left)
+          && (right.isConstant()
+              ? right.leadingSign() >= 0 || !isUnsigned(left)
+              : isSimple(right) && isUnsigned(left) == isUnsigned(right));
+    }
+
+    private static boolean isSimple(Poly value) {
+      return value.asAtom().filter(atom -> !isComputed(atom)).isPresent();
+    }
+  }
+
+  public Expression spell(Poly value) {
+    return value.asAtom().map(this::spell).orElseGet(() -> sum(value, isWide(value)));
+  }
+
+  /** The value in a signed type, so that it mixes with others. */
+  private Expression signed(Poly value) {
+    return isUnsigned(value) && style == Style.CODE ? widened(spell(value)) : spell(value);
+  }
+
+  private boolean isWide(Poly value) {
+    if (style != Style.CODE || value.isConstant()) {
+      return style == Style.ESTIMATE;
+    }
+    boolean oneStep = value.withoutConstant().asAtom().isPresent();
+    return !(oneStep
+        && value.factors().stream().noneMatch(atom -> isUnsigned(Poly.of(atom)))
+        && (value.factors().stream().anyMatch(Speller::isLong) || known.test(Condition.within(value, INT))));
+  }
+
+  /** A sum with common factors taken out. If it is wide, no operation in it is done in int. */
+  private Expression sum(Poly value, boolean wide) {
+    if (value.isConstant()) {
+      return number(value.constant(), false);
+    }
+    List<Summand> summands = new ArrayList<>();
+    Poly rest = value;
+    for (Optional<Atom> common; (common = commonFactor(rest)).isPresent(); ) {
+      Poly.Division division = rest.dividedBy(Poly.of(common.get()));
+      Expression factor = signed(Poly.of(common.get()));
+      summands.add(new Summand(new Binary(sum(division.quotient(), wide), "*", factor), false, wide));
+      rest = division.remainder();
+    }
+    rest.terms().forEach((term, factor) -> summands.add(product(term, factor, wide)));
+    summands.sort(Comparator.comparing(Summand::negative));
+    Summand first = summands.get(0);
+    Expression sum = first.magnitude();
+    boolean secondIsWide = summands.size() > 1 && summands.get(1).wide();
+    if (wide && !first.wide() && (first.negative() || !secondIsWide)) {
+      sum = widened(sum);
+    }
+    sum = first.negative() ? new Prefix("-", sum) : sum;
+    for (Summand next : summands.subList(1, summands.size())) {
+      sum = new Binary(sum, next.negative() ? "-" : "+", next.magnitude());
+    }
+    return sum;
+  }
+
+  private record Summand(Expression magnitude, boolean negative, boolean wide) {}
+
+  private static Optional<Atom> commonFactor(Poly value) {
+    return value.factors().stream()
+        .filter(atom -> value.dividedBy(Poly.of(atom)).quotient().terms().size() > 1)
+        .max(
+            Comparator.<Atom>comparingInt(atom -> value.dividedBy(Poly.of(atom)).quotient().terms().size())
+                .thenComparing(atom -> !value.terms().containsKey(Poly.of(atom).terms().firstKey())
+                    || value.terms().get(Poly.of(atom).terms().firstKey()).signum() < 0));
+  }
+
+  private Summand product(Monomial term, BigInteger factor, boolean wide) {
+    List<Expression> factors = new ArrayList<>();
+    boolean literal =
+        term.degree() == 0 || factor.abs().bitLength() > 1 || (wide && term.degree() > 1);
+    if (literal) {
+      factors.add(number(factor.abs(), wide));
+    }
+    term.factors().forEach(atom -> factors.add(signed(Poly.of(atom))));
+    boolean widened = style == Style.CODE && !literal && isLongOrCast(term.factors().get(0));
+    return new Summand(Expression.join("*", factors), factor.signum() < 0, (literal && wide) || widened);
+  }
+
+  private static boolean isLongOrCast(Atom atom) {
+    return isLong(atom) || isUnsigned(Poly.of(atom));
+  }
+
+  private Expression number(BigInteger value, boolean wide) {
+    if (value.signum() < 0) {
+      return new Prefix("-", number(value.negate(), wide));
+    }
+    String suffix =
+        switch (style) {
+          case CODE -> value.bitLength() > 63 ? "ULL" : wide ? "LL" : "";
+          case ESTIMATE -> wide || value.bitLength() > 31 ? ".0" : "";
+          case PROSE -> "";
+        };
+    return Expression.of(value + suffix);
+  }
+
+  private Expression widened(Expression value) {
+    return new Prefix(style == Style.ESTIMATE ? "(double)" : "(long long)", value);
+  }
+
+  /** Whether C would see an unsigned type after promotion. */
+  private static boolean isUnsigned(Poly value) {
+    return value.asAtom().filter(atom -> !isComputed(atom)).stream()
+        .anyMatch(atom -> atom.range().isNonNegative() && atom.range().high().bitLength() > 31);
+  }
+
+  private static boolean isLong(Atom atom) {
+    return !isComputed(atom) && atom.range().low().bitLength() > 32;
+  }
+
+  private static boolean isComputed(Atom atom) {
+    return atom instanceof Atom.Operation || atom instanceof Atom.Choice;
+  }
+
+  /** The pointer to a base's first element. */
+  public Expression pointerTo(Base base) {
+    if (base instanceof Base.Pointee pointee) {
+      return Expression.of(pointee.variable().name());
+    }
+    if (base instanceof Base.Storage storage) {
+      Expression name = Expression.of(storage.variable().name());
+      return base.shape().array() ? name : new Prefix("&", name);
+    }
+    return base instanceof Base.Loaded loaded
+        ? place(loaded.address(), loaded.type().bytes())
+        : unnamed();
+  }
+
+  /** The scalar at an address. In prose, the element that holds it will do. */
+  public Expression place(Address address, long bytes) {
+    Optional<Selection> selection = Selection.at(address, bytes, syntax);
+    List<Poly> subscripts = new ArrayList<>(address.rows());
+    subscripts.add(
+        Arithmetic.floor(address.bytes(), BigInteger.valueOf(address.base().shape().elementBytes())));
+    Expression place = pointerTo(address.base());
+    for (Poly subscript : selection.map(Selection::subscripts).orElse(subscripts)) {
+      if (place instanceof Prefix prefix && prefix.operator().equals("&") && subscript.isZero()) {
+        place = prefix.operand();
+      } else if (subscript.isZero() && subscripts.size() == 1 && isSingle(address, selection)) {
+        place = new Prefix("*", place);
+      } else {
+        place = new Expression.Index(place, spell(subscript));
+      }
+    }
+    for (Selection.Selector selector : selection.map(Selection::path).orElse(List.of())) {
+      place =
+          selector instanceof Selection.Member member
+              ? new Expression.Member(place, member.name())
+              : new Expression.Index(place, spell(((Selection.Element) selector).index()));
+    }
+    return place;
+  }
+
+  private boolean isSingle(Address address, Optional<Selection> selection) {
+    boolean member = selection.filter(found -> !found.path().isEmpty()).isPresent();
+    return !address.base().shape().array() && (member || style != Style.PROSE);
+  }
+
+  private Expression unnamed() {
+    checkState(style == Style.PROSE, "a value has no name in the source");
+    return Expression.of("?");
+  }
+
+  private Expression spell(Atom atom) {
+    return atom.accept(new Atoms());
+  }
+
+  private final class Atoms implements Atom.Visitor<Expression> {
+    @Override
+    public Expression entry(Atom.Entry atom) {
+      return Expression.of(atom.variable().name());
+    }
+
+    @Override
+    public Expression macro(Atom.Macro atom) {
+      return Expression.of(atom.symbol().spelling());
+    }
+
+    @Override
+    public Expression extent(Atom.Extent atom) {
+      Expression array = pointerTo(atom.base());
+      for (int i = 0; i < atom.dimension(); i++) {
+        array = new Expression.Index(array, ZERO);
+      }
+      return new Binary(
+          new Prefix("sizeof ", array), "/", new Prefix("sizeof ", new Expression.Index(array, ZERO)));
+    }
+
+    @Override
+    public Expression location(Atom.Location atom) {
+      return pointerTo(atom.base());
+    }
+
+    @Override
+    public Expression counter(Atom.Counter atom) {
+      return unnamed();
+    }
+
+    @Override
+    public Expression unknown(Atom.Unknown atom) {
+      return unnamed();
+    }
+
+    @Override
+    public Expression load(Atom.Load atom) {
+      return place(atom.address(), atom.type().bytes());
+    }
+
+    @Override
+    public Expression operation(Atom.Operation atom) {
+      Speller exact = style == Style.ESTIMATE ? new Speller(syntax, known, Style.CODE) : Speller.this;
+      Expression a = exact.signed(atom.left());
+      Expression b = exact.signed(atom.right());
+      return switch (atom.operator()) {
+        case MIN -> extreme("min", a, "<", b);
+        case MAX -> extreme("max", a, ">", b);
+        case DIVIDE -> new Binary(a, "/", b);
+        case REMAINDER -> new Binary(a, "%", b);
+        case SHIFT -> new Binary(exact.number(BigInteger.ONE, true), "<<", b);
+        case FLOOR -> {
+          if (known.test(Condition.nonNegative(atom.left()))) {
+            yield new Binary(a, "/", b);
+          }
+          Expression lowered = exact.signed(atom.left().minus(atom.right()).plus(1));
+          yield new Binary(new Expression.Conditional(new Binary(a, "<", ZERO), lowered, a), "/", b);
+        }
+      };
+    }
+
+    private Expression extreme(String name, Expression a, String operator, Expression b) {
+      return style == Style.PROSE
+          ? new Expression.Call(name, List.of(a, b))
+          : new Expression.Conditional(new Binary(a, operator, b), a, b);
+    }
+
+    @Override
+    public Expression choice(Atom.Choice atom) {
+      return new Expression.Conditional(spell(atom.test()), signed(atom.then()), signed(atom.otherwise()));
+    }
+
+    @Override
+    public Expression wrap(Atom.Wrap atom) {
+      String name =
+          switch (atom.bits()) {
+            case 8 -> "char";
+            case 16 -> "short";
+            case 32 -> "int";
+            default -> "long long";
+          };
+      return new Prefix("(" + (atom.signed() ? "signed " : "unsigned ") + name + ")", spell(atom.value()));
+    }
+  }
+}

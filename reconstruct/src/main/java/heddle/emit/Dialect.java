@@ -1,0 +1,15 @@
+package heddle.emit;
+
+import heddle.plan.Kernel;
+import heddle.plan.Region;
+import java.util.List;
+import java.util.Optional;
+
+/** The directives of one target. */
+public interface Dialect {
+  /** The directives that go right before a kernel's loop, outermost first. */
+  List<Pragma> kernel(Kernel kernel, Region region);
+
+  /** The directive that keeps a region's data on the device, if its kernels don't move it. */
+  Optional<Pragma> data(Region region);
+}

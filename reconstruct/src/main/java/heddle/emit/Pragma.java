@@ -1,0 +1,62 @@
+package heddle.emit;
+
+import com.google.common.collect.Lists;
+import heddle.plan.Kernel;
+import heddle.plan.Transfer;
+import heddle.scalars.Reduction;
+import heddle.syntax.Expression;
+import heddle.syntax.Variable;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A directive.
+ *
+ * @param name such as {@code omp parallel for}
+ * @param condition the tests of its {@code if} clause; none if it has none
+ */
+public record Pragma(String name, List<String> clauses, List<Expression> condition) {
+  public Pragma(String name, List<String> clauses) {
+    this(name, clauses, List.of());
+  }
+
+  /** {@code name(prefix a, b)}, or nothing if there are no items. */
+  public static List<String> clause(String name, String prefix, List<String> items) {
+    return items.isEmpty() ? List.of() : List.of(name + "(" + prefix + String.join(", ", items) + ")");
+  }
+
+  public static List<String> clause(String name, List<Variable> variables) {
+    return clause(name, "", Lists.transform(variables, Variable::name));
+  }
+
+  /** The clauses that OpenMP and OpenACC spell alike. */
+  public static List<String> loopClauses(Kernel kernel) {
+    List<String> clauses = new ArrayList<>();
+    if (kernel.collapse() > 1) {
+      clauses.add("collapse(" + kernel.collapse() + ")");
+    }
+    clauses.addAll(clause("private", kernel.privates()));
+    for (Reduction.Operator operator : Reduction.Operator.values()) {
+      List<String> names =
+          kernel.reductions().stream()
+              .filter(reduction -> reduction.operator() == operator)
+              .map(reduction -> reduction.variable().name())
+              .toList();
+      clauses.addAll(clause("reduction", operator.spelling() + " : ", names));
+    }
+    return clauses;
+  }
+
+  /** The sections of the transfers that go one way. */
+  public static List<String> sections(List<Transfer> transfers, Transfer.Direction direction) {
+    return transfers.stream().filter(each -> each.direction() == direction).map(Transfer::print).toList();
+  }
+
+  /** The text, continued over as many lines as a width needs. */
+  String print(int width) {
+    List<String> words = new ArrayList<>(List.of("#pragma " + name));
+    words.addAll(clauses);
+    words.addAll(Wrapping.conjunction("if (", condition, ")"));
+    return String.join(" \\\n" + Wrapping.CONTINUATION, Wrapping.fill(words, width));
+  }
+}

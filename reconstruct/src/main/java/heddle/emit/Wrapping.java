@@ -1,0 +1,39 @@
+package heddle.emit;
+
+import heddle.syntax.Expression;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Breaks long directives and guards into lines. */
+final class Wrapping {
+  static final String CONTINUATION = "    ";
+
+  private Wrapping() {}
+
+  /** {@code open a && b close}, cut wherever a line may break; nothing if there are no tests. */
+  static List<String> conjunction(String open, List<Expression> tests, String close) {
+    List<String> words = new ArrayList<>();
+    for (int i = 0; i < tests.size(); i++) {
+      String test = tests.size() == 1 ? tests.get(i).print() : tests.get(i).printConjunct();
+      words.add((i == 0 ? open : "&& ") + test + (i == tests.size() - 1 ? close : ""));
+    }
+    return words;
+  }
+
+  /** Joins words by spaces into lines that fit a width, unless one word doesn't. */
+  static List<String> fill(List<String> words, int width) {
+    List<String> lines = new ArrayList<>();
+    String line = words.get(0);
+    for (String word : words.subList(1, words.size())) {
+      int room = lines.isEmpty() ? width : width - CONTINUATION.length();
+      if (line.length() + 1 + word.length() > room) {
+        lines.add(line);
+        line = word;
+      } else {
+        line += " " + word;
+      }
+    }
+    lines.add(line);
+    return lines;
+  }
+}

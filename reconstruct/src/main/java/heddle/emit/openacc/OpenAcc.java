@@ -1,0 +1,53 @@
+package heddle.emit.openacc;
+
+import com.google.common.collect.Lists;
+import heddle.emit.Dialect;
+import heddle.emit.Pragma;
+import heddle.plan.Kernel;
+import heddle.plan.Region;
+import heddle.plan.Transfer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * {@code parallel loop} with data clauses.
+ *
+ * @param kernels whether to spell the same plan as {@code data}, {@code kernels} and {@code loop
+ *     independent}
+ */
+public record OpenAcc(boolean kernels) implements Dialect {
+  @Override
+  public List<Pragma> kernel(Kernel kernel, Region region) {
+    List<String> data =
+        data(region).isPresent()
+            ? Pragma.clause("present", "", Lists.transform(kernel.data(), Transfer::print))
+            : copies(region.transfers());
+    List<String> loop = Pragma.loopClauses(kernel);
+    return kernels
+        ? List.of(new Pragma("acc kernels", data), new Pragma("acc loop independent", loop))
+        : List.of(new Pragma("acc parallel loop", Stream.concat(loop.stream(), data.stream()).toList()));
+  }
+
+  @Override
+  public Optional<Pragma> data(Region region) {
+    return region.holdsData() || (kernels && !region.transfers().isEmpty())
+        ? Optional.of(new Pragma("acc data", copies(region.transfers())))
+        : Optional.empty();
+  }
+
+  private static List<String> copies(List<Transfer> transfers) {
+    List<String> clauses = new ArrayList<>();
+    for (Transfer.Direction direction : Transfer.Direction.values()) {
+      String name =
+          switch (direction) {
+            case IN -> "copyin";
+            case OUT -> "copyout";
+            case BOTH -> "copy";
+          };
+      clauses.addAll(Pragma.clause(name, "", Pragma.sections(transfers, direction)));
+    }
+    return clauses;
+  }
+}

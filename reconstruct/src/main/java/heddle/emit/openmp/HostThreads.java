@@ -1,0 +1,30 @@
+package heddle.emit.openmp;
+
+import heddle.emit.Dialect;
+import heddle.emit.Pragma;
+import heddle.plan.Kernel;
+import heddle.plan.Region;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** {@code parallel for}. */
+public final class HostThreads implements Dialect {
+  @Override
+  public List<Pragma> kernel(Kernel kernel, Region region) {
+    List<String> clauses = new ArrayList<>(Pragma.loopClauses(kernel));
+    clauses.addAll(Pragma.clause("lastprivate", kernel.lastValues()));
+    kernel.linears().forEach((each, step) -> clauses.add("linear(" + each.name() + " : " + step + ")"));
+    if (kernel.uneven()) {
+      // Dealing out short runs evens a triangle, and unlike `dynamic` keeps the order of one thread.
+      clauses.add("schedule(static, 8)");
+    }
+    return List.of(
+        new Pragma("omp parallel for", clauses, region.copied() ? List.of() : region.guard()));
+  }
+
+  @Override
+  public Optional<Pragma> data(Region region) {
+    return Optional.empty();
+  }
+}

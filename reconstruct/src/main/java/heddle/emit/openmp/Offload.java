@@ -1,0 +1,46 @@
+package heddle.emit.openmp;
+
+import com.google.common.collect.Lists;
+import heddle.emit.Dialect;
+import heddle.emit.Pragma;
+import heddle.plan.Kernel;
+import heddle.plan.Region;
+import heddle.plan.Transfer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** {@code target teams distribute parallel for}, with {@code map} clauses. */
+public final class Offload implements Dialect {
+  @Override
+  public List<Pragma> kernel(Kernel kernel, Region region) {
+    List<String> clauses = new ArrayList<>(Pragma.loopClauses(kernel));
+    // A section that doesn't start at its pointer is found on the device only if it is named again.
+    clauses.addAll(
+        region.holdsData()
+            ? Pragma.clause("map", "alloc: ", Lists.transform(kernel.data(), Transfer::print))
+            : maps(region.transfers()));
+    return List.of(new Pragma("omp target teams distribute parallel for", clauses));
+  }
+
+  @Override
+  public Optional<Pragma> data(Region region) {
+    return region.holdsData()
+        ? Optional.of(new Pragma("omp target data", maps(region.transfers())))
+        : Optional.empty();
+  }
+
+  private static List<String> maps(List<Transfer> transfers) {
+    List<String> clauses = new ArrayList<>();
+    for (Transfer.Direction direction : Transfer.Direction.values()) {
+      String type =
+          switch (direction) {
+            case IN -> "to: ";
+            case OUT -> "from: ";
+            case BOTH -> "tofrom: ";
+          };
+      clauses.addAll(Pragma.clause("map", type, Pragma.sections(transfers, direction)));
+    }
+    return clauses;
+  }
+}

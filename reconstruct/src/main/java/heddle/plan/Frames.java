@@ -1,0 +1,66 @@
+package heddle.plan;
+
+import heddle.diagnostic.Cause;
+import heddle.diagnostic.Reason;
+import heddle.diagnostic.Refusal;
+import heddle.directives.Conditionals;
+import heddle.loops.Site;
+import heddle.syntax.Range;
+import heddle.syntax.SourceLoop;
+import heddle.verdict.Guard;
+import heddle.verdict.Study;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Decides how a region's guard and directives fit into the text around it. */
+final class Frames {
+  private final Conditionals conditionals;
+
+  Frames(Conditionals conditionals) {
+    this.conditionals = conditionals;
+  }
+
+  /** Why a study's text can't be written twice, if it can't. */
+  Optional<Reason> objectionToCopy(Study study) {
+    for (Site site : study.sites()) {
+      if (site.source().is(SourceLoop.Trait.HAS_LABEL)) {
+        return Optional.of(Cause.UNCOPYABLE.at(-1, "a label"));
+      }
+      if (site.source().is(SourceLoop.Trait.HAS_STATIC)) {
+        return Optional.of(Cause.UNCOPYABLE.at(-1, "a static variable"));
+      }
+      if (site.source().is(SourceLoop.Trait.SPLITS_CONDITIONAL)) {
+        return Optional.of(Cause.UNCOPYABLE.at(-1, "half of an #if"));
+      }
+    }
+    return conditionals.isBalanced(study.range())
+        ? Optional.empty()
+        : Optional.of(Cause.UNCOPYABLE.at(-1, "half of an #if"));
+  }
+
+  Region region(
+      Study study, Guard guard, boolean copied, List<Kernel> kernels, List<Transfer> transfers)
+      throws Refusal {
+    Range range = study.range();
+    boolean several = study.sites().size() > 1;
+    Optional<Reason> objection = objectionToCopy(study);
+    if ((copied || kernels.size() > 1 || !kernels.get(0).range().equals(range)) && objection.isPresent()) {
+      throw new Refusal(objection.get());
+    }
+    if (conditionals.definesIn(range)) {
+      throw new Refusal(Cause.PREPROCESSOR.at(-1));
+    }
+    List<Range> code = new ArrayList<>(List.of(study.subject().function().range()));
+    study.nest().callees().forEach(callee -> callee.source().ifPresent(s -> code.add(s.range())));
+    return new Region(
+        range,
+        guard.tests(),
+        copied,
+        study.sites().get(0).source().is(SourceLoop.Trait.IN_BLOCK),
+        several,
+        kernels,
+        transfers,
+        conditionals.sameBranches(range.start(), code));
+  }
+}

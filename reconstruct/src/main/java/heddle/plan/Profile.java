@@ -1,0 +1,23 @@
+package heddle.plan;
+
+/**
+ * What a target can do and what it costs. Work is counted in simple operations.
+ *
+ * @param device whether loops run in a memory of their own
+ * @param richLoops whether a directive takes a {@code !=} test, and its loop may call the file's
+ *     functions
+ * @param minWork the least gain worth a region; 0 turns the cost model off
+ */
+public record Profile(boolean device, boolean richLoops, long minWork) {
+  /** About 25 microseconds: several times what it costs to wake a team of threads. */
+  public static final Profile THREADS = new Profile(false, true, 100_000);
+
+  /** About a millisecond: several times what it costs to allocate on a device. */
+  public static final Profile OPENMP_DEVICE = new Profile(true, true, 4_000_000);
+
+  public static final Profile OPENACC_DEVICE = new Profile(true, false, 4_000_000);
+
+  public Profile withMinWork(long least) {
+    return new Profile(device, richLoops, least);
+  }
+}

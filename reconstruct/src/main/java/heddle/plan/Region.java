@@ -1,0 +1,33 @@
+package heddle.plan;
+
+import heddle.syntax.Expression;
+import heddle.syntax.Range;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A stretch of statements with one guard.
+ *
+ * @param range one loop, or a run of neighbouring loops
+ * @param guard tests that must all hold, in order, for the kernels to run in parallel
+ * @param copied whether the guard chooses between a copy and the original, and isn't a clause
+ * @param inBlock whether the range is made of whole statements of a block
+ * @param several whether the range is more than one statement
+ * @param transfers what lives on the device while it runs
+ * @param build the preprocessor's test for the builds in which the analysis holds
+ */
+public record Region(
+    Range range,
+    List<Expression> guard,
+    boolean copied,
+    boolean inBlock,
+    boolean several,
+    List<Kernel> kernels,
+    List<Transfer> transfers,
+    Optional<Expression> build) {
+
+  /** Whether its kernels share data that outlives each of them. */
+  public boolean holdsData() {
+    return !transfers.isEmpty() && (several || !kernels.get(0).range().equals(range));
+  }
+}
