@@ -1,5 +1,6 @@
 package heddle.clang;
 
+import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
@@ -54,6 +55,10 @@ final class Compilation implements AutoCloseable {
           "-fno-caret-diagnostics",
           "-Xclang",
           "-fno-diagnostics-use-presumed-location");
+
+  /** With a larger stack, Clang would survive a file that then crashes libclang. */
+  private static final List<String> WITH_LIBCLANGS_STACK =
+      List.of("/bin/sh", "-c", "ulimit -S -s 8192 2>/dev/null; exec \"$@\"", "clang");
 
   private static final Supplier<Path> STAND_INS = Suppliers.memoize(Compilation::unpackStandIns);
 
@@ -154,7 +159,7 @@ final class Compilation implements AutoCloseable {
   private Process start(byte[] source, List<String> action) throws IOException {
     MoreFiles.createParentDirectories(text);
     Files.write(text, source);
-    List<String> command = new ArrayList<>();
+    List<String> command = new ArrayList<>(WITH_LIBCLANGS_STACK);
     command.add(Toolchain.clang().toString());
     command.addAll(arguments());
     command.addAll(action);
@@ -187,6 +192,8 @@ final class Compilation implements AutoCloseable {
 
   private String failure(Process clang) throws IOException {
     String diagnostics = new String(Files.readAllBytes(scratch.resolve("diagnostics")), UTF_8);
+    checkState(
+        clang.exitValue() != 126 && clang.exitValue() != 127, "Clang can't start: %s", diagnostics);
     return clang.exitValue() == 1 && !diagnostics.contains("Stack dump:")
         ? diagnostics.stripTrailing()
         : path + ": error: Clang crashed on this file; its code may be nested too deeply";

@@ -89,16 +89,16 @@ final class Foldings {
     }
 
     private void addMacro(Scan.Value value) {
-      Macros.Use use = value.use();
+
       Pin pin = value.macro().pin();
-      boolean inMain = unit.isMain(new Place(use.file(), 0));
+      boolean inMain = unit.isMain(new Place(value.file(), 0));
       Optional<Symbols.Site> site = Optional.empty();
       if (inMain && value.executed()) {
         // Only a cast by name would keep the type of an enumeration.
         CXType type = value.macro().nodes().get(0).type();
-        site = type.kind() == CXType_Enum ? site : site(use.range(), pin, type);
+        site = type.kind() == CXType_Enum ? site : site(value.range(), pin, type);
       }
-      add(inMain ? use.range().start() : source.range().start(), Set.of(pin), site);
+      add(inMain ? value.range().start() : source.range().start(), Set.of(pin), site);
     }
 
     private void addName(Group group, List<Scan.Link> links) {

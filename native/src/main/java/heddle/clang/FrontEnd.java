@@ -96,7 +96,7 @@ public final class FrontEnd {
       List<Edit> wanted = new ArrayList<>(needed);
       wanted.addAll(reader.keepers(plain.definitions()));
       List<Reading> readings = new ArrayList<>();
-      if (reader.hasSymbols()) {
+      if (reader.wantsSymbols()) {
         readings.add(reader.read(wanted, true));
       }
       readings.add(reader.read(wanted, false));

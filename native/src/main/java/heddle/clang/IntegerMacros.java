@@ -40,7 +40,9 @@ final class IntegerMacros {
    * @param nodes what it expands to; none unless it binds as tightly as a name
    * @param replaceable whether those nodes are all that the use makes of it
    */
-  record Found(Pin pin, List<Node> nodes, boolean replaceable) {}
+  record Found(Pin pin, List<Node> nodes, boolean replaceable) {
+    static final Found UNKNOWN = new Found(Pin.UNSPELLABLE, List.of(), false);
+  }
 
   /** {@code nameable} tells whether a declaration's name means it everywhere in the file. */
   IntegerMacros(Macros macros, Calculator calculator, Predicate<Node> nameable) {
@@ -68,19 +70,18 @@ final class IntegerMacros {
         calculated(macro, expansion(macro, use), false).ifPresent(found::add);
       }
     }
-    if (!use.expansion().complete() || nodes.stream().anyMatch(node -> isStray(node, use))) {
-      found.add(new Found(Pin.UNSPELLABLE, List.of(), false));
+    // The expansion misses a literal if pop_macro has changed a definition.
+    if (!use.expansion().complete()
+        || nodes.stream()
+            .anyMatch(node -> isMacrosLiteral(node) && count(use, node.startSpelling()) == 0)) {
+      found.add(Found.UNKNOWN);
     }
     return found;
   }
 
-  /** A literal from a macro that the expansion missed, as one that {@code pop_macro} restored. */
-  private boolean isStray(Node node, Macros.Use use) {
-    if (!node.is(CXCursor_IntegerLiteral)) {
-      return false;
-    }
-    Place place = node.startSpelling();
-    return place.file() != 0 && bodies.contains(place) && count(use, place) == 0;
+  /** Whether a node is a literal in the body of one of the user's object-like macros. */
+  boolean isMacrosLiteral(Node node) {
+    return node.is(CXCursor_IntegerLiteral) && bodies.contains(node.startSpelling());
   }
 
   private static boolean isCandidate(Macro macro) {

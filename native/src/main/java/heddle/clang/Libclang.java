@@ -15,6 +15,7 @@ import org.bytedeco.llvm.clang.CXFieldVisitor;
 import org.bytedeco.llvm.clang.CXIndex;
 import org.bytedeco.llvm.clang.CXString;
 import org.bytedeco.llvm.clang.CXType;
+import org.bytedeco.llvm.global.LLVM;
 
 /**
  * What all threads share of libclang: the index, and the callbacks, of which JavaCPP has only a few
@@ -52,6 +53,12 @@ final class Libclang {
    * LIBCLANG_DISABLE_CRASH_RECOVERY. So it happens once, and they are put back at once.
    */
   private static CXIndex createIndex() {
+    // All that is slow on first use happens before, so that other threads are exposed only briefly.
+    LLVM.LLVMInitializeAllTargets();
+    LLVM.LLVMInitializeAllTargetMCs();
+    LLVM.LLVMInitializeAllAsmPrinters();
+    LLVM.LLVMInitializeAllAsmParsers();
+    clang_disposeIndex(new CXIndex());
     clang_toggleCrashRecovery(0);
     CXIndex index = clang_createIndex(0, 0);
     clang_toggleCrashRecovery(0);

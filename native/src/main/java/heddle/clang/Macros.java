@@ -160,6 +160,11 @@ final class Macros {
         .filter(use -> use.range().contains(place.offset()));
   }
 
+  /** libclang records no use of a macro that {@code pop_macro} has brought back. */
+  boolean isFromUnknownUse(Node node) {
+    return node.start().inMacro() && useAt(node.start().place()).isEmpty();
+  }
+
   /** The uses that start in a range of a file, in order. */
   Collection<Use> usesIn(long file, Range range) {
     NavigableMap<Integer, Use> inFile = uses.get(file);

@@ -5,6 +5,7 @@ import static org.bytedeco.llvm.global.clang.*;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import heddle.clang.Roles.Role;
+import heddle.syntax.Range;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -21,7 +22,7 @@ final class Scan {
   private final List<Link> links = new ArrayList<>();
 
   /** An integer macro whose value reaches the code. If {@code executed}, a call could give it. */
-  record Value(Macros.Use use, IntegerMacros.Found macro, boolean executed) {}
+  record Value(long file, Range range, IntegerMacros.Found macro, boolean executed) {}
 
   /**
    * A node that depends on another declaration.
@@ -75,6 +76,9 @@ final class Scan {
         if (macros.useAt(place).isPresent()) {
           inUses.put(place, node);
           starts.add(place);
+        } else if (node.start().inMacro() && integers.isMacrosLiteral(node)) {
+          values.add(
+              new Value(place.file(), macros.range(node), IntegerMacros.Found.UNKNOWN, false));
         }
       }
     }
@@ -87,7 +91,11 @@ final class Scan {
         boolean allShown = macro.replaceable() || (macro.nodes().isEmpty() && !nodes.isEmpty());
         if ((exhaustive && !allShown) || !allHave(nodes, Role.UNSEEN, roles)) {
           values.add(
-              new Value(use, macro, macro.replaceable() && allHave(nodes, Role.EXECUTED, roles)));
+              new Value(
+                  use.file(),
+                  use.range(),
+                  macro,
+                  macro.replaceable() && allHave(nodes, Role.EXECUTED, roles)));
         }
       }
     }

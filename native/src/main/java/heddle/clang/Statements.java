@@ -31,6 +31,7 @@ final class Statements {
         // This is how libclang shows an attribute or a loop hint, which must stay next to its loop.
         && !loop.parentIs(CXCursor_UnexposedStmt)
         && !loop.isInside(outer -> outer.is(CXCursor_StmtExpr))
+        && !loop.holds(macros::isFromUnknownUse)
         && startsCleanly(loop)
         && endsCleanly(loop);
   }

@@ -27,6 +27,7 @@ final class SyntaxReader {
   private final List<Directive> directives;
   private final List<Definition> definitions = new ArrayList<>();
   private final List<Foldings.Folding> foldings = new ArrayList<>();
+  private boolean wantsSymbols;
 
   /** A function, as yet without its folded values. */
   private record Definition(SourceFunction source, List<String> linkerNames) {}
@@ -58,7 +59,11 @@ final class SyntaxReader {
               includesItself || functions.isGeneric(node));
       definitions.add(new Definition(source, functions.linkerNames(node)));
       if (!node.isInside(Node::isFunction)) {
-        foldings.addAll(finder.in(node, source));
+        List<Foldings.Folding> found = finder.in(node, source);
+        foldings.addAll(found);
+        // No loop runs the code of a main that has none of its own.
+        boolean idle = source.name().equals("main") && !node.holds(Node::isLoop);
+        wantsSymbols |= !idle && found.stream().anyMatch(folding -> folding.site().isPresent());
       }
     }
     this.directives = new Directives(lines, macros, statements, functions.definitions()).list();
@@ -94,9 +99,9 @@ final class SyntaxReader {
                 + "};\n"));
   }
 
-  /** Whether any macro can be made a symbol. */
-  boolean hasSymbols() {
-    return foldings.stream().anyMatch(folding -> folding.site().isPresent());
+  /** Whether symbols are worth another run of Clang. */
+  boolean wantsSymbols() {
+    return wantsSymbols;
   }
 
   /** Reads the file for a private copy that has these edits, and perhaps calls for its macros. */

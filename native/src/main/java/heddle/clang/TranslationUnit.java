@@ -5,10 +5,10 @@ import static org.bytedeco.llvm.global.clang.*;
 
 import heddle.syntax.Range;
 import heddle.syntax.SourceText;
-import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,11 +57,13 @@ final class TranslationUnit implements AutoCloseable {
       int status =
           clang_parseTranslationUnit2(
               Libclang.INDEX, fileName, argv, strings.length, file, 1, options, unit);
-      Reference.reachabilityFence(strings);
+
       if (status != CXError_Success) {
         throw new CompileException(name + ": error: libclang can't parse this file");
       }
       this.mainFile = clang_getFile(unit, fileName);
+    } finally {
+      Arrays.stream(strings).forEach(BytePointer::close);
     }
   }
 

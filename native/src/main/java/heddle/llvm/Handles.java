@@ -5,7 +5,7 @@ import static org.bytedeco.llvm.global.LLVM.*;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.javacpp.PointerPointer;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
@@ -16,7 +16,7 @@ final class Handles {
   private Handles() {}
 
   /** The elements of a linked list that ends in null. */
-  static <T> List<T> chain(@Nullable T first, Function<T, @Nullable T> next) {
+  static <T> List<T> chain(@Nullable T first, UnaryOperator<T> next) {
     List<T> elements = new ArrayList<>();
     for (T element = first; element != null; element = next.apply(element)) {
       elements.add(element);
