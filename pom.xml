@@ -80,6 +80,9 @@
           <version>3.5.3</version>
           <configuration>
             <argLine>-Xss64m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <environmentVariables>
+              <LIBCLANG_DISABLE_CRASH_RECOVERY>1</LIBCLANG_DISABLE_CRASH_RECOVERY>
+            </environmentVariables>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <properties>
               <configurationParameters>

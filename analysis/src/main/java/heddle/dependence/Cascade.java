@@ -3,6 +3,7 @@ package heddle.dependence;
 import heddle.loops.Loop;
 import heddle.memory.Access;
 import heddle.memory.Bounds;
+import heddle.memory.Ranges;
 import heddle.solver.Prover;
 import heddle.solver.Solver;
 import heddle.symbolic.Atom;
@@ -12,6 +13,8 @@ import heddle.symbolic.Poly;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Tests one pair of accesses, cheapest test first: divisibility, linear elimination, the same on
@@ -65,6 +68,9 @@ public final class Cascade {
     if (!split.equals(overlap) && prover.refutesCheaply(meeting(conflict, split))) {
       return new Independent(Condition.TRUE);
     }
+    if (occupyRisingSlices(conflict, prover)) {
+      return new Independent(Condition.TRUE);
+    }
     Solver.Answer answer = solve(meeting(conflict, split), prover);
     if (answer instanceof Solver.Impossible) {
       return new Independent(Condition.TRUE);
@@ -81,6 +87,42 @@ public final class Cascade {
 
   private static Condition meeting(Conflict conflict, Condition overlap) {
     return Condition.zero(conflict.distance()).not().and(overlap).and(conflict.domain());
+  }
+
+  /**
+   * The range test, for subscripts such as {@code i * (i + 1) / 2 + j}: all that one iteration
+   * touches lies below all that the next one does.
+   */
+  private static boolean occupyRisingSlices(Conflict conflict, Prover prover) {
+    if (!conflict.gap().mentions(atom -> atom instanceof Atom.Operation) && conflict.gap().degree() < 2) {
+      return false;
+    }
+    Atom counter = conflict.loop().counter();
+    Atom other = Conflict.inSecondIteration(counter, conflict.loop());
+    List<Bounds> slices = new ArrayList<>();
+    for (Access access : List.of(conflict.first(), conflict.second())) {
+      Poly start = access.address().bytes();
+      Ranges.of(start, start.plus(access.bytes() - 1), access.domain(), counter.loop() + 1, prover)
+          .ifPresent(slices::add);
+    }
+    if (slices.size() < 2 || conflict.dependsOnData()) {
+      return false;
+    }
+    List<Poly> lows = slices.stream().map(s -> s.low().replace(other, Poly.of(counter))).toList();
+    List<Poly> highs = slices.stream().map(s -> s.high().replace(other, Poly.of(counter))).toList();
+    Predicate<Atom> loose = atom -> atom.loop() >= counter.loop() && !atom.equals(counter)
+        || atom instanceof Atom.Load load && load.address().variesIn(counter.loop());
+    if (Stream.concat(lows.stream(), highs.stream()).anyMatch(end -> end.mentions(loose))) {
+      return false;
+    }
+    for (int i = 0; i < 2; i++) {
+      Poly next = lows.get(i).replace(counter, Poly.of(counter).plus(1));
+      if (!prover.refutesCheaply(Condition.less(next, lows.get(i)))
+          || !prover.refutesCheaply(Condition.atMost(next, highs.get(1 - i)))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Tries {@code ld >= cols} and {@code stride != 0}. */

@@ -71,10 +71,10 @@ public final class Nests {
   }
 
   /** What holds where a region starts. */
-  public Surroundings surroundingsOf(Site first, Range region) {
+  public Surroundings surroundingsOf(Site first) {
     State state = states.get(first.start());
-    // A number that the compiler took from a macro could have led to any of the facts.
-    boolean folded = function.folded().stream().anyMatch(use -> !region.contains(use.offset()));
+    // A number from a macro could have led to any of the facts, and the guard can't pin this one.
+    boolean folded = function.folded().stream().anyMatch(use -> use.spelling().isEmpty());
     return state == null || folded || !first.anchored()
         ? Surroundings.NONE
         : Surroundings.of(state, body);

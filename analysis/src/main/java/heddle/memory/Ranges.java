@@ -158,6 +158,15 @@ public final class Ranges {
     }
 
     private void limit(Poly inequality) {
+      for (Atom factor : inequality.factors()) {
+        // `min(a, b) - i > 0` is two limits, each of which may be linear where the whole isn't.
+        Poly weight = inequality.coefficientOf(factor).orElse(Poly.ZERO);
+        if (isExtreme(factor) && Poly.of(factor).mentions(atom) && weight.isConstant()
+            && weight.leadingSign() == (((Atom.Operation) factor).operator() == Operator.MIN ? 1 : -1)) {
+          factor.operands().forEach(side -> sort(Condition.nonNegative(inequality.replace(factor, side))));
+          return;
+        }
+      }
       Poly slack =
           inequality.coefficientOf(atom).isPresent() ? inequality : othersOf(inequality).simplify(inequality);
       Poly factor = slack.coefficientOf(atom).orElse(Poly.ZERO);

@@ -117,7 +117,7 @@ public final class Guard {
   private void pinMacros() throws Refusal {
     List<SourceFunction.Folded> pins = new ArrayList<>();
     study.subject().function().folded().stream()
-        .filter(use -> study.range().contains(use.offset()))
+        .filter(use -> !use.spelling().isEmpty() || study.range().contains(use.offset()))
         .forEach(pins::add);
     for (Routine callee : study.nest().callees()) {
       callee.source().ifPresent(source -> pins.addAll(source.folded()));
@@ -181,6 +181,19 @@ public final class Guard {
     add(overlap.orSame() ? new Binary(same, "||", apart) : apart);
   }
 
+  /** Adds the test that a product of values stays below a limit, computed in floating point. */
+  public void limitProduct(List<Poly> factors, BigInteger limit) throws Refusal {
+    Poly product = factors.stream().reduce(Poly.ONE, Poly::times);
+    if (product.range().high().compareTo(limit) < 0) {
+      return;
+    }
+    List<Expression> spelled = new ArrayList<>(List.of(Expression.of("1.0")));
+    for (Poly factor : factors) {
+      spelled.add(spell(factor));
+    }
+    add(new Binary(Expression.join("*", spelled), "<", Expression.of(limit)));
+  }
+
   /** Adds {@code amount >= least}, computed in floating point. */
   public void estimate(Poly amount, BigInteger least) throws Refusal {
     for (Atom atom : amount.atoms()) {
@@ -192,7 +205,14 @@ public final class Guard {
     BigInteger round = new BigDecimal(limit).round(new MathContext(2)).toBigInteger();
     Expression value =
         speller(scaled.asAtom().isPresent() ? Speller.Style.CODE : Speller.Style.ESTIMATE).spell(scaled);
-    add(new Binary(value, ">=", Expression.of(round)));
+    Expression test = new Binary(value, ">=", Expression.of(round));
+    // `n >= 20000` takes the place of `n > 0`.
+    int weaker = round.signum() > 0 ? tests.indexOf(new Binary(value, ">", Expression.of(0))) : -1;
+    if (weaker >= 0) {
+      tests.set(weaker, test);
+    } else {
+      add(test);
+    }
   }
 
   /** The pointer to a base's first element, safe to evaluate after the tests so far. */

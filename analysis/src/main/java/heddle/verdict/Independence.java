@@ -91,8 +91,8 @@ final class Independence {
         separate(loop, byBase.get(bases.get(i)), byBase.get(other));
       }
     }
-    separateSteering(loop, byBase);
-    return new Proof(condition, List.copyOf(overlaps), sharing);
+    separateInitializer(loop, byBase);
+    return new Proof(condition, overlaps.stream().distinct().toList(), sharing);
   }
 
   private void checkExits() throws Refusal {
@@ -194,13 +194,14 @@ final class Independence {
     }
   }
 
-  /** What the region reads before the loop, as in its initializer, must survive the loop too. */
-  private void separateSteering(Loop loop, ListMultimap<Base, Access> inLoop) throws Refusal {
+  /** Each thread may evaluate the initializer, and do so after another has begun to write. */
+  private void separateInitializer(Loop loop, ListMultimap<Base, Access> inLoop) throws Refusal {
     for (Access read : nest.accesses()) {
-      if (!read.loops().contains(loop.id()) && nest.steeringBases().contains(read.base())) {
+      if (!read.loops().contains(loop.id()) && site.source().range().contains(read.offset())) {
         for (Base written : inLoop.keySet()) {
-          Proof.Overlap pair = new Proof.Overlap(written, read.base(), false);
-          if (!written.equals(read.base()) && !overlaps.contains(pair)) {
+          if (written.equals(read.base())) {
+            compare(loop, inLoop.get(written), List.of(read), Poly.ZERO);
+          } else {
             separate(loop, inLoop.get(written), List.of(read));
           }
         }

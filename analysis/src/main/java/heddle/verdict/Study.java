@@ -42,7 +42,7 @@ public final class Study {
     this.sites = sites;
     this.pinsMacros = pinsMacros;
     this.nest = subject.nests().nestOf(sites.get(0), Iterables.getLast(sites), pinsMacros);
-    this.surroundings = subject.nests().surroundingsOf(sites.get(0), rangeOf(sites));
+    this.surroundings = subject.nests().surroundingsOf(sites.get(0));
     this.premises = new Premises(nest, new Prover(subject.solver(), surroundings.facts()));
   }
 

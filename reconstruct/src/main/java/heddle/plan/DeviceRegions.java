@@ -8,7 +8,9 @@ import heddle.loops.Loop;
 import heddle.loops.Nest;
 import heddle.loops.Site;
 import heddle.memory.Access;
+import heddle.memory.Bounds;
 import heddle.memory.Footprint;
+import heddle.memory.Ranges;
 import heddle.scalars.Sharing;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
@@ -18,6 +20,7 @@ import heddle.syntax.Variable;
 import heddle.verdict.Guard;
 import heddle.verdict.Proof;
 import heddle.verdict.Study;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -29,8 +32,8 @@ import java.util.stream.Stream;
  * is a kernel, or a loop on the host around nothing but more such loops.
  */
 final class DeviceRegions {
-  /** Compilers multiply the trip counts of collapsed loops in the counters' type. */
-  private static final Poly MAX_COLLAPSED = Poly.of(Integer.MAX_VALUE);
+  /** Compilers multiply the trip counts of collapsed loops in the type of their counters. */
+  private static final BigInteger MAX_COLLAPSED = BigInteger.valueOf(2_000_000_000);
 
   private final Profile profile;
   private final Frames frames;
@@ -40,8 +43,8 @@ final class DeviceRegions {
     this.frames = frames;
   }
 
-  /** A kernel's loops, outermost first, and what collapsing them takes. */
-  private record Stack(List<Candidate> loops, Condition needs) {}
+  /** A kernel's loops, outermost first, what collapsing them takes, and their greatest lengths. */
+  private record Stack(List<Candidate> loops, Condition needs, List<Poly> lengths) {}
 
   Region plan(Study study, List<Site> kernelSites, boolean weighed) throws Refusal {
     study.subject().pragmas().checkNoDeviceCode();
@@ -66,6 +69,9 @@ final class DeviceRegions {
     boolean guarded = !needs.isTrue() || proofs.stream().anyMatch(p -> !p.condition().isTrue());
     boolean estimated = weighed && profile.minWork() > 0;
     guard.enforce(proofs, guarded || estimated ? study.premises().loopsRun().and(needs) : needs);
+    for (Stack stack : stacks) {
+      guard.limitProduct(stack.lengths(), MAX_COLLAPSED);
+    }
     Costs costs = new Costs(study);
     if (estimated) {
       List<Loop> launched = stacks.stream().map(stack -> stack.loops().get(0).loop()).toList();
@@ -115,7 +121,7 @@ final class DeviceRegions {
 
   /** Takes in the loops of a perfect, rectangular nest for as long as they are parallel. */
   private Stack collapse(Study study, Candidate outer) {
-    Stack stack = new Stack(List.of(outer), outer.needs());
+    Stack stack = new Stack(List.of(outer), outer.needs(), List.of());
     try {
       while (true) {
         Optional<Stack> deeper = deepen(study, stack);
@@ -155,18 +161,29 @@ final class DeviceRegions {
         || !inner.proof().condition().equals(study.requirements())) {
       return Optional.empty();
     }
-    Poly iterations = Poly.ONE;
+    Condition entry = stack.loops().get(0).loop().entry();
+    List<Poly> lengths = new ArrayList<>();
     Condition runs = Condition.TRUE;
     for (Candidate each : loops) {
-      iterations = iterations.times(each.loop().count().orElseThrow().trips());
       runs = runs.and(each.loop().runs());
+      Poly trips = each.loop().count().orElseThrow().trips();
+      Ranges.of(trips, entry, study.nest().id(), study.premises().prover())
+          .map(Bounds::high)
+          .filter(most -> Guard.canSpell(study, most))
+          .ifPresent(lengths::add);
     }
-    Poly most = inner.header().counter().type().bytes() > 4 ? Poly.of(1L << 62) : MAX_COLLAPSED;
+    // Collapsed loops evaluate all their bounds at once, also where the outer one is empty.
     return study
         .premises()
-        .ensuring(runs.and(Condition.atMost(iterations, most)), stack.loops().get(0).loop().entry())
-        .filter(study.premises()::isUseful)
-        .map(fits -> new Stack(loops, stack.needs().and(inner.needs()).and(fits)));
+        .ensuring(runs, entry)
+        .filter(all -> lengths.size() == loops.size() && study.premises().isUseful(all))
+        .filter(all -> !exceeds(lengths))
+        .map(all -> new Stack(loops, stack.needs().and(inner.needs()).and(all), lengths));
+  }
+
+  private static boolean exceeds(List<Poly> lengths) {
+    Poly product = lengths.stream().reduce(Poly.ONE, Poly::times);
+    return product.isConstant() && product.constant().compareTo(MAX_COLLAPSED) >= 0;
   }
 
   private static Kernel kernelOf(Study study, Stack stack, List<Transfer> transfers) {
