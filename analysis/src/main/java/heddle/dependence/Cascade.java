@@ -62,18 +62,18 @@ public final class Cascade {
     Prover prover = known.prover();
     Condition overlap = conflict.overlap();
     if (prover.refutesCheaply(meeting(conflict, overlap))) {
-      return new Independent(Condition.TRUE);
+      return new Independent(Condition.always());
     }
     Condition split = new Delinearization(conflict, known, false).split(overlap);
     if (!split.equals(overlap) && prover.refutesCheaply(meeting(conflict, split))) {
-      return new Independent(Condition.TRUE);
+      return new Independent(Condition.always());
     }
     if (occupyRisingSlices(conflict, prover)) {
-      return new Independent(Condition.TRUE);
+      return new Independent(Condition.always());
     }
     Solver.Answer answer = solve(meeting(conflict, split), prover);
     if (answer instanceof Solver.Impossible) {
-      return new Independent(Condition.TRUE);
+      return new Independent(Condition.always());
     }
     Optional<Condition> guard = byStrides(conflict, known).or(() -> byDistance(conflict, known));
     if (guard.isPresent()) {
@@ -94,7 +94,8 @@ public final class Cascade {
    * touches lies below all that the next one does.
    */
   private static boolean occupyRisingSlices(Conflict conflict, Prover prover) {
-    if (!conflict.gap().mentions(atom -> atom instanceof Atom.Operation) && conflict.gap().degree() < 2) {
+    if (!conflict.gap().mentions(atom -> atom instanceof Atom.Operation)
+        && conflict.gap().degree() < 2) {
       return false;
     }
     Atom counter = conflict.loop().counter();
@@ -110,8 +111,10 @@ public final class Cascade {
     }
     List<Poly> lows = slices.stream().map(s -> s.low().replace(other, Poly.of(counter))).toList();
     List<Poly> highs = slices.stream().map(s -> s.high().replace(other, Poly.of(counter))).toList();
-    Predicate<Atom> loose = atom -> atom.loop() >= counter.loop() && !atom.equals(counter)
-        || atom instanceof Atom.Load load && load.address().variesIn(counter.loop());
+    Predicate<Atom> loose =
+        atom ->
+            (atom.loop() >= counter.loop() && !atom.equals(counter))
+                || (atom instanceof Atom.Load load && load.address().variesIn(counter.loop()));
     if (Stream.concat(lows.stream(), highs.stream()).anyMatch(end -> end.mentions(loose))) {
       return false;
     }
@@ -154,7 +157,7 @@ public final class Cascade {
                     known.prover().assuming(inStep).refutes(meeting(conflict, conflict.overlap())))
             .ifPresent(candidates::add);
       }
-      Optional<Bounds> bounds = known.boundsOf(gap, conflict.domain(), Condition.TRUE);
+      Optional<Bounds> bounds = known.boundsOf(gap, conflict.domain(), Condition.always());
       bounds.ifPresent(range -> candidates.add(Condition.less(range.high(), Poly.ZERO)));
       if (equation) {
         bounds.ifPresent(range -> candidates.add(Condition.less(Poly.ZERO, range.low())));

@@ -73,7 +73,9 @@ public record Conflict(Loop loop, Access first, Access second) {
     Optional<Poly> width = notBelow.slack().flatMap(low -> notAbove.slack().map(low::plus));
     if (width.isPresent() && width.get().isConstant() && width.get().leadingSign() <= 0) {
       parts.add(
-          width.get().isZero() ? Condition.zero(notBelow.slack().orElseThrow()) : Condition.FALSE);
+          width.get().isZero()
+              ? Condition.zero(notBelow.slack().orElseThrow())
+              : Condition.never());
     } else {
       parts.add(notBelow.and(notAbove));
     }

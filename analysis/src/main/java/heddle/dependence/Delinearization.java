@@ -20,7 +20,7 @@ final class Delinearization {
   private final Conflict conflict;
   private final Premises premises;
   private final boolean mayAssume;
-  private Condition assumed = Condition.TRUE;
+  private Condition assumed = Condition.always();
 
   /**
    * A splitter for one pair of accesses.

@@ -40,7 +40,7 @@ public final class Premises {
 
   /** Holds when every loop that can have more than a few iterations does. */
   private static Condition sizeable(Nest nest, Prover prover) {
-    Condition large = Condition.TRUE;
+    Condition large = Condition.always();
     for (Loop loop : nest.loops()) {
       if (loop.count().isPresent()) {
         for (int trips : List.of(USEFUL_TRIPS, 1)) {
@@ -71,7 +71,7 @@ public final class Premises {
 
   /** Holds when each loop of the nest has an iteration, and so simplifies most bounds. */
   public Condition loopsRun() {
-    Condition all = Condition.TRUE;
+    Condition all = Condition.always();
     for (Loop loop : nest.loops()) {
       Condition tests =
           Condition.all(
@@ -119,7 +119,7 @@ public final class Premises {
                 .or(
                     () ->
                         part.slack()
-                            .flatMap(slack -> boundsOf(slack, domain, Condition.TRUE))
+                            .flatMap(slack -> boundsOf(slack, domain, Condition.always()))
                             .map(bounds -> Condition.nonNegative(bounds.low())));
         if (test.isEmpty()) {
           return Optional.empty();

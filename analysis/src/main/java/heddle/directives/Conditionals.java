@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The {@code #if} groups of a file. The analysis sees one branch of each, so what it concludes holds
- * only in builds that take the same branches.
+ * The {@code #if} groups of a file. The analysis sees one branch of each, so what it concludes
+ * holds only in builds that take the same branches.
  */
 public final class Conditionals {
   private record Group(List<Directive> branches, Range range) {}
@@ -53,8 +53,13 @@ public final class Conditionals {
     List<Expression> tests =
         groups.stream()
             .filter(group -> !group.range().contains(offset))
-            .filter(group -> code.stream().anyMatch(range -> range.contains(group.range().start())
-                || range.contains(group.range().end() - 1)))
+            .filter(
+                group ->
+                    code.stream()
+                        .anyMatch(
+                            range ->
+                                range.contains(group.range().start())
+                                    || range.contains(group.range().end() - 1)))
             .flatMap(group -> testsOf(group).stream())
             .distinct()
             .toList();

@@ -23,8 +23,20 @@ public final class Pragmas {
   /** Pragmas that must stand right before their loop, where a directive would have to go. */
   private static final ImmutableList<String> HINTS =
       ImmutableList.of(
-          "GCC unroll", "GCC ivdep", "GCC novector", "clang loop", "unroll", "nounroll", "ivdep",
-          "simd", "vector", "novector", "loop", "loop_count", "parallel", "noparallel");
+          "GCC unroll",
+          "GCC ivdep",
+          "GCC novector",
+          "clang loop",
+          "unroll",
+          "nounroll",
+          "ivdep",
+          "simd",
+          "vector",
+          "novector",
+          "loop",
+          "loop_count",
+          "parallel",
+          "noparallel");
 
   private final List<Directive> pragmas;
 
@@ -35,7 +47,9 @@ public final class Pragmas {
             .toList();
   }
 
-  /** Refuses a loop that has a directive on it, around it, in it, or in a function that it calls. */
+  /**
+   * Refuses a loop that has a directive on it, around it, in it, or in a function that it calls.
+   */
   public void checkFree(Range loop, List<Routine> callees) throws Refusal {
     List<Range> code = new ArrayList<>(List.of(loop));
     callees.forEach(callee -> callee.source().ifPresent(source -> code.add(source.range())));
@@ -75,7 +89,8 @@ public final class Pragmas {
   }
 
   private static Refusal refusal(Directive pragma) {
-    String name = wordsOf(pragma).stream().filter(word -> !word.isEmpty()).limit(2).collect(joining(" "));
+    String name =
+        wordsOf(pragma).stream().filter(word -> !word.isEmpty()).limit(2).collect(joining(" "));
     return new Refusal(Cause.HAS_DIRECTIVE.at(-1, name));
   }
 

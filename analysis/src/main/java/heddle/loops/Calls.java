@@ -34,7 +34,9 @@ final class Calls {
     this.trace = trace;
     this.bodies = bodies;
     this.environmentObserved =
-        caller.instructions().stream().map(Instruction::callee).anyMatch(Library::observesEnvironment);
+        caller.instructions().stream()
+            .map(Instruction::callee)
+            .anyMatch(Library::observesEnvironment);
     active.push(caller.routine().name());
   }
 
@@ -52,7 +54,8 @@ final class Calls {
     if (routine == null) {
       result = library(call, arguments, reach.condition(), offset);
     } else {
-      result = trace.isRegion() ? follow(routine, call, arguments, reach, offset) : Optional.empty();
+      result =
+          trace.isRegion() ? follow(routine, call, arguments, reach, offset) : Optional.empty();
     }
     return result.orElseGet(() -> trace.unknown(call.type()));
   }
@@ -66,7 +69,9 @@ final class Calls {
       trace.refuse(Cause.RECURSION.at(offset, name));
     } else if (active.size() > MAX_DEPTH) {
       trace.refuse(Cause.TOO_COMPLEX.at(offset));
-    } else if (routine.replaceable() || !body.flow().isReducible() || !matches(call, caller, routine)) {
+    } else if (routine.replaceable()
+        || !body.flow().isReducible()
+        || !matches(call, caller, routine)) {
       trace.refuse(Cause.UNKNOWN_CALL.at(offset, name));
     } else if (routine.parameters().stream().anyMatch(Routine.Parameter::byValue)) {
       trace.refuse(Cause.UNSUPPORTED.at(offset, "a large struct as an argument"));
@@ -74,7 +79,8 @@ final class Calls {
       trace.called(routine);
       active.push(routine.name());
       Frame frame = new Frame(body, trace, Optional.of(arguments), 0);
-      Value result = new Evaluator(frame, trace, this, Math.max(offset, 0)).call(reach, call.type());
+      Value result =
+          new Evaluator(frame, trace, this, Math.max(offset, 0)).call(reach, call.type());
       active.pop();
       return Optional.of(result);
     }
@@ -117,7 +123,7 @@ final class Calls {
           break;
         }
         // The intrinsics have a fourth argument, which says whether the copy is volatile.
-        if (arguments.size() > 3 && !arguments.get(3).equals(new Value.Truth(Condition.FALSE))) {
+        if (arguments.size() > 3 && !arguments.get(3).equals(new Value.Truth(Condition.never()))) {
           trace.refuse(Cause.ORDERED_ACCESS.at(offset));
         }
         Memory memory = new Memory(trace);
@@ -135,7 +141,9 @@ final class Calls {
       case THREAD_LOCAL -> trace.refuse(Cause.THREAD_LOCAL.at(offset));
       case UNKNOWN ->
           trace.refuse(
-              name.isEmpty() ? Cause.INDIRECT_CALL.at(offset) : Cause.UNKNOWN_CALL.at(offset, name));
+              name.isEmpty()
+                  ? Cause.INDIRECT_CALL.at(offset)
+                  : Cause.UNKNOWN_CALL.at(offset, name));
     }
     return Optional.empty();
   }

@@ -69,7 +69,12 @@ final class Evaluator {
   void region(Site first, Site last) {
     int block = body.blockOf(body.instructions().get(first.start()));
     Edge entry = new Edge(-1, block, new State(Reach.ALWAYS, new TreeMap<>()));
-    walk(body.flow().parentOf(first.blocks()).orElse(null), entry, first.start(), last.blocks(), null);
+    walk(
+        body.flow().parentOf(first.blocks()).orElse(null),
+        entry,
+        first.start(),
+        last.blocks(),
+        null);
   }
 
   /** Runs one iteration, and gives the edges that go back to the header or leave the loop. */
@@ -207,8 +212,8 @@ final class Evaluator {
       return targets.stream().map(target -> new Edge(block, target, state)).toList();
     }
     List<Condition> tests = testsOf(terminator, targets.size());
-    if (tests.contains(Condition.TRUE)) {
-      return List.of(new Edge(block, targets.get(tests.indexOf(Condition.TRUE)), state));
+    if (tests.contains(Condition.always())) {
+      return List.of(new Edge(block, targets.get(tests.indexOf(Condition.always())), state));
     }
     List<Reach> arms = state.reach().fork(tests);
     return IntStream.range(0, arms.size())

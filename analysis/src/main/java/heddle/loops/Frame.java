@@ -85,11 +85,12 @@ final class Frame {
   Value valueOf(Operand operand) {
     if (operand instanceof Operand.Literal literal) {
       return literal.bits() == 1
-          ? new Value.Truth(literal.value().signum() == 0 ? Condition.FALSE : Condition.TRUE)
+          ? new Value.Truth(literal.value().signum() == 0 ? Condition.never() : Condition.always())
           : Value.Int.exact(Poly.of(literal.value()), literal.bits(), true);
     }
     if (operand instanceof Operand.GlobalAddress global) {
-      return address(addressOf(requireNonNull(trace.unit.globals().get(global.name()))), global.steps());
+      return address(
+          addressOf(requireNonNull(trace.unit.globals().get(global.name()))), global.steps());
     }
     if (operand instanceof Operand.Other other && other.text().endsWith("null")) {
       return new Value.Null();

@@ -169,7 +169,7 @@ final class Iteration {
         });
     Condition wrapped = test.map(atom -> values.getOrDefault(atom, Poly.of(atom)));
     Condition plain =
-        trace.rehearse(() -> wrapped.map(atom -> trace.unwrap(atom, Condition.TRUE, offset)));
+        trace.rehearse(() -> wrapped.map(atom -> trace.unwrap(atom, Condition.always(), offset)));
     Optional<TripCount> trips = TripCount.of(plain, new Atom.Counter(id, false));
     if (trips.isEmpty()) {
       return Optional.empty();
@@ -251,7 +251,9 @@ final class Iteration {
           .forEach(target -> exits.add(new Edge(block, target, entry)));
     }
     List<Reach> ways =
-        exits.size() > 1 ? entry.reach().fork(evaluator.oneOf(exits.size())) : List.of(entry.reach());
+        exits.size() > 1
+            ? entry.reach().fork(evaluator.oneOf(exits.size()))
+            : List.of(entry.reach());
     for (int i = 0; i < exits.size(); i++) {
       State state = entry.copy(ways.get(i));
       assigned.forEach(register -> state.registers().put(register, finalValue(register)));

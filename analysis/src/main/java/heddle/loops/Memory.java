@@ -33,7 +33,8 @@ final class Memory {
     if (address.isEmpty()
         || address.get().base() instanceof Base.Anonymous
         || trace.mode.writes().stream()
-            .anyMatch(write -> overwrites(write, address.get(), detail.bytes(), detail.aliasType()))) {
+            .anyMatch(
+                write -> overwrites(write, address.get(), detail.bytes(), detail.aliasType()))) {
       return trace.unknown(type);
     }
     CType declared =

@@ -57,7 +57,8 @@ public record Nest(
   public ImmutableSet<Base> steeringBases() {
     ImmutableSet.Builder<Base> bases = ImmutableSet.builder();
     accesses.forEach(access -> addHolders(access.base(), bases));
-    for (Atom atom : steeringValues().flatMap(value -> value.atoms().stream()).distinct().toList()) {
+    for (Atom atom :
+        steeringValues().flatMap(value -> value.atoms().stream()).distinct().toList()) {
       if (atom instanceof Atom.Load load) {
         bases.add(load.address().base());
       } else if (atom instanceof Atom.Location location) {

@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
  * meet again they cancel, so the code after an {@code if} has the condition of the code before it.
  */
 final class Reach {
-  static final Reach ALWAYS = new Reach(ImmutableSet.of(), Condition.TRUE);
+  static final Reach ALWAYS = new Reach(ImmutableSet.of(), Condition.always());
 
   private static final int MAX_CONDITION_LENGTH = 1500;
 

@@ -34,7 +34,7 @@ public record Site(SourceLoop source, NaturalLoop blocks, int start, boolean anc
 
     List<Site> sites = new ArrayList<>();
     for (int offset : written.keySet()) {
-      // The loops of one macro share an offset. The `do ... while (0)` around them has no blocks.
+      // The loops of one macro share an offset, and some of them may never repeat.
       List<SourceLoop> sources = written.get(offset);
       List<NaturalLoop> loops = compiled.get(offset);
       int spare = sources.size() - loops.size();

@@ -36,7 +36,8 @@ final class Subscripts {
     Shape shape = address.base().shape();
     int last = shape.rank() - 1;
     Poly bytes = move.index().times(move.stride());
-    if (move.kind() == Step.Kind.FIELD || (move.kind() == Step.Kind.ELEMENT && pointer.level() > last)) {
+    if (move.kind() == Step.Kind.FIELD
+        || (move.kind() == Step.Kind.ELEMENT && pointer.level() > last)) {
       boolean inside = bytes.isConstant() && shape.element() instanceof CType.Struct;
       Route route = inside ? Route.SUBSCRIPTS : Route.ARITHMETIC;
       return new Pointer(address, last + 1, pointer.route()).moved(address.plus(bytes), route);

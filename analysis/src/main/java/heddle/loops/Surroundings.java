@@ -22,10 +22,11 @@ import java.util.function.Function;
  * What the code before a loop says about the variables at its start.
  *
  * @param facts linear conditions on {@link Atom.Entry} values, macros and unknowns
- * @param pointers where each pointer variable points, from the object or parameter that it came from
+ * @param pointers where each pointer variable points, from the object or parameter that it came
+ *     from
  */
 public record Surroundings(Condition facts, ImmutableMap<Variable, Origins.Derivation> pointers) {
-  static final Surroundings NONE = new Surroundings(Condition.TRUE, ImmutableMap.of());
+  static final Surroundings NONE = new Surroundings(Condition.always(), ImmutableMap.of());
 
   static Surroundings of(State state, Body body) {
     Map<Atom, Poly> names = new HashMap<>();

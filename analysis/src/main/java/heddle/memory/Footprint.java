@@ -31,7 +31,7 @@ public record Footprint(
       return Optional.empty();
     }
     Poly last = base.shape().array() ? Poly.of(new Atom.Extent(base, 0)).plus(-1) : Poly.ZERO;
-    return Optional.of(new Bounds(Poly.ZERO, last, Condition.TRUE, true));
+    return Optional.of(new Bounds(Poly.ZERO, last, Condition.always(), true));
   }
 
   private static boolean hasFlexibleSize(CType type) {

@@ -101,7 +101,9 @@ public final class Footprints {
     Bounds hull = pieces.get(0);
     List<Bounds> conditional = new ArrayList<>();
     for (Bounds piece : pieces.subList(1, pieces.size())) {
-      if (piece.exact() && implies(hull.when(), piece.when()) && implies(piece.when(), hull.when())) {
+      if (piece.exact()
+          && implies(hull.when(), piece.when())
+          && implies(piece.when(), hull.when())) {
         hull = union(hull, piece, hull.when(), hull.exact());
       } else {
         conditional.add(piece);
@@ -129,7 +131,7 @@ public final class Footprints {
           hull.when(),
           true);
     }
-    return union(hull, piece, Condition.TRUE, false);
+    return union(hull, piece, Condition.always(), false);
   }
 
   private Bounds union(Bounds a, Bounds b, Condition when, boolean exact) {

@@ -2,8 +2,8 @@ package heddle.memory;
 
 import heddle.solver.Prover;
 import heddle.symbolic.Arithmetic;
-import heddle.symbolic.Atom.Operator;
 import heddle.symbolic.Atom;
+import heddle.symbolic.Atom.Operator;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
 import java.math.BigInteger;
@@ -161,14 +161,21 @@ public final class Ranges {
       for (Atom factor : inequality.factors()) {
         // `min(a, b) - i > 0` is two limits, each of which may be linear where the whole isn't.
         Poly weight = inequality.coefficientOf(factor).orElse(Poly.ZERO);
-        if (isExtreme(factor) && Poly.of(factor).mentions(atom) && weight.isConstant()
-            && weight.leadingSign() == (((Atom.Operation) factor).operator() == Operator.MIN ? 1 : -1)) {
-          factor.operands().forEach(side -> sort(Condition.nonNegative(inequality.replace(factor, side))));
+        if (isExtreme(factor)
+            && Poly.of(factor).mentions(atom)
+            && weight.isConstant()
+            && weight.leadingSign()
+                == (((Atom.Operation) factor).operator() == Operator.MIN ? 1 : -1)) {
+          factor
+              .operands()
+              .forEach(side -> sort(Condition.nonNegative(inequality.replace(factor, side))));
           return;
         }
       }
       Poly slack =
-          inequality.coefficientOf(atom).isPresent() ? inequality : othersOf(inequality).simplify(inequality);
+          inequality.coefficientOf(atom).isPresent()
+              ? inequality
+              : othersOf(inequality).simplify(inequality);
       Poly factor = slack.coefficientOf(atom).orElse(Poly.ZERO);
       Poly others = slack.replace(atom, Poly.ZERO);
       if (factor.isConstant() && factor.leadingSign() > 0) {
@@ -193,7 +200,9 @@ public final class Ranges {
           top
               ? upper.stream().map(Limit::roundedDown).reduce(Arithmetic::min)
               : lower.stream().map(Limit::roundedUp).reduce(Arithmetic::max);
-      return stated.map(prover.assuming(Condition.all(constraints))::simplify).or(() -> byType(atom, top));
+      return stated
+          .map(prover.assuming(Condition.all(constraints))::simplify)
+          .or(() -> byType(atom, top));
     }
 
     /** The greatest or least value of a polynomial as the variable runs over its range. */
@@ -224,7 +233,8 @@ public final class Ranges {
 
     /** Bounds a value by putting what a compound atom in it may be in that atom's place. */
     private Optional<Poly> split(Poly value, Atom compound, boolean greatest) {
-      OptionalInt sign = value.coefficientOf(compound).map(this::signOf).orElse(OptionalInt.empty());
+      OptionalInt sign =
+          value.coefficientOf(compound).map(this::signOf).orElse(OptionalInt.empty());
       if (sign.isEmpty()) {
         return Optional.empty();
       }
@@ -240,7 +250,8 @@ public final class Ranges {
           return combine(ofA, ofB, isMax);
         }
         // The greatest of a minimum is the minimum of the greatest only if both peak together.
-        exact &= ofA.isPresent() && ofB.isPresent() && agree(direction(a), direction(b)).isPresent();
+        exact &=
+            ofA.isPresent() && ofB.isPresent() && agree(direction(a), direction(b)).isPresent();
         return combine(ofA, ofB, isMax).or(() -> ofA).or(() -> ofB);
       }
       exact = false;

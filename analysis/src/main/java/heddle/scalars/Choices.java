@@ -65,7 +65,8 @@ final class Choices {
     }
     Instruction phi = value.get();
     List<Integer> arms = incoming.blocks();
-    Optional<Test> test = testBefore(arms.get(0)).filter(t -> testBefore(arms.get(1)).equals(Optional.of(t)));
+    Optional<Test> test =
+        testBefore(arms.get(0)).filter(t -> testBefore(arms.get(1)).equals(Optional.of(t)));
     for (int kept = 0; kept < 2 && test.isPresent(); kept++) {
       Optional<Instruction> old = loadOfVariable(phi.operand(kept));
       if (old.isPresent() && arms.stream().allMatch(arm -> onlyComputes(arm, store))) {
@@ -116,12 +117,18 @@ final class Choices {
     boolean or = shortCut.value().signum() != 0;
     int rest = sources.get(1);
     return testBefore(rest)
-        .filter(test -> test.block() == sources.get(0) && (or ? test.ifFalse() : test.ifTrue()) == rest)
+        .filter(
+            test -> test.block() == sources.get(0) && (or ? test.ifFalse() : test.ifTrue()) == rest)
         .filter(test -> test.comparison().opcode() == Opcode.ICMP)
         .filter(test -> test.comparison().detail().equals(new Detail.Comparison("ne")))
-        .filter(test -> test.comparison().operand(1) instanceof Operand.Literal zero && zero.value().signum() == 0)
+        .filter(
+            test ->
+                test.comparison().operand(1) instanceof Operand.Literal zero
+                    && zero.value().signum() == 0)
         .filter(test -> onlyComputes(rest, store) && cannotTrap(rest, test))
-        .flatMap(test -> loadOfVariable(test.comparison().operand(0)).filter(old -> isCalmSince(old, test)))
+        .flatMap(
+            test ->
+                loadOfVariable(test.comparison().operand(0)).filter(old -> isCalmSince(old, test)))
         .map(old -> new Update(or ? Operator.OR : Operator.AND, List.of(old)));
   }
 
@@ -131,7 +138,8 @@ final class Choices {
             step ->
                 switch (step.opcode()) {
                   case SDIV, UDIV, SREM, UREM ->
-                      step.operand(1) instanceof Operand.Literal divisor && divisor.value().signum() > 0;
+                      step.operand(1) instanceof Operand.Literal divisor
+                          && divisor.value().signum() > 0;
                   case LOAD -> body.registerOf(step) >= 0 || wasLoaded(step, test.block());
                   default -> true;
                 });
@@ -183,7 +191,8 @@ final class Choices {
         && first.type().equals(second.type())
         && shapeOf(first).equals(shapeOf(second))
         && left.size() == right.size()
-        && IntStream.range(0, left.size()).allMatch(i -> isSame(left.get(i), right.get(i), unchanged))
+        && IntStream.range(0, left.size())
+            .allMatch(i -> isSame(left.get(i), right.get(i), unchanged))
         && (first.opcode() != Opcode.LOAD || unchanged.test(first, second));
   }
 

@@ -39,7 +39,9 @@ final class Reductions {
         variable.type() instanceof CType.Floating
             || (variable.type() instanceof CType.Integral integral && integral.bits() > 1);
     return number
-        ? new Reductions(body, loop, register, variable).find().map(op -> new Reduction(variable, op))
+        ? new Reductions(body, loop, register, variable)
+            .find()
+            .map(op -> new Reduction(variable, op))
         : Optional.empty();
   }
 
@@ -47,7 +49,11 @@ final class Reductions {
     List<Instruction> uses =
         body.instructions(loop).filter(use -> body.registerOf(use) == register).toList();
     List<Optional<Operator>> operators =
-        uses.stream().filter(use -> use.opcode() == Opcode.STORE).map(this::update).distinct().toList();
+        uses.stream()
+            .filter(use -> use.opcode() == Opcode.STORE)
+            .map(this::update)
+            .distinct()
+            .toList();
     boolean hidden =
         uses.stream().allMatch(use -> use.opcode() == Opcode.STORE || explained.contains(use.id()));
     return hidden && operators.size() == 1 ? operators.get(0) : Optional.empty();

@@ -68,7 +68,10 @@ public final class Scalars {
       }
     }
     return new Sharing(
-        counters.buildOrThrow(), List.copyOf(privates), List.copyOf(lastValues), List.copyOf(reductions));
+        counters.buildOrThrow(),
+        List.copyOf(privates),
+        List.copyOf(lastValues),
+        List.copyOf(reductions));
   }
 
   private static int placeOf(Body body, NaturalLoop loop, int register) {

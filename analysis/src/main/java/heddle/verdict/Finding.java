@@ -26,8 +26,14 @@ public record Finding(Site site, Study study, Verdict verdict) {
   /** The refusals that may be owed to a value which a macro doesn't have. */
   private static final ImmutableSet<Cause> ABOUT_VALUES =
       ImmutableSet.of(
-          Cause.DEPENDENCE, Cause.UNDECIDED, Cause.UNCOUNTED, Cause.MAY_WRAP, Cause.MAY_OVERLAP,
-          Cause.NO_GUARD, Cause.UNKNOWN_CALL, Cause.INDIRECT_SUBSCRIPT);
+          Cause.DEPENDENCE,
+          Cause.UNDECIDED,
+          Cause.UNCOUNTED,
+          Cause.MAY_WRAP,
+          Cause.MAY_OVERLAP,
+          Cause.NO_GUARD,
+          Cause.UNKNOWN_CALL,
+          Cause.INDIRECT_SUBSCRIPT);
 
   /** Analyses a loop for every value of its macros, and failing that for their present values. */
   public static Finding of(Subject subject, Site site) {
@@ -35,7 +41,11 @@ public record Finding(Site site, Study study, Verdict verdict) {
     Optional<Reason> reason = general.reason();
     if (reason.isEmpty()
         || !ABOUT_VALUES.contains(reason.get().cause())
-        || general.study.nest().steeringValues().noneMatch(v -> v.mentions(a -> a instanceof Atom.Macro))) {
+        || general
+            .study
+            .nest()
+            .steeringValues()
+            .noneMatch(v -> v.mentions(a -> a instanceof Atom.Macro))) {
       return general;
     }
     Finding pinned = of(subject, site, true);
@@ -47,7 +57,7 @@ public record Finding(Site site, Study study, Verdict verdict) {
     try {
       List<Proof> proof = List.of(study.proofOf(site));
       Guard guard = new Guard(study);
-      guard.enforce(proof, Condition.TRUE);
+      guard.enforce(proof, Condition.always());
       guard.separate(proof);
       return new Finding(site, study, new Verdict.Parallel(guard.tests(), proof.get(0)));
     } catch (Refusal refusal) {
@@ -74,7 +84,9 @@ public record Finding(Site site, Study study, Verdict verdict) {
   /** The footprints to show: those of a run in which every loop runs and the guard holds. */
   public List<Footprint> footprints() {
     Condition proved =
-        verdict instanceof Verdict.Parallel parallel ? parallel.proof().condition() : Condition.TRUE;
+        verdict instanceof Verdict.Parallel parallel
+            ? parallel.proof().condition()
+            : Condition.always();
     Premises premises = study.premises();
     return study.footprints(premises.prover().essence(premises.loopsRun().and(proved))).all();
   }

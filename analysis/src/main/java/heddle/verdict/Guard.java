@@ -19,8 +19,8 @@ import heddle.symbolic.Interval;
 import heddle.symbolic.Monomial;
 import heddle.symbolic.Poly;
 import heddle.symbolic.Speller;
-import heddle.syntax.Expression.Binary;
 import heddle.syntax.Expression;
+import heddle.syntax.Expression.Binary;
 import heddle.syntax.SourceFunction;
 import heddle.syntax.Variable;
 import java.math.BigDecimal;
@@ -36,8 +36,8 @@ import java.util.Set;
 /**
  * Builds the tests that run before a region, to be joined by {@code &&}.
  *
- * <p>A guard runs even when the loop doesn't. So before any value is spelled, the tests that make it
- * safe are added: that the loop would load what it loads, that divisors are positive, and that
+ * <p>A guard runs even when the loop doesn't. So before any value is spelled, the tests that make
+ * it safe are added: that the loop would load what it loads, that divisors are positive, and that
  * nothing is large enough to overflow.
  */
 public final class Guard {
@@ -60,7 +60,7 @@ public final class Guard {
   private final Set<Atom> safe = new HashSet<>();
   private final Set<Atom> pending = new HashSet<>();
   private final Set<Monomial> small = new HashSet<>();
-  private Condition established = Condition.TRUE;
+  private Condition established = Condition.always();
 
   public Guard(Study study) {
     this.study = study;
@@ -94,7 +94,7 @@ public final class Guard {
     pinMacros();
     List<Proof.Overlap> overlaps = proofs.stream().flatMap(p -> p.overlaps().stream()).toList();
     Condition conditions = Condition.all(proofs.stream().map(Proof::condition).toList());
-    Condition running = overlaps.isEmpty() ? Condition.TRUE : study.premises().loopsRun();
+    Condition running = overlaps.isEmpty() ? Condition.always() : study.premises().loopsRun();
     require(running.and(alsoNeeded).and(conditions));
   }
 
@@ -204,7 +204,8 @@ public final class Guard {
     BigInteger limit = BigIntegerMath.divide(least, common.constant(), RoundingMode.CEILING);
     BigInteger round = new BigDecimal(limit).round(new MathContext(2)).toBigInteger();
     Expression value =
-        speller(scaled.asAtom().isPresent() ? Speller.Style.CODE : Speller.Style.ESTIMATE).spell(scaled);
+        speller(scaled.asAtom().isPresent() ? Speller.Style.CODE : Speller.Style.ESTIMATE)
+            .spell(scaled);
     Expression test = new Binary(value, ">=", Expression.of(round));
     // `n >= 20000` takes the place of `n > 0`.
     int weaker = round.signum() > 0 ? tests.indexOf(new Binary(value, ">", Expression.of(0))) : -1;
@@ -275,7 +276,8 @@ public final class Guard {
     if (reach.bitLength() <= bits) {
       return;
     }
-    if (weightOf(value).multiply(LARGE_VALUE).add(value.constant().abs()).bitLength() > WORD_BITS + 1
+    if (weightOf(value).multiply(LARGE_VALUE).add(value.constant().abs()).bitLength()
+            > WORD_BITS + 1
         || weightOf(value).multiply(LARGE_VALUE).bitLength() >= WORD_BITS) {
       throw new Refusal(Cause.NO_GUARD.at(-1));
     }
@@ -314,7 +316,11 @@ public final class Guard {
       boolean mayVanish = term.degree() > 1 && !prover().proves(Condition.less(Poly.ZERO, value));
       factors.add(mayVanish ? new Binary(factor, "+", Expression.of("1.0")) : factor);
     }
-    add(new Binary(Expression.join("*", factors.subList(term.degree() > 1 ? 0 : 1, factors.size())), "<", LARGE));
+    add(
+        new Binary(
+            Expression.join("*", factors.subList(term.degree() > 1 ? 0 : 1, factors.size())),
+            "<",
+            LARGE));
     small.add(term);
   }
 
@@ -354,13 +360,13 @@ public final class Guard {
   /** Where C defines the operation, as the speller writes it. */
   private static Condition domainOf(Atom atom) {
     if (atom instanceof Atom.Wrap wrap) {
-      return List.of(8, 16, 32, 64).contains(wrap.bits()) ? Condition.TRUE : Condition.FALSE;
+      return List.of(8, 16, 32, 64).contains(wrap.bits()) ? Condition.always() : Condition.never();
     }
     if (!(atom instanceof Atom.Operation operation)) {
-      return Condition.TRUE;
+      return Condition.always();
     }
     return switch (operation.operator()) {
-      case MIN, MAX, FLOOR -> Condition.TRUE;
+      case MIN, MAX, FLOOR -> Condition.always();
       case DIVIDE, REMAINDER -> Condition.less(Poly.ZERO, operation.right());
       case SHIFT -> Condition.within(operation.right(), Interval.of(0, WORD_BITS - 1));
     };
@@ -396,7 +402,9 @@ public final class Guard {
     List<Condition> occasions =
         study.nest().accesses().stream()
             .filter(access -> access.address().equals(address))
-            .flatMap(access -> Ranges.of(Poly.ZERO, access.domain(), study.nest().id(), prover()).stream())
+            .flatMap(
+                access ->
+                    Ranges.of(Poly.ZERO, access.domain(), study.nest().id(), prover()).stream())
             .filter(Bounds::exact)
             .map(Bounds::when)
             .toList();

@@ -43,7 +43,7 @@ final class Independence {
   private final Body body;
   private final Cascade cascade;
   private final List<Proof.Overlap> overlaps = new ArrayList<>();
-  private Condition condition = Condition.TRUE;
+  private Condition condition = Condition.always();
   private int pairs;
 
   Independence(Study study, Site site) {
@@ -126,14 +126,18 @@ final class Independence {
   /** The variables of which each iteration has its own. */
   private ImmutableSet<Variable> ownVariables() {
     return body.instructions().stream()
-        .filter(alloca -> alloca.opcode() == Opcode.ALLOCA && body.isUsedOnlyIn(alloca.id(), site.blocks()))
+        .filter(
+            alloca ->
+                alloca.opcode() == Opcode.ALLOCA && body.isUsedOnlyIn(alloca.id(), site.blocks()))
         .flatMap(Independence::variableOf)
         .filter(variable -> site.source().range().contains(variable.offset()))
         .collect(ImmutableSet.toImmutableSet());
   }
 
   private static Stream<Variable> variableOf(Instruction instruction) {
-    return instruction.detail() instanceof Detail.Slot slot ? slot.variable().stream() : Stream.of();
+    return instruction.detail() instanceof Detail.Slot slot
+        ? slot.variable().stream()
+        : Stream.of();
   }
 
   /** Tests the writes of one base against the accesses of the same base or one at a known shift. */
@@ -154,8 +158,11 @@ final class Independence {
           throw new Witness(study, dependent).refusal();
         } else {
           Cause cause =
-              ((Cascade.Undecided) outcome).dependsOnData() ? Cause.INDIRECT_SUBSCRIPT : Cause.UNDECIDED;
-          throw new Refusal(cause.at(write.offset(), study.nameOf(write.base())).and(other.offset()));
+              ((Cascade.Undecided) outcome).dependsOnData()
+                  ? Cause.INDIRECT_SUBSCRIPT
+                  : Cause.UNDECIDED;
+          throw new Refusal(
+              cause.at(write.offset(), study.nameOf(write.base())).and(other.offset()));
         }
       }
     }
@@ -176,7 +183,8 @@ final class Independence {
   private void separate(Loop loop, List<Access> left, List<Access> right) throws Refusal {
     Base a = left.get(0).base();
     Base b = right.get(0).base();
-    if (!(mayClobber(left, right) || mayClobber(right, left)) || study.origins().areIndependent(a, b)) {
+    if (!(mayClobber(left, right) || mayClobber(right, left))
+        || study.origins().areIndependent(a, b)) {
       return;
     }
     for (Access access : List.of(left.get(0), right.get(0))) {
@@ -219,7 +227,9 @@ final class Independence {
   private boolean goInStep(Loop loop, List<Access> left, List<Access> right) {
     Shape shape = left.get(0).base().shape();
     Shape other = right.get(0).base().shape();
-    if (shape.rank() > 1 || !shape.levels().equals(other.levels()) || (shape.array() && other.array())) {
+    if (shape.rank() > 1
+        || !shape.levels().equals(other.levels())
+        || (shape.array() && other.array())) {
       return false;
     }
     for (Access a : distinct(left)) {

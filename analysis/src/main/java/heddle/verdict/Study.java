@@ -105,7 +105,7 @@ public final class Study {
 
   /** What must hold before the region for its nest to be true of it. */
   public Condition requirements() throws Refusal {
-    Condition all = Condition.TRUE;
+    Condition all = Condition.always();
     for (Nest.Requirement requirement : nest.requirements()) {
       Optional<Condition> test =
           premises.assuming(all).ensuring(requirement.claim(), requirement.domain());

@@ -17,7 +17,12 @@ import java.util.function.Predicate;
  * @param exactFloat whether floating-point operations must keep their order
  */
 public record Subject(
-    Unit unit, SourceFunction function, Nests nests, Pragmas pragmas, Solver solver, boolean exactFloat) {
+    Unit unit,
+    SourceFunction function,
+    Nests nests,
+    Pragmas pragmas,
+    Solver solver,
+    boolean exactFloat) {
 
   public Body body() {
     return nests.body();

@@ -56,9 +56,14 @@ final class Witness {
     String values =
         Stream.of(conflict.first(), conflict.second())
             .flatMap(
-                access -> Stream.concat(access.domain().values(), access.address().parts().stream()))
+                access ->
+                    Stream.concat(access.domain().values(), access.address().parts().stream()))
             .flatMap(value -> value.atoms().stream())
-            .filter(atom -> atom instanceof Atom.Entry || atom instanceof Atom.Macro || atom instanceof Atom.Load)
+            .filter(
+                atom ->
+                    atom instanceof Atom.Entry
+                        || atom instanceof Atom.Macro
+                        || atom instanceof Atom.Load)
             .map(Poly::of)
             .filter(value -> !value.variesIn(study.nest().id()))
             .map(value -> study.prose().spell(value).print() + " = " + example.valueOf(value))
@@ -72,7 +77,9 @@ final class Witness {
     Body body = study.subject().body();
     for (Induction induction : conflict.loop().inductions()) {
       Optional<Variable> counter =
-          body.slot(induction.register()).variable().filter(v -> v.type() instanceof CType.Integral);
+          body.slot(induction.register())
+              .variable()
+              .filter(v -> v.type() instanceof CType.Integral);
       if (counter.isPresent()) {
         Poly value = induction.first().plus(induction.step().times(count));
         return counter.get().name() + " = " + valueOf(value);

@@ -19,7 +19,13 @@ import java.util.stream.Stream;
  * @param flag the option with which Clang checks its directives
  */
 record Backend(
-    Profile profile, Dialect dialect, String name, String word, String macro, int version, String flag) {
+    Profile profile,
+    Dialect dialect,
+    String name,
+    String word,
+    String macro,
+    int version,
+    String flag) {
 
   static Backend of(Options options) {
     Function<Profile, Profile> tuned =

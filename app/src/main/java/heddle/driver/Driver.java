@@ -92,7 +92,8 @@ public final class Driver {
     LoopResults results = new LoopResults(input, stripped, regions);
     List<LoopResult> loops = new ArrayList<>();
     for (Outcome outcome : analysis.outcomes()) {
-      Optional<Range> fault = dropped.keySet().stream().filter(r -> r.contains(outcome.loop().range())).findFirst();
+      Optional<Range> fault =
+          dropped.keySet().stream().filter(r -> r.contains(outcome.loop().range())).findFirst();
       loops.add(results.of(outcome.leftFor(fault.map(dropped::get).orElse(null))));
     }
     List<Outcome> outermost = analysis.outcomes().stream().filter(Outcome::outermost).toList();
@@ -102,7 +103,8 @@ public final class Driver {
             outermost.stream().mapToInt(LoopResults::accessesBounded).sum(),
             regions.stream().mapToInt(emitter::directivesIn).sum(),
             (int) regions.stream().filter(region -> !region.guard().isEmpty()).count());
-    return FileResult.annotated(path, input.bytes(), render(regions), notes(regions), loops, statistics);
+    return FileResult.annotated(
+        path, input.bytes(), render(regions), notes(regions), loops, statistics);
   }
 
   private byte[] render(List<Region> regions) {
@@ -114,7 +116,9 @@ public final class Driver {
   /** The regions with which the file still compiles, found by halving. */
   private List<Region> compiling(List<Region> regions, Map<Range, Reason> dropped) {
     List<Problem> problems =
-        regions.isEmpty() ? List.of() : FrontEnd.check(path, render(regions), backend.checkFlags(options));
+        regions.isEmpty()
+            ? List.of()
+            : FrontEnd.check(path, render(regions), backend.checkFlags(options));
     if (problems.isEmpty()) {
       return regions;
     }
@@ -137,7 +141,10 @@ public final class Driver {
     return regions.isEmpty() || !wakes
         ? List.of()
         : List.of(
-            "building with " + backend.name() + " also switches on the directives and the `"
-                + backend.macro() + "` code that this file already has");
+            "building with "
+                + backend.name()
+                + " also switches on the directives and the `"
+                + backend.macro()
+                + "` code that this file already has");
   }
 }

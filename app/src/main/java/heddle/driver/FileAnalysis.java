@@ -62,9 +62,13 @@ final class FileAnalysis {
 
   private void analyse(SourceFunction function, List<Routine> candidates) {
     List<Routine> bodies =
-        candidates.stream().filter(r -> r.source().orElseThrow().name().equals(function.name())).toList();
+        candidates.stream()
+            .filter(r -> r.source().orElseThrow().name().equals(function.name()))
+            .toList();
     if (function.generic() || bodies.size() != 1) {
-      leaveAll(function, (bodies.isEmpty() && !function.generic() ? Cause.NEVER_REPEATS : Cause.GENERIC).at(-1));
+      leaveAll(
+          function,
+          (bodies.isEmpty() && !function.generic() ? Cause.NEVER_REPEATS : Cause.GENERIC).at(-1));
       return;
     }
     Subject subject;
@@ -82,11 +86,7 @@ final class FileAnalysis {
     Plan plan = Planner.plan(subject, profile, loop -> requireNonNull(found.get(loop)).finding());
     regions.addAll(plan.regions());
     for (SourceLoop loop : loops) {
-      Outcome outcome = requireNonNull(found.get(loop));
-      // The `do ... while (0)` of a macro is no loop to its user.
-      if (loop.is(SourceLoop.Trait.DELIMITED) && loop.header().isPresent() || subject.siteOf(loop).isPresent()) {
-        outcomes.add(outcome.leftFor(plan.left().get(loop.range().start())));
-      }
+      outcomes.add(requireNonNull(found.get(loop)).leftFor(plan.left().get(loop.range().start())));
     }
   }
 
@@ -103,7 +103,12 @@ final class FileAnalysis {
       Finding finding = Finding.of(subject, site.get());
       boolean outermost = subject.function().loops().contains(loop);
       return new Outcome(
-          subject.function(), loop, outermost, Optional.of(finding), finding.footprints(), Optional.empty());
+          subject.function(),
+          loop,
+          outermost,
+          Optional.of(finding),
+          finding.footprints(),
+          Optional.empty());
     } catch (RuntimeException fault) {
       return unanalysed(subject.function(), loop, faultOf(fault));
     }

@@ -39,7 +39,9 @@ final class LoopResults {
     Range range = outcome.loop().range();
     LoopResult.Action action = actionOn(outcome.loop());
     Optional<Reason> reason =
-        outcome.finding().flatMap(Finding::reason)
+        outcome
+            .finding()
+            .flatMap(Finding::reason)
             .or(() -> outcome.left().filter(left -> action == LoopResult.Action.LEFT));
     List<String> notes = new ArrayList<>();
     List<String> conditions = new ArrayList<>();
@@ -50,7 +52,8 @@ final class LoopResults {
       verdict = LoopResult.Verdict.SERIAL;
       serial.witness().ifPresent(notes::add);
     } else if (found instanceof Verdict.Parallel parallel) {
-      verdict = parallel.guard().isEmpty() ? LoopResult.Verdict.PARALLEL : LoopResult.Verdict.GUARDED;
+      verdict =
+          parallel.guard().isEmpty() ? LoopResult.Verdict.PARALLEL : LoopResult.Verdict.GUARDED;
       parallel.guard().forEach(test -> conditions.add(test.print()));
       describe(parallel.proof().sharing(), clauses, notes);
     }
@@ -67,7 +70,10 @@ final class LoopResults {
         notes,
         conditions,
         clauses,
-        outcome.footprints().stream().map(footprint -> boundsOf(footprint, outcome)).distinct().toList(),
+        outcome.footprints().stream()
+            .map(footprint -> boundsOf(footprint, outcome))
+            .distinct()
+            .toList(),
         accessesSeen(outcome),
         accessesBounded(outcome),
         Stream.of(reason, outcome.left())
@@ -102,7 +108,10 @@ final class LoopResults {
       String name = reduction.variable().name();
       clauses.add("reduction(" + reduction.operator().spelling() + " : " + name + ")");
       if (reduction.isFloating()) {
-        notes.add("threads reorder the floating-point operations on `" + name + "`; --exact-float forbids that");
+        notes.add(
+            "threads reorder the floating-point operations on `"
+                + name
+                + "`; --exact-float forbids that");
       }
     }
   }
@@ -130,6 +139,7 @@ final class LoopResults {
   private LoopResult.Place placeAt(int offset) {
     Range operand = Operands.around(stripped.source(), offset);
     int start = stripped.inputOffset(operand.start());
-    return new LoopResult.Place(input.line(start), input.column(start), operand.end() - operand.start());
+    return new LoopResult.Place(
+        input.line(start), input.column(start), operand.end() - operand.start());
   }
 }

@@ -14,7 +14,7 @@ final class Operands {
     Range line = source.lineRange(source.line(offset));
     int start = offset;
     int end = offset;
-    if (isWord(source.at(offset)) || source.at(offset) == '*' && source.at(offset + 1) != '=') {
+    if (isWord(source.at(offset)) || (source.at(offset) == '*' && source.at(offset + 1) != '=')) {
       end = forward(source, offset + 1, line.end());
     } else {
       while (end > line.start() && Character.isWhitespace(source.at(end - 1))) {

@@ -4,7 +4,9 @@ import heddle.syntax.Variable;
 import java.util.List;
 import java.util.Optional;
 
-/** What an instruction holds beside its operands. {@link Opcode} says which kind goes with which. */
+/**
+ * What an instruction holds beside its operands. {@link Opcode} says which kind goes with which.
+ */
 public sealed interface Detail {
   /** Nothing more. */
   record None() implements Detail {}

@@ -8,4 +8,5 @@ import java.util.Optional;
  *
  * @param variable its declaration, if the user's code can name it
  */
-public record Global(String name, boolean constant, boolean threadLocal, Optional<Variable> variable) {}
+public record Global(
+    String name, boolean constant, boolean threadLocal, Optional<Variable> variable) {}

@@ -33,7 +33,7 @@ final class Axioms {
       return Condition.equal(self, wrap.value().minus(turns.times(modulus)));
     }
     if (!(atom instanceof Atom.Operation operation)) {
-      return Condition.TRUE;
+      return Condition.always();
     }
     Poly a = operation.left();
     Poly b = operation.right();

@@ -19,7 +19,9 @@ import java.util.stream.Stream;
 final class Elimination {
   private static final int MAX_ROWS = 400;
 
-  /** For each vector of coefficients c, the least constant k among the rows {@code c.x + k >= 0}. */
+  /**
+   * For each vector of coefficients c, the least constant k among the rows {@code c.x + k >= 0}.
+   */
   private Map<List<BigInteger>, BigInteger> rows = new LinkedHashMap<>();
 
   private boolean contradiction;

@@ -182,7 +182,7 @@ public final class Prover {
           splits.add(part);
         }
       }
-      if (splits.contains(Condition.FALSE) || Elimination.refutes(equations, inequalities)) {
+      if (splits.contains(Condition.never()) || Elimination.refutes(equations, inequalities)) {
         return true;
       }
       if (splits.isEmpty()) {
@@ -201,7 +201,8 @@ public final class Prover {
     private static List<Condition> options(Condition split) {
       return split instanceof Condition.Comparison unequal
           ? List.of(
-              Condition.less(unequal.value(), Poly.ZERO), Condition.less(Poly.ZERO, unequal.value()))
+              Condition.less(unequal.value(), Poly.ZERO),
+              Condition.less(Poly.ZERO, unequal.value()))
           : ((Condition.Any) split).parts();
     }
   }

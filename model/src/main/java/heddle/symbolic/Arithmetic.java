@@ -33,7 +33,8 @@ public final class Arithmetic {
     if (gap.isNonNegative() || gap.high().signum() <= 0) {
       return gap.isNonNegative() ? ifLess : ifGreater;
     }
-    boolean ordered = b.isConstant() || (!a.isConstant() && a.toString().compareTo(b.toString()) < 0);
+    boolean ordered =
+        b.isConstant() || (!a.isConstant() && a.toString().compareTo(b.toString()) < 0);
     return Poly.of(new Atom.Operation(operator, ordered ? a : b, ordered ? b : a));
   }
 
@@ -82,7 +83,8 @@ public final class Arithmetic {
     Poly reduced = rest.withCoefficients(coefficient -> floor(coefficient, common));
     return division
         .quotient()
-        .plus(Poly.of(new Atom.Operation(Operator.FLOOR, reduced, Poly.of(divisor.divide(common)))));
+        .plus(
+            Poly.of(new Atom.Operation(Operator.FLOOR, reduced, Poly.of(divisor.divide(common)))));
   }
 
   static BigInteger floor(BigInteger a, BigInteger divisor) {

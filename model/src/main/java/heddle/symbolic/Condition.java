@@ -14,8 +14,6 @@ import java.util.stream.Stream;
 
 /** A formula over polynomials, with its negations pushed down to the comparisons. */
 public sealed interface Condition {
-  Condition TRUE = new All(List.of());
-  Condition FALSE = new Any(List.of());
 
   /** How a {@link Comparison} holds its value against zero. */
   enum Relation {
@@ -117,11 +115,11 @@ public sealed interface Condition {
   }
 
   default boolean isTrue() {
-    return equals(TRUE);
+    return equals(always());
   }
 
   default boolean isFalse() {
-    return equals(FALSE);
+    return equals(never());
   }
 
   default Condition and(Condition other) {
@@ -165,9 +163,17 @@ public sealed interface Condition {
         : Optional.empty();
   }
 
+  static Condition always() {
+    return new All(List.of());
+  }
+
+  static Condition never() {
+    return new Any(List.of());
+  }
+
   static Condition nonNegative(Poly value) {
     if (value.range().isNonNegative() || value.range().high().signum() < 0) {
-      return value.range().isNonNegative() ? TRUE : FALSE;
+      return value.range().isNonNegative() ? always() : never();
     }
     BigInteger content = value.content();
     return new Comparison(
@@ -179,12 +185,12 @@ public sealed interface Condition {
 
   static Condition zero(Poly value) {
     if (value.isConstant()) {
-      return value.isZero() ? TRUE : FALSE;
+      return value.isZero() ? always() : never();
     }
     BigInteger content = value.content();
     if (!value.range().contains(Interval.of(0, 0))
         || value.constant().remainder(content).signum() != 0) {
-      return FALSE;
+      return never();
     }
     if (value.asAtom().orElse(null) instanceof Atom.Choice choice
         && choice.then().isConstant()
@@ -214,8 +220,8 @@ public sealed interface Condition {
   static Condition all(Collection<Condition> parts) {
     List<Condition> flat =
         parts.stream().flatMap(part -> part.conjuncts().stream()).distinct().toList();
-    if (flat.contains(FALSE)) {
-      return FALSE;
+    if (flat.contains(never())) {
+      return never();
     }
     return flat.size() == 1 ? flat.get(0) : new All(flat);
   }
@@ -226,8 +232,8 @@ public sealed interface Condition {
             .flatMap(part -> part instanceof Any any ? any.parts().stream() : Stream.of(part))
             .distinct()
             .toList();
-    if (flat.contains(TRUE)) {
-      return TRUE;
+    if (flat.contains(always())) {
+      return always();
     }
     return flat.size() == 1 ? flat.get(0) : new Any(flat);
   }

@@ -2,15 +2,16 @@ package heddle.symbolic;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import heddle.syntax.Expression;
 import heddle.syntax.Expression.Binary;
 import heddle.syntax.Expression.Prefix;
-import heddle.syntax.Expression;
 import heddle.syntax.Syntax;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
@@ -116,7 +117,8 @@ public final class Speller {
     boolean oneStep = value.withoutConstant().asAtom().isPresent();
     return !(oneStep
         && value.factors().stream().noneMatch(atom -> isUnsigned(Poly.of(atom)))
-        && (value.factors().stream().anyMatch(Speller::isLong) || known.test(Condition.within(value, INT))));
+        && (value.factors().stream().anyMatch(Speller::isLong)
+            || known.test(Condition.within(value, INT))));
   }
 
   /** A sum with common factors taken out. If it is wide, no operation in it is done in int. */
@@ -126,10 +128,13 @@ public final class Speller {
     }
     List<Summand> summands = new ArrayList<>();
     Poly rest = value;
-    for (Optional<Atom> common; (common = commonFactor(rest)).isPresent(); ) {
+    for (Optional<Atom> common = commonFactor(rest);
+        common.isPresent();
+        common = commonFactor(rest)) {
       Poly.Division division = rest.dividedBy(Poly.of(common.get()));
       Expression factor = signed(Poly.of(common.get()));
-      summands.add(new Summand(new Binary(sum(division.quotient(), wide), "*", factor), false, wide));
+      summands.add(
+          new Summand(new Binary(sum(division.quotient(), wide), "*", factor), false, wide));
       rest = division.remainder();
     }
     rest.terms().forEach((term, factor) -> summands.add(product(term, factor, wide)));
@@ -149,13 +154,14 @@ public final class Speller {
 
   private record Summand(Expression magnitude, boolean negative, boolean wide) {}
 
+  /** The atom in most terms; of two, one that is subtracted, as in {@code (rows - 1) * ld}. */
   private static Optional<Atom> commonFactor(Poly value) {
+    Function<Atom, Poly> cofactor = atom -> value.dividedBy(Poly.of(atom)).quotient();
     return value.factors().stream()
-        .filter(atom -> value.dividedBy(Poly.of(atom)).quotient().terms().size() > 1)
+        .filter(atom -> cofactor.apply(atom).terms().size() > 1)
         .max(
-            Comparator.<Atom>comparingInt(atom -> value.dividedBy(Poly.of(atom)).quotient().terms().size())
-                .thenComparing(atom -> !value.terms().containsKey(Poly.of(atom).terms().firstKey())
-                    || value.terms().get(Poly.of(atom).terms().firstKey()).signum() < 0));
+            Comparator.<Atom>comparingInt(atom -> cofactor.apply(atom).terms().size())
+                .thenComparing(atom -> cofactor.apply(atom).constant().signum() <= 0));
   }
 
   private Summand product(Monomial term, BigInteger factor, boolean wide) {
@@ -167,7 +173,8 @@ public final class Speller {
     }
     term.factors().forEach(atom -> factors.add(signed(Poly.of(atom))));
     boolean widened = style == Style.CODE && !literal && isLongOrCast(term.factors().get(0));
-    return new Summand(Expression.join("*", factors), factor.signum() < 0, (literal && wide) || widened);
+    return new Summand(
+        Expression.join("*", factors), factor.signum() < 0, (literal && wide) || widened);
   }
 
   private static boolean isLongOrCast(Atom atom) {
@@ -224,7 +231,8 @@ public final class Speller {
     Optional<Selection> selection = Selection.at(address, bytes, syntax);
     List<Poly> subscripts = new ArrayList<>(address.rows());
     subscripts.add(
-        Arithmetic.floor(address.bytes(), BigInteger.valueOf(address.base().shape().elementBytes())));
+        Arithmetic.floor(
+            address.bytes(), BigInteger.valueOf(address.base().shape().elementBytes())));
     Expression place = pointerTo(address.base());
     for (Poly subscript : selection.map(Selection::subscripts).orElse(subscripts)) {
       if (place instanceof Prefix prefix && prefix.operator().equals("&") && subscript.isZero()) {
@@ -276,7 +284,9 @@ public final class Speller {
         array = new Expression.Index(array, ZERO);
       }
       return new Binary(
-          new Prefix("sizeof ", array), "/", new Prefix("sizeof ", new Expression.Index(array, ZERO)));
+          new Prefix("sizeof ", array),
+          "/",
+          new Prefix("sizeof ", new Expression.Index(array, ZERO)));
     }
 
     @Override
@@ -301,7 +311,8 @@ public final class Speller {
 
     @Override
     public Expression operation(Atom.Operation atom) {
-      Speller exact = style == Style.ESTIMATE ? new Speller(syntax, known, Style.CODE) : Speller.this;
+      Speller exact =
+          style == Style.ESTIMATE ? new Speller(syntax, known, Style.CODE) : Speller.this;
       Expression a = exact.signed(atom.left());
       Expression b = exact.signed(atom.right());
       return switch (atom.operator()) {
@@ -315,7 +326,8 @@ public final class Speller {
             yield new Binary(a, "/", b);
           }
           Expression lowered = exact.signed(atom.left().minus(atom.right()).plus(1));
-          yield new Binary(new Expression.Conditional(new Binary(a, "<", ZERO), lowered, a), "/", b);
+          yield new Binary(
+              new Expression.Conditional(new Binary(a, "<", ZERO), lowered, a), "/", b);
         }
       };
     }
@@ -328,7 +340,8 @@ public final class Speller {
 
     @Override
     public Expression choice(Atom.Choice atom) {
-      return new Expression.Conditional(spell(atom.test()), signed(atom.then()), signed(atom.otherwise()));
+      return new Expression.Conditional(
+          spell(atom.test()), signed(atom.then()), signed(atom.otherwise()));
     }
 
     @Override
@@ -340,7 +353,8 @@ public final class Speller {
             case 32 -> "int";
             default -> "long long";
           };
-      return new Prefix("(" + (atom.signed() ? "signed " : "unsigned ") + name + ")", spell(atom.value()));
+      return new Prefix(
+          "(" + (atom.signed() ? "signed " : "unsigned ") + name + ")", spell(atom.value()));
     }
   }
 }

@@ -14,7 +14,8 @@ public sealed interface Expression {
   record Binary(Expression left, String operator, Expression right) implements Expression {}
 
   /** {@code test ? then : otherwise}. */
-  record Conditional(Expression test, Expression then, Expression otherwise) implements Expression {}
+  record Conditional(Expression test, Expression then, Expression otherwise)
+      implements Expression {}
 
   /** {@code array[index]}. */
   record Index(Expression array, Expression index) implements Expression {}

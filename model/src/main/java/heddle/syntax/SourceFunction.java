@@ -24,8 +24,8 @@ public record SourceFunction(
    * A value that another build may change, though the IR can't show it.
    *
    * @param offset where it is used
-   * @param spelling an integer constant expression that is valid throughout the function's loops and
-   *     binds as tightly as a name; empty if there is none
+   * @param spelling an integer constant expression that is valid throughout the function's loops
+   *     and binds as tightly as a name; empty if there is none
    * @param scope where in the file the spelling has this meaning, which matters to callers
    */
   public record Folded(int offset, String spelling, BigInteger value, Range scope) {}

@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
-/** The bytes of a file, and its lines. A line ends in LF, CRLF or a lone CR, as it does for Clang. */
+/**
+ * The bytes of a file, and its lines. A line ends in LF, CRLF or a lone CR, as it does for Clang.
+ */
 public final class SourceText {
   private final byte[] bytes;
   private final int[] lineStarts;

@@ -109,7 +109,8 @@ public final class Z3Solver implements Solver {
     Example example(Model model) {
       ImmutableMap.Builder<Atom, BigInteger> values = ImmutableMap.builder();
       variables.forEach(
-          (atom, variable) -> values.put(atom, ((IntNum) model.eval(variable, true)).getBigInteger()));
+          (atom, variable) ->
+              values.put(atom, ((IntNum) model.eval(variable, true)).getBigInteger()));
       return new Example(values.buildOrThrow());
     }
   }

@@ -78,7 +78,9 @@ public final class Layout {
 
   private String lineEndAt(int offset) {
     int line = Math.min(source.line(offset), source.lineCount() - 1);
-    return line < 1 ? "\n" : text.substring(source.lineRange(line).end(), source.lineStart(line + 1));
+    return line < 1
+        ? "\n"
+        : text.substring(source.lineRange(line).end(), source.lineStart(line + 1));
   }
 
   /** Preprocessor lines or braces before the token at an offset. They may hold continuations. */
@@ -113,7 +115,8 @@ public final class Layout {
     }
     String indent = indentAt(offset);
     String span = "\n" + String.join("\n", lines) + " ";
-    String marked = indent + Markers.COPY + Markers.hash(span) + Markers.CLOSE + span + Markers.END + "\n";
+    String marked =
+        indent + Markers.COPY + Markers.hash(span) + Markers.CLOSE + span + Markers.END + "\n";
     return new Insertion(offset - indent.length(), marked.replace("\n", lineEndAt(offset)));
   }
 

@@ -81,7 +81,8 @@ public record Stripped(SourceText source, List<Range> removed) {
     private static boolean opens(String marker, String prefix) {
       return marker.startsWith(prefix)
           && marker.length() > prefix.length() + Markers.CLOSE.length()
-          && Markers.isHash(marker.substring(prefix.length(), marker.length() - Markers.CLOSE.length()));
+          && Markers.isHash(
+              marker.substring(prefix.length(), marker.length() - Markers.CLOSE.length()));
     }
 
     private Range closer(Range opener, String marker) throws EditedException {
@@ -90,7 +91,8 @@ public record Stripped(SourceText source, List<Range> removed) {
           comments.stream()
               .filter(each -> each.start() >= opener.end() && text.startsWith(marker, each.start()))
               .findFirst()
-              .orElseThrow(() -> new EditedException(line, "Heddle's text has lost its end marker"));
+              .orElseThrow(
+                  () -> new EditedException(line, "Heddle's text has lost its end marker"));
       String hash = Markers.hash(text.substring(opener.end(), closer.start()));
       if (!text.substring(opener.start(), opener.end()).endsWith(hash + Markers.CLOSE)) {
         throw new EditedException(line, "Heddle's copy of a loop was edited");

@@ -10,6 +10,9 @@ public interface Dialect {
   /** The directives that go right before a kernel's loop, outermost first. */
   List<Pragma> kernel(Kernel kernel, Region region);
 
+  /** The directive of a loop that is one of a kernel's lanes. */
+  Pragma lane(Kernel lane);
+
   /** The directive that keeps a region's data on the device, if its kernels don't move it. */
   Optional<Pragma> data(Region region);
 }

@@ -46,7 +46,9 @@ public final class Emitter {
 
   public int directivesIn(Region region) {
     return (dialect.data(region).isPresent() ? 1 : 0)
-        + region.kernels().stream().mapToInt(kernel -> dialect.kernel(kernel, region).size()).sum();
+        + region.kernels().stream()
+            .mapToInt(kernel -> dialect.kernel(kernel, region).size() + kernel.lanes().size())
+            .sum();
   }
 
   /** The definitions of the macros that some regions' guards use. */
@@ -100,7 +102,8 @@ public final class Emitter {
     boolean outerBraces = !region.inBlock();
     boolean elseBraces =
         region.several()
-            || (!outerBraces && !(layout.startsLine(range.start()) && layout.endsLine(range.end())));
+            || (!outerBraces
+                && !(layout.startsLine(range.start()) && layout.endsLine(range.end())));
     List<String> lines = new ArrayList<>();
     if (outerBraces) {
       lines.add(indent + "{");
@@ -146,12 +149,18 @@ public final class Emitter {
     }
     for (Kernel kernel : region.kernels()) {
       add(lines, kernel.range().start(), dialect.kernel(kernel, region), build);
+      for (Kernel lane : kernel.lanes()) {
+        add(lines, lane.range().start(), List.of(dialect.lane(lane)), build);
+      }
     }
     return lines;
   }
 
   private void add(
-      SortedMap<Integer, List<String>> all, int offset, List<Pragma> pragmas, Optional<Expression> build) {
+      SortedMap<Integer, List<String>> all,
+      int offset,
+      List<Pragma> pragmas,
+      Optional<Expression> build) {
     List<String> lines = all.computeIfAbsent(offset, unused -> new ArrayList<>());
     build.ifPresent(test -> lines.add(Insertion.encode("#if " + test.print())));
     pragmas.forEach(pragma -> lines.add(Insertion.encode(pragma.print(widthAt(offset)))));

@@ -22,7 +22,9 @@ public record Pragma(String name, List<String> clauses, List<Expression> conditi
 
   /** {@code name(prefix a, b)}, or nothing if there are no items. */
   public static List<String> clause(String name, String prefix, List<String> items) {
-    return items.isEmpty() ? List.of() : List.of(name + "(" + prefix + String.join(", ", items) + ")");
+    return items.isEmpty()
+        ? List.of()
+        : List.of(name + "(" + prefix + String.join(", ", items) + ")");
   }
 
   public static List<String> clause(String name, List<Variable> variables) {
@@ -49,7 +51,10 @@ public record Pragma(String name, List<String> clauses, List<Expression> conditi
 
   /** The sections of the transfers that go one way. */
   public static List<String> sections(List<Transfer> transfers, Transfer.Direction direction) {
-    return transfers.stream().filter(each -> each.direction() == direction).map(Transfer::print).toList();
+    return transfers.stream()
+        .filter(each -> each.direction() == direction)
+        .map(Transfer::print)
+        .toList();
   }
 
   /** The text, continued over as many lines as a width needs. */

@@ -55,7 +55,8 @@ record Candidate(Site site, Loop loop, Proof proof, SourceLoop.Header header, Co
   }
 
   /** A directive evaluates the header once, and sets the counter itself. */
-  private static boolean isCanonical(SourceLoop.Header header, Site site, Body body, Sharing sharing) {
+  private static boolean isCanonical(
+      SourceLoop.Header header, Site site, Body body, Sharing sharing) {
     List<Variable> assigned =
         body.instructions(site.blocks())
             .filter(store -> store.opcode() == Opcode.STORE && body.registerOf(store) >= 0)
@@ -67,8 +68,8 @@ record Candidate(Site site, Loop loop, Proof proof, SourceLoop.Header header, Co
   }
 
   /**
-   * Compilers convert the bound to the counter's type, and subtract in that type. The first is right
-   * if the loop runs at all, and the second if the bounds aren't far apart.
+   * Compilers convert the bound to the counter's type, and subtract in that type. The first is
+   * right if the loop runs at all, and the second if the bounds aren't far apart.
    */
   private static Condition countability(
       Study study, Site site, Loop loop, SourceLoop.Header header, Sharing sharing) {
@@ -76,7 +77,8 @@ record Candidate(Site site, Loop loop, Proof proof, SourceLoop.Header header, Co
     CType.Integral type = (CType.Integral) header.counter().type();
     Induction counter =
         loop.inductions().stream()
-            .filter(each -> body.slot(each.register()).variable().equals(Optional.of(header.counter())))
+            .filter(
+                each -> body.slot(each.register()).variable().equals(Optional.of(header.counter())))
             .findFirst()
             .orElseThrow();
     Instruction branch = body.block(body.flow().testOf(site.blocks())).terminator();
@@ -84,17 +86,19 @@ record Candidate(Site site, Loop loop, Proof proof, SourceLoop.Header header, Co
         body.definition(branch.operand(0), Opcode.ICMP)
             .filter(test -> body.typeOf(test.operand(0)).bits() == type.bits())
             .map(test -> ((Detail.Comparison) test.detail()).predicate())
-            .filter(predicate -> predicate.equals("ne") || predicate.startsWith("s") == type.signed())
+            .filter(
+                predicate -> predicate.equals("ne") || predicate.startsWith("s") == type.signed())
             .isPresent();
     Poly span = loop.count().orElseThrow().trips().times(counter.step());
     Prover entered = study.premises().prover().assuming(loop.entry());
-    boolean symbolicEnds = !counter.first().isConstant() && !span.plus(counter.first()).isConstant();
+    boolean symbolicEnds =
+        !counter.first().isConstant() && !span.plus(counter.first()).isConstant();
     Condition fits = Condition.within(span, Interval.ofBits(type.bits(), true));
     if (symbolicEnds && type.signed() && type.bits() <= 32 && !entered.proves(fits)) {
       return loop.runs().and(fits);
     }
     // Clauses that copy a value out leave the wrong one after no iterations.
-    return ownType && sharing.lastValues().isEmpty() ? Condition.TRUE : loop.runs();
+    return ownType && sharing.lastValues().isEmpty() ? Condition.always() : loop.runs();
   }
 
   /** Whether its header reads memory, which a directive does once and the loop each time. */

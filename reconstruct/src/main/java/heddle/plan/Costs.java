@@ -83,7 +83,9 @@ final class Costs {
   void demand(Poly gain, long least, Guard guard, String what) throws Refusal {
     Poly known = gain.map(this::constantOrSelf);
     Poly present =
-        known.map(atom -> atom instanceof Atom.Macro macro ? Poly.of(macro.symbol().value()) : Poly.of(atom));
+        known.map(
+            atom ->
+                atom instanceof Atom.Macro macro ? Poly.of(macro.symbol().value()) : Poly.of(atom));
     Poly leading = leadingTerms(known);
     boolean hopeless =
         present.isConstant()
@@ -91,7 +93,10 @@ final class Costs {
             : leading.range().high().compareTo(BigInteger.valueOf(least)) < 0
                 || (leading.terms().values().stream().allMatch(factor -> factor.signum() < 0)
                     && leadingTerms(work()).leadingSign() > 0)
-                || study.premises().prover().refutesCheaply(Condition.atMost(Poly.of(least), known));
+                || study
+                    .premises()
+                    .prover()
+                    .refutesCheaply(Condition.atMost(Poly.of(least), known));
     if (hopeless) {
       throw new Refusal(Cause.TOO_SMALL.at(-1, what));
     }
@@ -118,7 +123,9 @@ final class Costs {
         (term, factor) ->
             term.degree() > 0
                 && value.terms().keySet().stream()
-                    .noneMatch(other -> other.degree() > term.degree() && other.dividedBy(term).isPresent()));
+                    .noneMatch(
+                        other ->
+                            other.degree() > term.degree() && other.dividedBy(term).isPresent()));
   }
 
   private Poly entries(Loop loop) {
@@ -128,7 +135,9 @@ final class Costs {
   private Poly elementsOf(Access access) {
     return access.loops().stream()
         .map(nest::loop)
-        .filter(loop -> access.address().parts().stream().anyMatch(part -> part.mentions(loop.counter())))
+        .filter(
+            loop ->
+                access.address().parts().stream().anyMatch(part -> part.mentions(loop.counter())))
         .map(this::tripsOf)
         .reduce(Poly.ONE, Poly::times);
   }
@@ -139,7 +148,10 @@ final class Costs {
         loop.id(),
         unused ->
             loop.count()
-                .flatMap(count -> Ranges.of(count.trips(), loop.entry(), nest.id(), study.premises().prover()))
+                .flatMap(
+                    count ->
+                        Ranges.of(
+                            count.trips(), loop.entry(), nest.id(), study.premises().prover()))
                 .map(Bounds::high)
                 .filter(most -> Guard.canSpell(study, most))
                 .orElse(Poly.of(UNKNOWN_TRIPS)));

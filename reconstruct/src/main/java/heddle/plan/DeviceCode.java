@@ -31,7 +31,8 @@ final class DeviceCode {
     SourceLoop source = kernel.site().source();
     Sharing sharing = kernel.proof().sharing();
     if (!sharing.lastValues().isEmpty()) {
-      throw refusal("the value that `" + sharing.lastValues().get(0).name() + "` has after the loop");
+      throw refusal(
+          "the value that `" + sharing.lastValues().get(0).name() + "` has after the loop");
     }
     if (sharing.counters().size() > 1) {
       throw refusal("a second counter");
@@ -40,9 +41,10 @@ final class DeviceCode {
       throw refusal("a static or variable-length local");
     }
     checkLocals(
-        study.subject().function().locals().stream().filter(v -> source.range().contains(v.offset())));
+        study.subject().function().locals().stream()
+            .filter(v -> source.range().contains(v.offset())));
     for (Instruction instruction : body.instructions(kernel.site().blocks()).toList()) {
-      check(instruction, body, study.subject().unit(), profile);
+      check(instruction, body, study.subject().unit());
     }
     for (Routine callee : study.nest().callees()) {
       checkCallee(study, callee, profile);
@@ -58,11 +60,12 @@ final class DeviceCode {
     // A loop of the callee could get a directive of its own, and offloading doesn't nest.
     Optional<SourceFunction> source = callee.source().filter(found -> found.loops().isEmpty());
     if (!profile.richLoops() || global || source.isEmpty()) {
-      throw refusal("the function `" + callee.source().map(SourceFunction::name).orElse(callee.name()) + "`");
+      throw refusal(
+          "the function `" + callee.source().map(SourceFunction::name).orElse(callee.name()) + "`");
     }
     checkLocals(source.get().locals().stream());
     for (Instruction instruction : body.instructions()) {
-      check(instruction, body, study.subject().unit(), profile);
+      check(instruction, body, study.subject().unit());
     }
   }
 
@@ -78,28 +81,32 @@ final class DeviceCode {
     }
   }
 
-  private static void check(Instruction instruction, Body body, Unit unit, Profile profile)
-      throws Refusal {
+  private static void check(Instruction instruction, Body body, Unit unit) throws Refusal {
     boolean usesAddress =
         switch (instruction.opcode()) {
           case PTRTOINT -> true;
           case ICMP -> body.typeOf(instruction.operand(0)).isPointer();
-          case STORE -> body.typeOf(instruction.operand(0)).isPointer() && body.registerOf(instruction) < 0;
+          case STORE ->
+              body.typeOf(instruction.operand(0)).isPointer() && body.registerOf(instruction) < 0;
           default -> false;
         };
     if (usesAddress) {
       throw refusal("the value of a pointer", instruction);
     }
-    if (Stream.concat(Stream.of(instruction.type()), instruction.operands().stream().map(body::typeOf))
+    if (Stream.concat(
+            Stream.of(instruction.type()), instruction.operands().stream().map(body::typeOf))
         .anyMatch(type -> type.bits() > 64 || type.kind() == IrType.Kind.OTHER)) {
       throw refusal("a long double, a 128-bit integer or a vector", instruction);
     }
     String callee = instruction.callee();
-    if (!callee.isEmpty() && !unit.symbols().containsKey(callee) && !unit.routines().containsKey(callee)) {
+    if (!callee.isEmpty()
+        && !unit.symbols().containsKey(callee)
+        && !unit.routines().containsKey(callee)) {
       boolean portable =
           switch (Library.effectOf(callee)) {
-            case COPY, FILL -> Iterables.get(instruction.operands(), 2) instanceof Operand.Literal
-                && !Library.plainName(callee).equals("memmove");
+            case COPY, FILL ->
+                Iterables.get(instruction.operands(), 2) instanceof Operand.Literal
+                    && !Library.plainName(callee).equals("memmove");
             default -> !Library.plainName(callee).equals("prefetch");
           };
       if (!portable) {

@@ -12,6 +12,7 @@ import heddle.memory.Bounds;
 import heddle.memory.Footprint;
 import heddle.memory.Ranges;
 import heddle.scalars.Sharing;
+import heddle.symbolic.Base;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
 import heddle.syntax.Range;
@@ -35,6 +36,9 @@ final class DeviceRegions {
   /** Compilers multiply the trip counts of collapsed loops in the type of their counters. */
   private static final BigInteger MAX_COLLAPSED = BigInteger.valueOf(2_000_000_000);
 
+  /** Fewer iterations than this leave most of a warp idle. */
+  private static final int MIN_LANES = 16;
+
   private final Profile profile;
   private final Frames frames;
 
@@ -44,7 +48,8 @@ final class DeviceRegions {
   }
 
   /** A kernel's loops, outermost first, what collapsing them takes, and their greatest lengths. */
-  private record Stack(List<Candidate> loops, Condition needs, List<Poly> lengths) {}
+  private record Stack(
+      List<Candidate> loops, Condition needs, List<Poly> lengths, List<Candidate> lanes) {}
 
   Region plan(Study study, List<Site> kernelSites, boolean weighed) throws Refusal {
     study.subject().pragmas().checkNoDeviceCode();
@@ -53,7 +58,7 @@ final class DeviceRegions {
     for (Site site : kernelSites) {
       Candidate outer = Candidate.of(study, site, profile);
       DeviceCode.check(study, outer, profile);
-      stacks.add(collapse(study, outer));
+      stacks.add(withLanes(study, collapse(study, outer)));
     }
     checkHostCode(study, stacks);
     List<Candidate> loops = stacks.stream().flatMap(stack -> stack.loops().stream()).toList();
@@ -62,7 +67,7 @@ final class DeviceRegions {
 
     // Ranges that overlap in part can't both be mapped, even if neither is written.
     List<Footprint> moved = Transfers.moved(study.footprints(study.premises().loopsRun()));
-    List<Proof.Overlap> overlaps = overlaps(study, proofs, moved);
+    List<Proof.Overlap> overlaps = overlaps(study, moved);
     proofs.replaceAll(proof -> new Proof(proof.condition(), overlaps, proof.sharing()));
 
     Guard guard = new Guard(study);
@@ -83,15 +88,19 @@ final class DeviceRegions {
     return frames.region(study, guard, !guard.tests().isEmpty(), kernels, transfers);
   }
 
-  private static List<Proof.Overlap> overlaps(Study study, List<Proof> proofs, List<Footprint> moved) {
+  private static List<Proof.Overlap> overlaps(Study study, List<Footprint> moved) {
     List<Proof.Overlap> overlaps = new ArrayList<>(Transfers.overlaps(study, moved));
     // A scalar goes by value, and so must not be what some kernel writes through a pointer.
     for (Footprint scalar : study.footprints(study.premises().loopsRun()).all()) {
       for (Footprint written : moved) {
         boolean clobbers =
             written.accesses().stream()
-                .anyMatch(access -> access.write() && access.mayAlias(scalar.accesses().get(0).aliasType()));
-        if (!moved.contains(scalar) && clobbers && !study.origins().areIndependent(written.base(), scalar.base())) {
+                .anyMatch(
+                    access ->
+                        access.write() && access.mayAlias(scalar.accesses().get(0).aliasType()));
+        if (!moved.contains(scalar)
+            && clobbers
+            && !study.origins().areIndependent(written.base(), scalar.base())) {
           overlaps.add(new Proof.Overlap(written.base(), scalar.base(), false));
         }
       }
@@ -111,17 +120,19 @@ final class DeviceRegions {
                       access.loops().contains(inner.loop().id())
                           && !inner.header().range().contains(access.offset()));
       boolean written =
-          nest.accesses().stream().anyMatch(other -> other.write() && other.base().equals(access.base()));
+          nest.accesses().stream()
+              .anyMatch(other -> other.write() && other.base().equals(access.base()));
       if (!onDevice && written) {
         throw new Refusal(
-            Cause.NOT_ON_DEVICE.at(access.offset(), "a loop bound beside data that the loop writes"));
+            Cause.NOT_ON_DEVICE.at(
+                access.offset(), "a loop bound beside data that the loop writes"));
       }
     }
   }
 
   /** Takes in the loops of a perfect, rectangular nest for as long as they are parallel. */
   private Stack collapse(Study study, Candidate outer) {
-    Stack stack = new Stack(List.of(outer), outer.needs(), List.of());
+    Stack stack = new Stack(List.of(outer), outer.needs(), List.of(), List.of());
     try {
       while (true) {
         Optional<Stack> deeper = deepen(study, stack);
@@ -149,7 +160,8 @@ final class DeviceRegions {
     Sharing sharing = inner.proof().sharing();
     List<Candidate> loops = Stream.concat(stack.loops().stream(), Stream.of(inner)).toList();
     boolean rectangular =
-        loops.stream().noneMatch(each -> inner.header().operands().contains(each.header().counter()))
+        loops.stream()
+                .noneMatch(each -> inner.header().operands().contains(each.header().counter()))
             && Collections.disjoint(inner.header().operands(), outer.privates());
     if (!rectangular
         || !inner.header().counter().type().equals(stack.loops().get(0).header().counter().type())
@@ -163,7 +175,7 @@ final class DeviceRegions {
     }
     Condition entry = stack.loops().get(0).loop().entry();
     List<Poly> lengths = new ArrayList<>();
-    Condition runs = Condition.TRUE;
+    Condition runs = Condition.always();
     for (Candidate each : loops) {
       runs = runs.and(each.loop().runs());
       Poly trips = each.loop().count().orElseThrow().trips();
@@ -178,7 +190,56 @@ final class DeviceRegions {
         .ensuring(runs, entry)
         .filter(all -> lengths.size() == loops.size() && study.premises().isUseful(all))
         .filter(all -> !exceeds(lengths))
-        .map(all -> new Stack(loops, stack.needs().and(inner.needs()).and(all), lengths));
+        .map(
+            all -> new Stack(loops, stack.needs().and(inner.needs()).and(all), lengths, List.of()));
+  }
+
+  /** One loop seldom has iterations enough for a device, so parallel loops inside it help out. */
+  private Stack withLanes(Study study, Stack stack) {
+    Candidate outer = stack.loops().get(0);
+    Range range = outer.site().source().range();
+    boolean hasLocalMemory =
+        study.nest().accesses().stream()
+            .anyMatch(
+                access ->
+                    access.base() instanceof Base.Storage local
+                        && range.contains(local.variable().offset()));
+    if (stack.loops().size() > 1
+        || hasLocalMemory
+        || !outer.proof().sharing().reductions().isEmpty()) {
+      return stack;
+    }
+    List<Candidate> lanes = new ArrayList<>();
+    findLanes(study, outer.site().source(), lanes);
+    Condition needs = Condition.all(lanes.stream().map(Candidate::needs).toList());
+    return new Stack(stack.loops(), stack.needs().and(needs), stack.lengths(), lanes);
+  }
+
+  private void findLanes(Study study, SourceLoop around, List<Candidate> lanes) {
+    for (SourceLoop loop : around.children()) {
+      study
+          .subject()
+          .siteOf(loop)
+          .flatMap(site -> lane(study, site))
+          .ifPresentOrElse(lanes::add, () -> findLanes(study, loop, lanes));
+    }
+  }
+
+  private Optional<Candidate> lane(Study study, Site site) {
+    try {
+      Candidate inner = Candidate.of(study, site, profile);
+      Sharing sharing = inner.proof().sharing();
+      Poly trips = inner.loop().count().orElseThrow().trips();
+      boolean suits =
+          sharing.counters().size() == 1
+              && sharing.lastValues().isEmpty()
+              && sharing.reductions().isEmpty()
+              && inner.proof().condition().equals(study.requirements())
+              && !Condition.atMost(Poly.of(MIN_LANES), trips).isFalse();
+      return suits ? Optional.of(inner) : Optional.empty();
+    } catch (Refusal serial) {
+      return Optional.empty();
+    }
   }
 
   private static boolean exceeds(List<Poly> lengths) {
@@ -201,6 +262,10 @@ final class DeviceRegions {
         false,
         transfers.stream()
             .filter(transfer -> outer.site().source().mentions().contains(transfer.variable()))
+            .toList(),
+        stack.lanes().stream()
+            .map(lane -> new Stack(List.of(lane), Condition.always(), List.of(), List.of()))
+            .map(lane -> kernelOf(study, lane, List.of()))
             .toList());
   }
 }

@@ -45,7 +45,11 @@ final class Frames {
     Range range = study.range();
     boolean several = study.sites().size() > 1;
     Optional<Reason> objection = objectionToCopy(study);
-    if ((copied || kernels.size() > 1 || !kernels.get(0).range().equals(range)) && objection.isPresent()) {
+    if ((copied
+            || kernels.size() > 1
+            || !kernels.get(0).lanes().isEmpty()
+            || !kernels.get(0).range().equals(range))
+        && objection.isPresent()) {
       throw new Refusal(objection.get());
     }
     if (conditionals.definesIn(range)) {

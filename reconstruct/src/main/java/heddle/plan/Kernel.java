@@ -13,6 +13,7 @@ import java.util.List;
  * @param collapse how many perfectly nested loops form its iteration space
  * @param linears the variables beside the counter that move by a fixed step, with that step
  * @param uneven whether some iterations have more work than others
+ * @param lanes the parallel loops inside it that the threads of one team share out
  * @param data the transfers of its region that it uses
  */
 public record Kernel(
@@ -23,4 +24,5 @@ public record Kernel(
     ImmutableMap<Variable, BigInteger> linears,
     List<Reduction> reductions,
     boolean uneven,
-    List<Transfer> data) {}
+    List<Transfer> data,
+    List<Kernel> lanes) {}

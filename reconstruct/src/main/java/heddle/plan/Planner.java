@@ -28,7 +28,8 @@ public final class Planner {
   private final List<Region> regions = new ArrayList<>();
   private final Map<Integer, Reason> left = new LinkedHashMap<>();
 
-  private Planner(Subject subject, Profile profile, Function<SourceLoop, Optional<Finding>> findings) {
+  private Planner(
+      Subject subject, Profile profile, Function<SourceLoop, Optional<Finding>> findings) {
     this.subject = subject;
     this.profile = profile;
     this.findings = findings;

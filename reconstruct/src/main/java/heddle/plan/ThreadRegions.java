@@ -84,6 +84,7 @@ final class ThreadRegions {
         steps,
         sharing.reductions(),
         uneven,
+        List.of(),
         List.of());
   }
 
@@ -93,10 +94,14 @@ final class ThreadRegions {
     boolean plain = variable.type() instanceof CType.Integral type && type.bits() >= 32;
     if (variable.type() instanceof CType.Pointer pointer) {
       unit = Math.max(1, pointer.target().bytes());
-      plain = pointer.target() instanceof CType.Integral || pointer.target() instanceof CType.Floating;
+      plain =
+          pointer.target() instanceof CType.Integral || pointer.target() instanceof CType.Floating;
     }
     Poly.Division elements = step.dividedBy(Poly.of(unit));
-    if (!plain || !step.isConstant() || step.isZero() || !elements.remainder().isZero()
+    if (!plain
+        || !step.isConstant()
+        || step.isZero()
+        || !elements.remainder().isZero()
         || !Interval.ofBits(16, true).contains(step.range())) {
       throw new Refusal(Cause.NOT_CANONICAL.at(-1));
     }

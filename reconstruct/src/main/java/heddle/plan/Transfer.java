@@ -10,7 +10,8 @@ import java.util.Optional;
  *
  * @param section the elements of the first dimension; absent for a whole variable
  */
-public record Transfer(Base base, Variable variable, Optional<Section> section, Direction direction) {
+public record Transfer(
+    Base base, Variable variable, Optional<Section> section, Direction direction) {
   /** {@code [start:length]}. */
   public record Section(Expression start, Expression length) {}
 

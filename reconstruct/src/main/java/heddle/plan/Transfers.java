@@ -148,7 +148,8 @@ final class Transfers {
         continue;
       }
       Poly step = write.first().coefficientOf(loops.get(0).counter()).orElse(Poly.ZERO);
-      Prover running = study.premises().prover().assuming(guard.established()).assuming(section.when());
+      Prover running =
+          study.premises().prover().assuming(guard.established()).assuming(section.when());
       if (step.times(step).equals(Poly.ONE)
           && running.proves(own.when())
           && running.provesAtMost(own.low(), section.low())

@@ -24,10 +24,18 @@ public record OpenAcc(boolean kernels) implements Dialect {
         data(region).isPresent()
             ? Pragma.clause("present", "", Lists.transform(kernel.data(), Transfer::print))
             : copies(region.transfers());
-    List<String> loop = Pragma.loopClauses(kernel);
+    List<String> loop = new ArrayList<>(kernel.lanes().isEmpty() ? List.of() : List.of("gang"));
+    loop.addAll(Pragma.loopClauses(kernel));
     return kernels
         ? List.of(new Pragma("acc kernels", data), new Pragma("acc loop independent", loop))
-        : List.of(new Pragma("acc parallel loop", Stream.concat(loop.stream(), data.stream()).toList()));
+        : List.of(
+            new Pragma("acc parallel loop", Stream.concat(loop.stream(), data.stream()).toList()));
+  }
+
+  @Override
+  public Pragma lane(Kernel lane) {
+    return new Pragma(
+        kernels ? "acc loop independent vector" : "acc loop vector", Pragma.loopClauses(lane));
   }
 
   @Override

@@ -14,13 +14,21 @@ public final class HostThreads implements Dialect {
   public List<Pragma> kernel(Kernel kernel, Region region) {
     List<String> clauses = new ArrayList<>(Pragma.loopClauses(kernel));
     clauses.addAll(Pragma.clause("lastprivate", kernel.lastValues()));
-    kernel.linears().forEach((each, step) -> clauses.add("linear(" + each.name() + " : " + step + ")"));
+    kernel
+        .linears()
+        .forEach((each, step) -> clauses.add("linear(" + each.name() + " : " + step + ")"));
     if (kernel.uneven()) {
-      // Dealing out short runs evens a triangle, and unlike `dynamic` keeps the order of one thread.
+      // Dealing out short runs evens a triangle, and unlike `dynamic` keeps the order of one
+      // thread.
       clauses.add("schedule(static, 8)");
     }
     return List.of(
         new Pragma("omp parallel for", clauses, region.copied() ? List.of() : region.guard()));
+  }
+
+  @Override
+  public Pragma lane(Kernel lane) {
+    return new Pragma("omp simd", Pragma.loopClauses(lane));
   }
 
   @Override

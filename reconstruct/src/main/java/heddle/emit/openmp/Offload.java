@@ -20,7 +20,13 @@ public final class Offload implements Dialect {
         region.holdsData()
             ? Pragma.clause("map", "alloc: ", Lists.transform(kernel.data(), Transfer::print))
             : maps(region.transfers()));
-    return List.of(new Pragma("omp target teams distribute parallel for", clauses));
+    String threads = kernel.lanes().isEmpty() ? " parallel for" : "";
+    return List.of(new Pragma("omp target teams distribute" + threads, clauses));
+  }
+
+  @Override
+  public Pragma lane(Kernel lane) {
+    return new Pragma("omp parallel for", Pragma.loopClauses(lane));
   }
 
   @Override
