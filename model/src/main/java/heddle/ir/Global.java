@@ -6,6 +6,7 @@ import java.util.Optional;
 /**
  * A variable of static storage, a string literal or a constant that the compiler made.
  *
+ * @param threadLocal whether each thread has its own, also by {@code omp threadprivate}
  * @param variable its declaration, if the user's code can name it
  */
 public record Global(

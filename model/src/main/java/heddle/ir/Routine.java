@@ -8,7 +8,8 @@ import java.util.Optional;
  * A function with a body.
  *
  * @param blocks in Clang's order, which follows the source; a block's number is its index
- * @param replaceable whether the linker may choose a different definition, as for a weak one
+ * @param replaceable whether the linker may choose a different definition, as for a weak one, or
+ *     the body is in a header and holds an OpenMP or OpenACC directive that the IR lacks
  * @param source its definition, if that is in the file itself and not in a header
  */
 public record Routine(

@@ -12,13 +12,21 @@ import java.util.stream.Stream;
  * @param header present if the loop has OpenMP's canonical form, as both GCC and Clang read it
  * @param mentions the variables that it names, also through macros
  * @param children the loops directly inside it, in order
+ * @param body the statement that it repeats, if text may go right before and right after that
+ * @param updates those at any depth, in order, but not those of lambdas
+ * @param measured the variables that it names other than for a value, an assignment or an array's
+ *     decay: under {@code sizeof}, {@code typeof} or {@code &}, or to bind a reference
  */
 public record SourceLoop(
     Range range,
     Optional<Header> header,
     ImmutableSet<Trait> traits,
     ImmutableSet<Variable> mentions,
-    List<SourceLoop> children) {
+    List<SourceLoop> children,
+    Optional<Range> body,
+    List<Update> updates,
+    List<ExitTest> exits,
+    ImmutableSet<Variable> measured) {
 
   /**
    * The header of a canonical loop: {@code for (i = a; i < b; i += c)} and its kin, with an integer
@@ -30,6 +38,24 @@ public record SourceLoop(
    */
   public record Header(
       Variable counter, boolean inequality, ImmutableSet<Variable> operands, Range range) {}
+
+  /**
+   * A statement {@code x op= e;} with one of {@code + - * & | ^}, or one that is {@code ++} or
+   * {@code --} of x, which {@code omp atomic} accepts. x is a plain number of at most 8 bytes and
+   * has no side effect, and e has no assignment.
+   *
+   * @param statement with its semicolon
+   * @param target the text of x and no more
+   */
+  public record Update(Range statement, Range target, ImmutableSet<Variable> targetMentions) {}
+
+  /**
+   * A statement {@code if (condition) S} directly in the body, where S always leaves the loop.
+   *
+   * @param condition the text between the parentheses, which has no side effect
+   * @param mentions the variables that the condition names
+   */
+  public record ExitTest(Range statement, Range condition, ImmutableSet<Variable> mentions) {}
 
   /** A fact about a loop's text. */
   public enum Trait {
@@ -49,6 +75,8 @@ public record SourceLoop(
     HAS_VARIABLE_TYPE,
     /** It holds a return, or a break or goto that leaves it, even one that is never compiled. */
     HAS_EXIT,
+    /** As {@link #HAS_EXIT}, outside the statements of its exit tests. */
+    HAS_OTHER_EXIT,
     /** It holds only part of an {@code #if}, so it can't be copied or put in braces. */
     SPLITS_CONDITIONAL
   }

@@ -72,7 +72,7 @@ final class Directives {
     }
   }
 
-  private static boolean isPragma(List<Token> tokens, int at) {
+  static boolean isPragma(List<Token> tokens, int at) {
     return tokens.get(at).is("_Pragma") && at + 3 < tokens.size() && tokens.get(at + 2).isString();
   }
 
@@ -84,7 +84,7 @@ final class Directives {
     return at == tokens.size();
   }
 
-  private static String unquote(Token string) {
+  static String unquote(Token string) {
     String text = string.text();
     String inside = text.substring(text.indexOf('"') + 1, text.length() - 1);
     return CharMatcher.whitespace()

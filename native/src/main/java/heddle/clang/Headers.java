@@ -16,7 +16,7 @@ import org.bytedeco.llvm.clang.CXType;
 final class Headers {
   private final Macros macros;
   private final Variables variables;
-  private final Effects effects = new Effects();
+  private final Effects effects;
 
   private record Start(Node declaration, Node value) {}
 
@@ -26,7 +26,8 @@ final class Headers {
   /** {@code amount} is absent for {@code ++} and {@code --}. */
   private record Step(Optional<Node> amount, int sign) {}
 
-  Headers(Macros macros, Variables variables) {
+  Headers(Macros macros, Variables variables, Effects effects) {
+    this.effects = effects;
     this.macros = macros;
     this.variables = variables;
   }

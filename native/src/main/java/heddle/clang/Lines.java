@@ -141,6 +141,15 @@ final class Lines {
     return depth == 0;
   }
 
+  /** Whether a pragma stands between an offset and the compiled token before it. */
+  boolean followsPragma(int offset) {
+    List<Token> before = code(new Range(0, offset));
+    int from = before.isEmpty() ? 0 : before.get(before.size() - 1).start();
+    List<Integer> starts = Lists.transform(directives, line -> line.range().start());
+    return directives.subList(firstFrom(starts, from), firstFrom(starts, offset)).stream()
+        .anyMatch(line -> line.name().equals("pragma"));
+  }
+
   /** Whether a compiled token starts at the offset. */
   boolean isCode(int offset) {
     return !code(new Range(offset, offset + 1)).isEmpty();

@@ -9,11 +9,9 @@ import heddle.syntax.SourceLoop.Trait;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 
 /** Builds the tree of a function's loops. The {@code do ... while (0)} of a macro isn't one. */
 final class Loops {
@@ -22,13 +20,20 @@ final class Loops {
   private final Statements statements;
   private final Variables variables;
   private final Headers headers;
+  private final Updates updates;
+  private final Exits exits;
+  private final Measurements measurements;
 
-  Loops(Lines lines, Macros macros, Statements statements, Variables variables) {
+  Loops(Lines lines, Macros macros, Statements statements, Variables variables, boolean cpp) {
     this.lines = lines;
     this.macros = macros;
     this.statements = statements;
     this.variables = variables;
-    this.headers = new Headers(macros, variables);
+    Effects effects = new Effects();
+    this.headers = new Headers(macros, variables, effects);
+    this.updates = new Updates(lines, macros, statements, variables, effects);
+    this.exits = new Exits(lines, macros, statements, variables, effects);
+    this.measurements = new Measurements(variables, cpp);
   }
 
   /** The outermost loops below a node, without those of lambdas and local classes. */
@@ -78,7 +83,8 @@ final class Loops {
 
   private SourceLoop convert(Node loop, boolean afterLoop) {
     Range range = statements.range(loop);
-    Node body = loop.is(CXCursor_DoStmt) ? loop.child(0) : loop.last();
+    Node body = loop.body();
+    List<SourceLoop.ExitTest> tests = exits.tests(loop);
     boolean inBlock = loop.parentIs(CXCursor_CompoundStmt);
     Set<Trait> traits = EnumSet.noneOf(Trait.class);
     for (Trait trait : Trait.values()) {
@@ -91,7 +97,8 @@ final class Loops {
             case HAS_LABEL -> loop.holds(node -> isLabel(node, loop));
             case HAS_STATIC -> loop.holds(Loops::declaresStatic);
             case HAS_VARIABLE_TYPE -> loop.holds(Loops::hasVariableType);
-            case HAS_EXIT -> hasExit(loop, range);
+            case HAS_EXIT -> exits.existOutside(loop, List.of());
+            case HAS_OTHER_EXIT -> exits.existOutside(loop, tests);
             case SPLITS_CONDITIONAL -> !lines.isBalanced(range);
           };
       if (holds) {
@@ -103,7 +110,11 @@ final class Loops {
         headers.of(loop),
         Sets.immutableEnumSet(traits),
         variables.namedIn(loop),
-        below(loop));
+        below(loop),
+        statements.whole(body).filter(text -> !lines.followsPragma(text.start())),
+        updates.in(loop),
+        tests,
+        measurements.in(loop));
   }
 
   private boolean isBlockOfLoops(Node body) {
@@ -115,7 +126,7 @@ final class Loops {
   private static boolean isLabel(Node node, Node loop) {
     return node.is(CXCursor_LabelStmt)
         || ((node.is(CXCursor_CaseStmt) || node.is(CXCursor_DefaultStmt))
-            && !isEnclosed(node, loop, outer -> outer.is(CXCursor_SwitchStmt)));
+            && !node.isInside(loop, outer -> outer.is(CXCursor_SwitchStmt)));
   }
 
   private static boolean declaresStatic(Node node) {
@@ -137,40 +148,5 @@ final class Loops {
           Types.variableDimensions(node.type()) > 0;
       default -> false;
     };
-  }
-
-  private boolean hasExit(Node loop, Range range) {
-    Set<String> labels = new HashSet<>();
-    for (Node node : loop.subtree()) {
-      if (node.is(CXCursor_LabelStmt) && !isEnclosed(node, loop, Node::isFunction)) {
-        labels.add(node.name());
-      }
-    }
-    return loop.holds(
-            node -> leaves(node, loop, labels) && !isEnclosed(node, loop, Node::isFunction))
-        || lines.skippedCode(range).stream()
-            .anyMatch(token -> token.is("return") || token.is("break") || token.is("goto"));
-  }
-
-  private static boolean leaves(Node node, Node loop, Set<String> labels) {
-    return switch (node.kind()) {
-      case CXCursor_ReturnStmt, CXCursor_IndirectGotoStmt -> true;
-      case CXCursor_LabelRef -> !labels.contains(node.name());
-      case CXCursor_BreakStmt ->
-          !isEnclosed(node, loop, outer -> outer.isLoop() || outer.is(CXCursor_SwitchStmt));
-      default -> false;
-    };
-  }
-
-  /** Whether something strictly between a node and the loop around it is of the wanted kind. */
-  private static boolean isEnclosed(Node node, Node loop, Predicate<Node> wanted) {
-    for (Node outer = node.parent().orElseThrow();
-        !outer.equals(loop);
-        outer = outer.parent().orElseThrow()) {
-      if (wanted.test(outer)) {
-        return true;
-      }
-    }
-    return false;
   }
 }

@@ -123,6 +123,21 @@ final class Node {
     return false;
   }
 
+  /** Whether something strictly between this node and one around it is of the wanted kind. */
+  boolean isInside(Node limit, Predicate<Node> wanted) {
+    for (Node outer = parent; outer != null && !outer.equals(limit); outer = outer.parent) {
+      if (wanted.test(outer)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The statement that a loop repeats. */
+  Node body() {
+    return is(CXCursor_DoStmt) ? child(0) : last();
+  }
+
   /** The children, without attributes. */
   List<Node> children() {
     if (children == null) {
@@ -173,6 +188,12 @@ final class Node {
       node = node.child(0);
     }
     return node;
+  }
+
+  /** The expression under any implicit conversions and parentheses. */
+  Node bare() {
+    Node node = unconverted();
+    return node.is(CXCursor_ParenExpr) ? node.last().bare() : node;
   }
 
   Bound start() {

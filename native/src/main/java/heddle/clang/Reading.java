@@ -21,4 +21,5 @@ record Reading(
     ImmutableMap<String, MacroSymbol> symbols,
     ImmutableMap<String, SourceFunction> functions,
     ImmutableMap<String, Variable> globals,
-    ImmutableSet<String> asmLabels) {}
+    ImmutableSet<String> asmLabels,
+    DormantDirectives dormant) {}

@@ -86,4 +86,17 @@ record SourceOrigins(String input, PrivateCopy copy, Reading reading) implements
   public boolean isAsmLabel(String linkerName) {
     return reading.asmLabels().contains(linkerName);
   }
+
+  @Override
+  public boolean isThreadPrivate(String linkerName) {
+    return reading.dormant().isThreadPrivate(linkerName)
+        || global(linkerName)
+            .filter(each -> reading.dormant().isThreadPrivate(each.name()))
+            .isPresent();
+  }
+
+  @Override
+  public boolean hasDirective(String path, int firstLine, int lastLine) {
+    return reading.dormant().isOnLines(path, firstLine, lastLine);
+  }
 }

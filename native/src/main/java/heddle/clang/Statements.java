@@ -25,15 +25,36 @@ final class Statements {
         : range;
   }
 
-  /** Whether text may go right before and right after a loop. */
-  boolean isDelimited(Node loop) {
-    return loop.end().place().file() == loop.start().place().file()
+  /** Whether text may go right before and right after a statement. */
+  boolean isDelimited(Node statement) {
+    return statement.isInMainFile()
+        && statement.end().place().file() == statement.start().place().file()
         // This is how libclang shows an attribute or a loop hint, which must stay next to its loop.
-        && !loop.parentIs(CXCursor_UnexposedStmt)
-        && !loop.isInside(outer -> outer.is(CXCursor_StmtExpr))
-        && !loop.holds(macros::isFromUnknownUse)
-        && startsCleanly(loop)
-        && endsCleanly(loop);
+        && !statement.parentIs(CXCursor_UnexposedStmt)
+        && !statement.isInside(outer -> outer.is(CXCursor_StmtExpr))
+        && !statement.holds(macros::isFromUnknownUse)
+        && (statement.isLoop() ? startsCleanly(statement) : startsItsText(statement))
+        && endsCleanly(statement);
+  }
+
+  /** The range of a statement that can be put in braces, or copied. */
+  Optional<Range> whole(Node statement) {
+    return isDelimited(statement) && !statement.is(CXCursor_UnexposedStmt)
+        ? Optional.of(range(statement)).filter(lines::isBalanced)
+        : Optional.empty();
+  }
+
+  /** Whether no macro use gives both a node's first token and the one before it. */
+  boolean startsItsText(Node node) {
+    if (!node.start().inMacro()) {
+      return true;
+    }
+    List<Token> tokens =
+        macros.useAt(node.start().place()).map(Macros.Use::tokens).orElse(List.of());
+    Place first = node.startSpelling();
+    return !tokens.isEmpty()
+        && tokens.get(0).place().equals(first)
+        && tokens.stream().filter(token -> token.place().equals(first)).count() == 1;
   }
 
   private boolean startsCleanly(Node loop) {

@@ -25,6 +25,7 @@ final class SyntaxReader {
   private final Variables variables;
 
   private final List<Directive> directives;
+  private final DormantDirectives dormant;
   private final List<Definition> definitions = new ArrayList<>();
   private final List<Foldings.Folding> foldings = new ArrayList<>();
   private boolean wantsSymbols;
@@ -38,11 +39,12 @@ final class SyntaxReader {
     List<Node> topLevel = unit.topLevel();
     this.lines = new Lines(unit);
     Macros macros = new Macros(unit, topLevel, lines);
+    this.dormant = new DormantDirectives(unit, topLevel, macros);
     this.types = new Types(unit.pointerBytes());
     this.variables = new Variables(unit, types);
     Functions functions = new Functions(topLevel, macros, variables, cpp);
     Statements statements = new Statements(lines, macros);
-    Loops loops = new Loops(lines, macros, statements, variables);
+    Loops loops = new Loops(lines, macros, statements, variables, cpp);
     Foldings finder = new Foldings(unit, topLevel, macros, functions, compilation);
     boolean includesItself =
         topLevel.stream()
@@ -128,7 +130,8 @@ final class SyntaxReader {
         symbols.byFunction(),
         linked.buildKeepingLast(),
         variables.globals(),
-        variables.asmLabels());
+        variables.asmLabels(),
+        dormant);
   }
 
   private static SourceFunction withFolded(SourceFunction function, Set<Folded> folded) {

@@ -10,19 +10,23 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.javacpp.IntPointer;
 import org.bytedeco.javacpp.PointerPointer;
+import org.bytedeco.javacpp.SizeTPointer;
 import org.bytedeco.llvm.clang.CXCursor;
 import org.bytedeco.llvm.clang.CXDiagnostic;
 import org.bytedeco.llvm.clang.CXFile;
 import org.bytedeco.llvm.clang.CXSourceLocation;
 import org.bytedeco.llvm.clang.CXSourceRange;
 import org.bytedeco.llvm.clang.CXSourceRangeList;
+import org.bytedeco.llvm.clang.CXString;
 import org.bytedeco.llvm.clang.CXTargetInfo;
 import org.bytedeco.llvm.clang.CXToken;
 import org.bytedeco.llvm.clang.CXTranslationUnit;
@@ -149,10 +153,52 @@ final class TranslationUnit implements AutoCloseable {
 
   /** All the tokens of the main file, with its comments and skipped text. */
   List<Token> tokens() {
+    return tokens(mainFile, source.length());
+  }
+
+  private List<Token> tokens(CXFile file, int length) {
     return tokens(
         clang_getRange(
-            clang_getLocationForOffset(unit, mainFile, 0),
-            clang_getLocationForOffset(unit, mainFile, source.length())));
+            clang_getLocationForOffset(unit, file, 0),
+            clang_getLocationForOffset(unit, file, length)));
+  }
+
+  /** The main file, and the headers outside the system's that these nodes include. */
+  List<CXFile> usersFiles(List<Node> topLevel) {
+    Map<Long, CXFile> files = new LinkedHashMap<>(Map.of(mainFile.address(), mainFile));
+    for (Node node : topLevel) {
+      CXFile file =
+          node.is(CXCursor_InclusionDirective) ? clang_getIncludedFile(node.cursor()) : null;
+      if (file != null
+          && clang_Location_isInSystemHeader(clang_getLocationForOffset(unit, file, 0)) == 0) {
+        files.putIfAbsent(file.address(), file);
+      }
+    }
+    return List.copyOf(files.values());
+  }
+
+  /** The tokens of a file without its comments, or none if its text fails a quick test. */
+  List<Token> tokensIf(CXFile file, Predicate<String> wanted) {
+    try (SizeTPointer size = new SizeTPointer(1)) {
+      BytePointer contents = clang_getFileContents(unit, file, size);
+      if (contents == null || size.get() == 0) {
+        return List.of();
+      }
+      byte[] bytes = new byte[(int) size.get()];
+      contents.get(bytes);
+      return wanted.test(new String(bytes, UTF_8))
+          ? tokens(file, bytes.length).stream().filter(token -> !token.isComment()).toList()
+          : List.of();
+    }
+  }
+
+  /** The file's name and the line that debug information gives to an offset. */
+  Map.Entry<String, Integer> presumed(CXFile file, int offset) {
+    CXString name = new CXString();
+    int[] line = {0};
+    clang_getPresumedLocation(
+        clang_getLocationForOffset(unit, file, offset), name, line, new int[1]);
+    return Map.entry(Libclang.take(name), line[0]);
   }
 
   /** The tokens of a macro's definition or use, without comments. */

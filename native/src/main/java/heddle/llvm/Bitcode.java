@@ -89,7 +89,7 @@ public final class Bitcode {
           new Global(
               name,
               LLVMIsGlobalConstant(global) != 0 && !Constants.isReplaceable(global),
-              LLVMIsThreadLocal(global) != 0,
+              LLVMIsThreadLocal(global) != 0 || origins.isThreadPrivate(name),
               origins.global(name).or(() -> debug.staticLocal(global))));
     }
     return new Program(routines.buildOrThrow(), globals.buildOrThrow());

@@ -47,6 +47,20 @@ final class DebugInfo {
     return subprogram != null && isMainFile(LLVMDIScopeGetFile(subprogram));
   }
 
+  /** Whether a function is in a header, and has a directive among its lines. */
+  boolean hidesDirective(LLVMValueRef function) {
+    LLVMMetadataRef subprogram = LLVMGetSubprogram(function);
+    LLVMMetadataRef file = subprogram == null ? null : LLVMDIScopeGetFile(subprogram);
+    if (file == null || isMainFile(file)) {
+      return false;
+    }
+    String path = path(file);
+    int first = LLVMDISubprogramGetLine(subprogram);
+    return origins.hasDirective(path, first, Integer.MAX_VALUE)
+        && Handles.instructions(function).stream()
+            .anyMatch(each -> origins.hasDirective(path, first, LLVMGetDebugLocLine(each)));
+  }
+
   /** A function's name in the source, with its template arguments. */
   String sourceName(LLVMValueRef function) {
     LLVMMetadataRef subprogram = LLVMGetSubprogram(function);
@@ -125,11 +139,11 @@ final class DebugInfo {
     if (file == null) {
       return false;
     }
-    return mainFiles.computeIfAbsent(
-        file.address(),
-        unused -> {
-          int[] length = {0};
-          return origins.isMainFile(Handles.string(LLVMDIFileGetFilename(file, length), length[0]));
-        });
+    return mainFiles.computeIfAbsent(file.address(), unused -> origins.isMainFile(path(file)));
+  }
+
+  private static String path(LLVMMetadataRef file) {
+    int[] length = {0};
+    return Handles.string(LLVMDIFileGetFilename(file, length), length[0]);
   }
 }

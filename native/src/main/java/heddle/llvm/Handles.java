@@ -24,6 +24,14 @@ final class Handles {
     return elements;
   }
 
+  static List<LLVMValueRef> instructions(LLVMValueRef function) {
+    List<LLVMValueRef> all = new ArrayList<>();
+    for (var block : chain(LLVMGetFirstBasicBlock(function), each -> LLVMGetNextBasicBlock(each))) {
+      all.addAll(chain(LLVMGetFirstInstruction(block), each -> LLVMGetNextInstruction(each)));
+    }
+    return all;
+  }
+
   static String name(LLVMValueRef value) {
     return LLVMGetValueName(value).getString(UTF_8);
   }

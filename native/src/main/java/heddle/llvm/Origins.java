@@ -34,4 +34,10 @@ public interface Origins {
 
   /** Whether an {@code asm} label chose this linker name. */
   boolean isAsmLabel(String linkerName);
+
+  /** Whether {@code omp threadprivate} may name the variable that has this linker name. */
+  boolean isThreadPrivate(String linkerName);
+
+  /** Whether a header has an OpenMP or OpenACC directive on one of these lines. */
+  boolean hasDirective(String path, int firstLine, int lastLine);
 }

@@ -58,7 +58,8 @@ final class RoutineReader {
         numbered.stream()
             .map(block -> new Block(block.stream().map(this::instruction).toList()))
             .toList();
-    return new Routine(name, parameters, blocks, Constants.isReplaceable(function), source);
+    boolean replaceable = Constants.isReplaceable(function) || debug.hidesDirective(function);
+    return new Routine(name, parameters, blocks, replaceable, source);
   }
 
   /** The functions with a body that the routine calls or takes the address of. */
