@@ -77,6 +77,11 @@ public final class Library {
     return ENVIRONMENT.contains(callee);
   }
 
+  /** Whether a call reads or sets the floating-point state, of which each thread has its own. */
+  public static boolean usesFloatingPointState(String callee) {
+    return observesEnvironment(callee) && callee.startsWith("fe");
+  }
+
   /** The name that a user knows: {@code sqrt} for {@code llvm.sqrt.f64}. */
   public static String plainName(String callee) {
     return callee.startsWith("llvm.") ? Splitter.on('.').splitToList(callee).get(1) : callee;

@@ -50,6 +50,16 @@ public final class Cascade {
     return prover.refutesCheaply(meeting(conflict, splitter.split(conflict.overlap())));
   }
 
+  /** Whether two accesses surely never meet, even within one iteration, by the cheap tests. */
+  public boolean neverOverlap(Loop loop, Access first, Access second, Condition assumed) {
+    Conflict conflict = Conflict.of(loop, first, second, Poly.ZERO);
+    Delinearization splitter = new Delinearization(conflict, premises.assuming(assumed), false);
+    return premises
+        .prover()
+        .assuming(assumed)
+        .refutesCheaply(splitter.split(conflict.overlap()).and(conflict.domain()));
+  }
+
   /**
    * Tests a write against an access.
    *

@@ -33,7 +33,8 @@ public record Conflict(Loop loop, Access first, Access second) {
             second.aliasType(),
             second.domain().map(copy),
             second.loops(),
-            second.offset()));
+            second.offset(),
+            second.instruction()));
   }
 
   /** The copy of an atom that belongs to the second access. */

@@ -97,7 +97,7 @@ final class Delinearization {
     Prover running = premises.prover().assuming(assumed).assuming(conflict.domain());
     Condition narrow = narrow(rest, rest, stride);
     return narrow.conjuncts().stream().allMatch(part -> running.refutesCheaply(part.not()))
-        || (rest.degree() == 1 && stride.degree() > 1 && running.proves(narrow));
+        || (Math.max(rest.degree(), stride.degree()) > 1 && running.proves(narrow));
   }
 
   private boolean assumeNarrow(Poly rest, Poly stride) {

@@ -40,7 +40,17 @@ public final class Premises {
 
   /** Holds when every loop that can have more than a few iterations does. */
   private static Condition sizeable(Nest nest, Prover prover) {
-    Condition large = Condition.always();
+    // A guard that fails for the present values of the macros is of no use either.
+    Condition large =
+        Condition.all(
+            nest.steeringValues()
+                .flatMap(value -> value.atoms().stream())
+                .distinct()
+                .flatMap(
+                    atom -> atom instanceof Atom.Macro macro ? Stream.of(macro) : Stream.empty())
+                .map(macro -> Condition.equal(Poly.of(macro), Poly.of(macro.symbol().value())))
+                .filter(present -> !prover.refutesCheaply(present))
+                .toList());
     for (Loop loop : nest.loops()) {
       if (loop.count().isPresent()) {
         for (int trips : List.of(USEFUL_TRIPS, 1)) {

@@ -1,18 +1,24 @@
 package heddle.directives;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
+import heddle.ir.Unit;
 import heddle.syntax.Directive;
 import heddle.syntax.Expression;
 import heddle.syntax.Range;
-import heddle.syntax.Syntax;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The {@code #if} groups of a file. The analysis sees one branch of each, so what it concludes
@@ -21,11 +27,13 @@ import java.util.Optional;
 public final class Conditionals {
   private record Group(List<Directive> branches, Range range) {}
 
+  private final Unit unit;
   private final List<Directive> directives;
   private final List<Group> groups = new ArrayList<>();
 
-  public Conditionals(Syntax syntax) {
-    this.directives = syntax.directives();
+  public Conditionals(Unit unit) {
+    this.unit = unit;
+    this.directives = unit.syntax().directives();
     Deque<List<Directive>> open = new ArrayDeque<>();
     for (Directive line : directives) {
       switch (line.name()) {
@@ -45,31 +53,73 @@ public final class Conditionals {
   }
 
   /**
-   * The preprocessor's test for "the same code is compiled", to put around text that is inserted.
-   *
-   * @param code the function that holds the offset, and the functions that its loop calls
+   * The preprocessor's test for "the same code is compiled", to put around text that is inserted
+   * before a region. It covers the groups in the region's function, those in and around its
+   * callees, and those that define a macro which any of that text uses.
    */
-  public Optional<Expression> sameBranches(int offset, List<Range> code) throws Refusal {
+  public Optional<Expression> sameBranches(Range region, Range function, List<Range> callees)
+      throws Refusal {
+    Set<String> used = wordsUsedBy(Stream.concat(Stream.of(function), callees.stream()).toList());
     List<Expression> tests =
         groups.stream()
-            .filter(group -> !group.range().contains(offset))
+            .filter(group -> !group.range().contains(region.start()))
             .filter(
                 group ->
-                    code.stream()
-                        .anyMatch(
-                            range ->
-                                range.contains(group.range().start())
-                                    || range.contains(group.range().end() - 1)))
+                    group.range().overlaps(function)
+                        || (!givesDefault(group)
+                            && (callees.stream().anyMatch(group.range()::overlaps)
+                                || (group.range().end() <= region.start()
+                                    && !Collections.disjoint(definedIn(group), used)))))
             .flatMap(group -> testsOf(group).stream())
             .distinct()
             .toList();
     if (tests.isEmpty()) {
       return Optional.empty();
     }
-    if (definesIn(code.get(0))) {
+    if (definesIn(function)) {
       throw new Refusal(Cause.PREPROCESSOR.at(-1));
     }
     return Optional.of(Expression.join("&&", tests));
+  }
+
+  /** The words of some text, and of the macros that it uses, but not those that are symbols. */
+  private Set<String> wordsUsedBy(List<Range> code) {
+    if (groups.isEmpty()) {
+      return Set.of();
+    }
+    Set<String> words = new HashSet<>();
+    code.forEach(range -> words.addAll(wordsOf(unit.source().text(range))));
+    unit.symbols().values().forEach(symbol -> words.remove(symbol.spelling()));
+    for (int known = -1; known < words.size(); ) {
+      known = words.size();
+      directives.stream()
+          .filter(line -> line.name().equals("define") && line.active())
+          .map(line -> wordsOf(line.argument()))
+          .filter(definition -> !definition.isEmpty() && words.contains(definition.get(0)))
+          .forEach(words::addAll);
+    }
+    unit.symbols().values().forEach(symbol -> words.remove(symbol.spelling()));
+    return words;
+  }
+
+  /** The identifiers and numbers of some text, also those in its comments and strings. */
+  public static List<String> wordsOf(String text) {
+    return Splitter.on(CharMatcher.forPredicate(Character::isJavaIdentifierPart).negate())
+        .omitEmptyStrings()
+        .splitToList(text);
+  }
+
+  private List<String> definedIn(Group group) {
+    return directives.stream()
+        .filter(line -> line.name().equals("define") && group.range().contains(line.range()))
+        .flatMap(line -> wordsOf(line.argument()).stream().limit(1))
+        .toList();
+  }
+
+  /** {@code #ifndef X, #define X}: its test means something else once it has run. */
+  private boolean givesDefault(Group group) {
+    return group.branches().stream()
+        .anyMatch(branch -> !Collections.disjoint(wordsOf(branch.argument()), definedIn(group)));
   }
 
   /** Whether a range changes a macro, or includes a file that might. */

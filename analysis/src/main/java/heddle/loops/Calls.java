@@ -16,19 +16,23 @@ import heddle.symbolic.Poly;
 import heddle.syntax.SourceFunction;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Evaluates calls: into the callee's body where the file has it, and otherwise by its name. */
 final class Calls {
   private static final int MAX_DEPTH = 12;
   private static final int MATH_COST = 20;
+  private static final int RECURSION_COST = 100;
 
   private final Trace trace;
   private final Function<Routine, Body> bodies;
   private final Deque<String> active = new ArrayDeque<>();
   private final boolean environmentObserved;
+  private final boolean floatingPointState;
 
   Calls(Trace trace, Function<Routine, Body> bodies, Body caller) {
     this.trace = trace;
@@ -37,7 +41,16 @@ final class Calls {
         caller.instructions().stream()
             .map(Instruction::callee)
             .anyMatch(Library::observesEnvironment);
+    this.floatingPointState =
+        caller.instructions().stream()
+            .map(Instruction::callee)
+            .anyMatch(Library::usesFloatingPointState);
     active.push(caller.routine().name());
+  }
+
+  /** Whether the function that holds the region reads or sets the floating-point state. */
+  boolean usesFloatingPointState() {
+    return floatingPointState;
   }
 
   Value evaluate(Instruction call, List<Value> arguments, Reach reach, int offset) {
@@ -66,7 +79,11 @@ final class Calls {
     Body body = bodies.apply(routine);
     Body caller = bodies.apply(requireNonNull(trace.unit.routines().get(active.element())));
     if (active.contains(routine.name())) {
-      trace.refuse(Cause.RECURSION.at(offset, name));
+      if (onlyComputes(routine, new HashSet<>())) {
+        trace.spend(RECURSION_COST);
+      } else {
+        trace.refuse(Cause.RECURSION.at(offset, name));
+      }
     } else if (active.size() > MAX_DEPTH) {
       trace.refuse(Cause.TOO_COMPLEX.at(offset));
     } else if (routine.replaceable()
@@ -85,6 +102,37 @@ final class Calls {
       return Optional.of(result);
     }
     return Optional.empty();
+  }
+
+  /** Whether a routine, and all that it calls, touches no memory but its own variables. */
+  private boolean onlyComputes(Routine routine, Set<String> seen) {
+    if (!seen.add(routine.name())) {
+      return true;
+    }
+    trace.called(routine);
+    Body body = bodies.apply(routine);
+    return !routine.replaceable()
+        && body.instructions().stream()
+            .allMatch(
+                step ->
+                    switch (step.opcode()) {
+                      case LOAD, STORE -> body.registerOf(step) >= 0;
+                      case EFFECT, JUMP -> false;
+                      case CALL -> onlyComputes(step.callee(), seen);
+                      default -> true;
+                    });
+  }
+
+  private boolean onlyComputes(String callee, Set<String> seen) {
+    Routine routine = trace.unit.routines().get(callee);
+    if (routine != null) {
+      return onlyComputes(routine, seen);
+    }
+    return switch (Library.effectOf(callee)) {
+      case CHEAP, ABSOLUTE, IDENTITY -> true;
+      case MATH -> !environmentObserved;
+      default -> trace.unit.symbols().containsKey(callee);
+    };
   }
 
   /** A call without a prototype may pass other arguments than the definition takes. */

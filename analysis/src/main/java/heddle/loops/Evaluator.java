@@ -108,10 +108,7 @@ final class Evaluator {
             execute(instruction, state, incoming);
           }
         }
-        outgoing =
-            iteration != null && iteration.isTest(block)
-                ? iteration.test(state)
-                : branch(block, state);
+        outgoing = iteration != null ? iteration.branch(block, state) : branch(block, state);
       }
       for (Edge edge : outgoing) {
         if (scope != null && (edge.to() == scope.header() || !scope.contains(edge.to()))) {
@@ -139,7 +136,11 @@ final class Evaluator {
     int register = body.registerOf(instruction);
     int offset = offsetOf(instruction);
     Condition domain = state.reach().condition();
+    trace.reach(isCallee() || instruction.opcode() == Opcode.CALL ? -1 : instruction.id(), domain);
     trace.spend(register >= 0 ? 0 : costOf(instruction));
+    if (calls.usesFloatingPointState() && instruction.type().isFloat()) {
+      trace.refuse(Cause.UNSUPPORTED.at(offset, "the floating-point flags or rounding mode"));
+    }
     switch (instruction.opcode()) {
       case ALLOCA, BRANCH, SWITCH, UNREACHABLE -> {}
       case LOAD ->
@@ -211,7 +212,8 @@ final class Evaluator {
     if (targets.size() < 2) {
       return targets.stream().map(target -> new Edge(block, target, state)).toList();
     }
-    List<Condition> tests = testsOf(terminator, targets.size());
+    List<Condition> tests =
+        testsOf(terminator, targets.size()).stream().map(trace.mode.assumptions()::decide).toList();
     if (tests.contains(Condition.always())) {
       return List.of(new Edge(block, targets.get(tests.indexOf(Condition.always())), state));
     }

@@ -208,11 +208,20 @@ final class Frame {
       Optional<Value> choice =
           Integers.choose(ways.get(i).condition().without(common), values.get(i), merged);
       if (choice.isEmpty()) {
-        return trace.unknown(type);
+        List<Optional<Base>> bases = values.stream().map(Frame::baseOf).distinct().toList();
+        return bases.size() == 1 && bases.get(0).isPresent()
+            ? trace.anywhereIn(bases.get(0).get())
+            : trace.unknown(type);
       }
       merged = trace.bounded(choice.get(), type);
     }
     return merged;
+  }
+
+  private static Optional<Base> baseOf(Value value) {
+    return value instanceof Value.Pointer pointer
+        ? Optional.of(pointer.address().base())
+        : Optional.empty();
   }
 
   State merge(List<State> states) {

@@ -65,7 +65,8 @@ final class Iteration {
   /** Runs the loop, and gives the edges that leave it. */
   List<Edge> run() {
     findInductions(trace.inside(id, () -> trace.rehearse(this::rehearse)));
-    if (trace.isRegion() && body.flow().exitsOf(loop).size() == 1) {
+    if (trace.isRegion()
+        && body.flow().exitsOf(loop).stream().filter(block -> !isUntaken(block)).count() == 1) {
       count = rehearsedTest.flatMap(this::count);
     }
     if (trace.isRecording()) {
@@ -224,12 +225,24 @@ final class Iteration {
     return at((Value.Pointer) first, value);
   }
 
-  boolean isTest(int block) {
-    return block == testBlock;
+  /** Takes the branch at the end of one of the loop's own blocks. */
+  List<Edge> branch(int block, State state) {
+    if (block == testBlock) {
+      return test(state);
+    }
+    if (isUntaken(block)) {
+      int next =
+          body.block(block).successors().stream().filter(loop::contains).findFirst().orElseThrow();
+      return List.of(new Edge(block, next, state));
+    }
+    return evaluator.branch(block, state);
   }
 
-  /** Takes the branch at the end of the test block. */
-  List<Edge> test(State state) {
+  private boolean isUntaken(int block) {
+    return !evaluator.isCallee() && trace.mode.assumptions().rulesOutExit(body, loop, block);
+  }
+
+  private List<Edge> test(State state) {
     List<Integer> targets = body.block(testBlock).successors();
     boolean staysIfTrue = loop.contains(targets.get(0));
     if (count.isPresent()) {

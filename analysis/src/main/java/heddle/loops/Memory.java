@@ -115,15 +115,23 @@ final class Memory {
     if (base.is(Base.Origin.TEMPORARY) || base.is(Base.Origin.CONSTANT)) {
       return Optional.empty();
     }
-    if (pointer.route() == Value.Route.RESHAPING && !(base instanceof Base.Anonymous)) {
-      trace.refuse(Cause.UNSUPPORTED.at(offset, "a cast to another array type"));
-    }
     Address address = pointer.address().map(atom -> trace.unwrap(atom, domain, offset));
-    if (!address.rows().isEmpty()
-        && (pointer.route() != Value.Route.SUBSCRIPTS
-            || detail.bytes() > base.shape().elementBytes())) {
-      trace.require(staysInRow(address, detail.bytes()), domain, offset);
+    boolean mayLeaveRow =
+        !address.rows().isEmpty()
+            && (pointer.route() != Value.Route.SUBSCRIPTS
+                || detail.bytes() > base.shape().elementBytes());
+    Condition inRow = mayLeaveRow ? staysInRow(address, detail.bytes()) : Condition.always();
+    if (pointer.route() == Value.Route.RESHAPING || inRow.mentions(trace::isData)) {
+      trace.access(
+          trace.anywhereIn(base).address(),
+          detail.bytes(),
+          write,
+          detail.aliasType(),
+          domain,
+          offset);
+      return Optional.empty();
     }
+    trace.require(inRow, domain, offset);
     trace.access(address, detail.bytes(), write, detail.aliasType(), domain, offset);
     return detail.ordered() ? Optional.empty() : Optional.of(address);
   }

@@ -26,12 +26,15 @@ public record Nest(
     List<Loop> loops,
     List<Access> accesses,
     List<Requirement> requirements,
-    List<Reason> obstacles,
+    List<Obstacle> obstacles,
     List<Routine> callees,
     List<Atom.Macro> macros) {
 
   /** What must hold wherever {@code domain} does, such as that a subscript doesn't wrap. */
   public record Requirement(Condition claim, Condition domain, int offset) {}
+
+  /** Something that the evaluation can't model, and when the region gets to it. */
+  public record Obstacle(Reason reason, Condition domain) {}
 
   public Optional<Loop> loopAt(Site site) {
     return loops.stream().filter(loop -> loop.header() == site.blocks().header()).findFirst();

@@ -6,6 +6,7 @@ import heddle.ir.Routine;
 import heddle.ir.Unit;
 import heddle.memory.Access;
 import heddle.symbolic.Base;
+import heddle.symbolic.Condition;
 import heddle.syntax.Range;
 import heddle.syntax.SourceFunction;
 import java.util.ArrayList;
@@ -49,7 +50,7 @@ public final class Nests {
   }
 
   private Map<Integer, State> statesBeforeLoops() {
-    Trace trace = new Trace(unit, new Trace.Mode(Optional.empty(), List.of(), false), 0);
+    Trace trace = new Trace(unit, new Trace.Mode(Optional.empty(), List.of(), Assumptions.NONE), 0);
     List<Value> arguments = new ArrayList<>();
     for (Routine.Parameter parameter : body.routine().parameters()) {
       Base.Origin origin =
@@ -81,7 +82,7 @@ public final class Nests {
   }
 
   /** Evaluates a run of neighbouring loops. */
-  public Nest nestOf(Site first, Site last, boolean pinMacros) {
+  public Nest nestOf(Site first, Site last, Assumptions assumptions) {
     if (!body.flow().isReducible()) {
       return refused(Cause.UNSUPPORTED.at(-1, "a jump into a loop of its function"));
     }
@@ -91,7 +92,8 @@ public final class Nests {
       List<Access> writes = new ArrayList<>();
       for (int round = 0; round < 4; round++) {
         Trace trace =
-            new Trace(unit, new Trace.Mode(Optional.of(region), writes, pinMacros), REGION_ID);
+            new Trace(unit, new Trace.Mode(Optional.of(region), writes, assumptions), REGION_ID);
+        trace.require(assumptions.coldPathsUntaken(), Condition.always(), -1);
         evaluator(new Frame(body, trace, Optional.empty(), first.start()), trace)
             .region(first, last);
         Nest nest = trace.nest();
@@ -107,7 +109,7 @@ public final class Nests {
   }
 
   private static Nest refused(Reason reason) {
-    return new Nest(
-        REGION_ID, List.of(), List.of(), List.of(), List.of(reason), List.of(), List.of());
+    List<Nest.Obstacle> obstacle = List.of(new Nest.Obstacle(reason, Condition.always()));
+    return new Nest(REGION_ID, List.of(), List.of(), List.of(), obstacle, List.of(), List.of());
   }
 }

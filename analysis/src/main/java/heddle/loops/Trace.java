@@ -51,22 +51,23 @@ final class Trace {
    *
    * @param region the text of the region; absent for a whole function
    * @param writes the writes that an earlier evaluation of the region found
-   * @param pinMacros whether macros take their present values
    */
-  record Mode(Optional<Range> region, List<Access> writes, boolean pinMacros) {}
+  record Mode(Optional<Range> region, List<Access> writes, Assumptions assumptions) {}
 
   final Unit unit;
   final Mode mode;
   private final int id;
   private int nextId;
   private int steps;
+  private int instruction = -1;
+  private Condition reached = Condition.always();
   private int rehearsals;
   private final List<Integer> open = new ArrayList<>();
   private final Map<Integer, Long> costs = new HashMap<>();
   private final List<Loop> loops = new ArrayList<>();
   private final Set<Access> accesses = new LinkedHashSet<>();
   private final Set<Nest.Requirement> requirements = new LinkedHashSet<>();
-  private final Set<Reason> obstacles = new LinkedHashSet<>();
+  private final Set<Nest.Obstacle> obstacles = new LinkedHashSet<>();
   private final Map<String, Routine> callees = new LinkedHashMap<>();
   private final Set<Map.Entry<Address, Detail.Memory>> trusted = new LinkedHashSet<>();
   private final Set<Atom.Macro> macros = new LinkedHashSet<>();
@@ -98,6 +99,12 @@ final class Trace {
     if (isRecording()) {
       costs.merge(innermost(), (long) operations, Long::sum);
     }
+  }
+
+  /** Says which instruction comes next, as {@link Access} numbers it, and when it runs. */
+  void reach(int next, Condition domain) {
+    instruction = next;
+    reached = domain;
   }
 
   /** Runs an evaluation of which only the result counts. */
@@ -152,7 +159,20 @@ final class Trace {
                 && pointer.address().parts().stream().anyMatch(Trace::isLarge))
             || (value instanceof Value.Truth truth
                 && truth.condition().key().length() > 2 * MAX_VALUE_LENGTH);
-    return large ? unknown(type) : value;
+    if (!large) {
+      return value;
+    }
+    return value instanceof Value.Pointer pointer
+        ? anywhereIn(pointer.address().base())
+        : unknown(type);
+  }
+
+  /** A pointer of which only the base is known. */
+  Value.Pointer anywhereIn(Base base) {
+    Interval any = Interval.ofBits(64, true);
+    List<Poly> rows = Address.of(base).rows().stream().map(row -> unknown(any)).toList();
+    return new Value.Pointer(
+        new Address(base, rows, unknown(any)), base.shape().rank() - 1, Value.Route.RESHAPING);
   }
 
   private static boolean isLarge(Poly value) {
@@ -186,14 +206,16 @@ final class Trace {
 
   void refuse(Reason reason) {
     if (isRecording()) {
-      obstacles.add(reason);
+      obstacles.add(new Nest.Obstacle(reason, reached));
     }
   }
 
   void access(
       Address address, long bytes, boolean write, String aliasType, Condition domain, int offset) {
     if (isRecording()) {
-      accesses.add(new Access(address, bytes, write, aliasType, domain, List.copyOf(open), offset));
+      accesses.add(
+          new Access(
+              address, bytes, write, aliasType, domain, List.copyOf(open), offset, instruction));
     }
   }
 
@@ -233,7 +255,7 @@ final class Trace {
   }
 
   Poly valueOf(Atom.Macro macro) {
-    if (!mode.pinMacros()) {
+    if (!mode.assumptions().pinsMacros()) {
       return Poly.of(macro);
     }
     macros.add(macro);

@@ -60,7 +60,7 @@ sealed interface Value {
     SUBSCRIPTS,
     /** By arithmetic that may leave its row. */
     ARITHMETIC,
-    /** Through a cast to an array type, whose extents the IR holds only as numbers. */
+    /** In a way that loses track of the offset, such as a cast to another array type. */
     RESHAPING
   }
 

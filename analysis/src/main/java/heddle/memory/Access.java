@@ -15,6 +15,7 @@ import java.util.List;
  * @param domain holds of the counters exactly when it runs
  * @param loops the ids of the loops around it, outermost first
  * @param offset its place in the file; in a callee, the place of the outermost call
+ * @param instruction its load or store in the routine that holds the region, or -1
  */
 public record Access(
     Address address,
@@ -23,7 +24,8 @@ public record Access(
     String aliasType,
     Condition domain,
     List<Integer> loops,
-    int offset) {
+    int offset,
+    int instruction) {
 
   public Base base() {
     return address.base();

@@ -76,11 +76,11 @@ public final class Footprints {
         bounds.low(),
         bounds.high(),
         prover.essence(bounds.when()),
-        bounds.exact() && !endsInsideAnElement(access));
+        bounds.exact() && coversWholeElements(access, prover));
   }
 
-  /** Rounding a flexible member or a cast up to whole elements could pass the allocation's end. */
-  private boolean endsInsideAnElement(Access access) {
+  /** False where rounding a flexible member or a cast up to elements could pass the allocation. */
+  public static boolean coversWholeElements(Access access, Prover prover) {
     long element = access.base().shape().elementBytes();
     Poly offset = access.address().bytes();
     Poly within =
@@ -90,9 +90,9 @@ public final class Footprints {
             .remainder()
             .plus(Poly.of(offset.constant().mod(BigInteger.valueOf(element))));
     if (access.bytes() >= element) {
-      return !within.isZero() || access.bytes() % element != 0;
+      return within.isZero() && access.bytes() % element == 0;
     }
-    return !prover
+    return prover
         .assuming(access.domain())
         .proves(Condition.within(within, Interval.of(0, element - access.bytes())));
   }

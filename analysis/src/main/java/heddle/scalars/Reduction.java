@@ -1,5 +1,9 @@
 package heddle.scalars;
 
+import heddle.symbolic.Atom;
+import heddle.symbolic.Condition;
+import heddle.symbolic.Interval;
+import heddle.symbolic.Poly;
 import heddle.syntax.CType;
 import heddle.syntax.Variable;
 
@@ -26,6 +30,14 @@ public record Reduction(Variable variable, Operator operator) {
     public String spelling() {
       return spelling;
     }
+  }
+
+  /** What must hold of the first value: combining with && or || turns any other into 1. */
+  Condition start() {
+    return (operator == Operator.AND || operator == Operator.OR)
+            && variable.type() instanceof CType.Integral type
+        ? Condition.within(Poly.of(new Atom.Entry(variable, type)), Interval.of(0, 1))
+        : Condition.always();
   }
 
   public boolean isFloating() {

@@ -3,7 +3,6 @@ package heddle.scalars;
 import heddle.ir.Instruction;
 import heddle.ir.IrType;
 import heddle.ir.Opcode;
-import heddle.ir.Operand;
 import heddle.loops.Body;
 import heddle.loops.NaturalLoop;
 import heddle.scalars.Reduction.Operator;
@@ -61,8 +60,12 @@ final class Reductions {
 
   private Optional<Operator> update(Instruction store) {
     for (Operator operator : Operator.values()) {
-      Optional<Instruction> load = chain(store.operand(0), operator);
-      if (load.isPresent() && isFresh(load.get(), store)) {
+      Optional<Instruction> load =
+          new Folding(body, type, each -> body.registerOf(each) == register)
+              .start(store.operand(0), operator);
+      if (load.isPresent()
+          && loop.contains(body.blockOf(load.get()))
+          && isFresh(load.get(), store)) {
         explained.add(load.get().id());
         return Optional.of(operator);
       }
@@ -78,45 +81,5 @@ final class Reductions {
     return load.id() < store.id()
         && body.instructions().subList(load.id(), store.id()).stream()
             .noneMatch(each -> each.opcode() == Opcode.STORE && body.registerOf(each) == register);
-  }
-
-  /** The load of the variable from which a value is computed by one operator, and by it alone. */
-  private Optional<Instruction> chain(Operand value, Operator operator) {
-    return body.definition(value)
-        .filter(step -> body.users(step).size() == 1 && loop.contains(body.blockOf(step)))
-        .flatMap(
-            step ->
-                step.opcode() == Opcode.LOAD
-                    ? Optional.of(step).filter(load -> body.registerOf(load) == register)
-                    : foldedInputs(step, operator).stream()
-                        .flatMap(input -> chain(input, operator).stream())
-                        .findFirst());
-  }
-
-  /** The operands through which the running value may enter an instruction. */
-  private List<Operand> foldedInputs(Instruction step, Operator operator) {
-    List<Operand> all = step.operands();
-    boolean extreme = operator == Operator.MIN || operator == Operator.MAX;
-    boolean wide = step.type().kind() == type.kind() && step.type().bits() >= type.bits();
-    boolean folds =
-        switch (step.opcode()) {
-          case ADD, FADD, SUB, FSUB -> operator == Operator.SUM;
-          case MUL, FMUL -> operator == Operator.PRODUCT;
-          case AND -> operator == Operator.BIT_AND;
-          case OR -> operator == Operator.BIT_OR;
-          case XOR -> operator == Operator.BIT_XOR;
-          case TRUNC, ZEXT, SEXT -> !extreme;
-          case FCAST -> true;
-          case CALL -> extreme && isExtremeCall(step, operator);
-          default -> false;
-        };
-    if (!wide || !folds) {
-      return List.of();
-    }
-    return step.opcode() == Opcode.SUB || step.opcode() == Opcode.FSUB ? all.subList(0, 1) : all;
-  }
-
-  private static boolean isExtremeCall(Instruction call, Operator operator) {
-    return call.callee().startsWith(operator == Operator.MIN ? "llvm.minnum." : "llvm.maxnum.");
   }
 }

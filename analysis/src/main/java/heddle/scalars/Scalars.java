@@ -9,6 +9,7 @@ import heddle.loops.Induction;
 import heddle.loops.Loop;
 import heddle.loops.NaturalLoop;
 import heddle.loops.Site;
+import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
 import heddle.syntax.Variable;
 import java.util.ArrayList;
@@ -27,6 +28,7 @@ public final class Scalars {
     List<Variable> privates = new ArrayList<>();
     List<Variable> lastValues = new ArrayList<>();
     List<Reduction> reductions = new ArrayList<>();
+    Condition start = Condition.always();
     for (int register : body.assignedIn(blocks)) {
       Liveness liveness = new Liveness(body, register);
       boolean carried = liveness.isReadBeforeSet(blocks);
@@ -42,9 +44,13 @@ public final class Scalars {
       boolean needed = !inside && liveness.isReadAfter(blocks);
       if (!carried) {
         if (needed && !liveness.isSetInEveryIteration(blocks)) {
-          throw new Refusal(Cause.CONDITIONAL_LAST_VALUE.at(place, variable.name()));
-        }
-        if (!inside) {
+          Flag flag =
+              Flag.of(body, blocks, register, variable)
+                  .orElseThrow(
+                      () -> new Refusal(Cause.CONDITIONAL_LAST_VALUE.at(place, variable.name())));
+          reductions.add(flag.reduction());
+          start = start.and(flag.start());
+        } else if (!inside) {
           (needed ? lastValues : privates).add(variable);
         }
         continue;
@@ -58,6 +64,7 @@ public final class Scalars {
           throw new Refusal(Cause.FLOAT_ORDER.at(place, variable.name()));
         }
         reductions.add(reduction.get());
+        start = start.and(reduction.get().start());
       } else if (induction.isPresent()) {
         counters.put(variable, induction.get().step());
         if (needed) {
@@ -71,7 +78,8 @@ public final class Scalars {
         counters.buildOrThrow(),
         List.copyOf(privates),
         List.copyOf(lastValues),
-        List.copyOf(reductions));
+        List.copyOf(reductions),
+        start);
   }
 
   private static int placeOf(Body body, NaturalLoop loop, int register) {

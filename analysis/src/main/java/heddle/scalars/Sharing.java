@@ -1,6 +1,7 @@
 package heddle.scalars;
 
 import com.google.common.collect.ImmutableMap;
+import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
 import heddle.syntax.Variable;
 import java.util.List;
@@ -11,9 +12,11 @@ import java.util.List;
  * @param counters the variables that move by a fixed step, with that step; for a pointer, in bytes
  * @param privates those that each iteration sets before it reads them, and nothing reads afterwards
  * @param lastValues those whose final value is read afterwards, counters included
+ * @param start what must hold of the variables before the loop for its reductions to be right
  */
 public record Sharing(
     ImmutableMap<Variable, Poly> counters,
     List<Variable> privates,
     List<Variable> lastValues,
-    List<Reduction> reductions) {}
+    List<Reduction> reductions,
+    Condition start) {}

@@ -5,6 +5,8 @@ import heddle.dependence.Premises;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Reason;
 import heddle.diagnostic.Refusal;
+import heddle.loops.Assumptions;
+import heddle.loops.Nest;
 import heddle.loops.Site;
 import heddle.memory.Footprint;
 import heddle.symbolic.Atom;
@@ -35,31 +37,56 @@ public record Finding(Site site, Study study, Verdict verdict) {
           Cause.UNKNOWN_CALL,
           Cause.INDIRECT_SUBSCRIPT);
 
-  /** Analyses a loop for every value of its macros, and failing that for their present values. */
+  /**
+   * Analyses a loop as it stands, and failing that under more and more that a guard could test. If
+   * nothing helps, the verdict is about the loop as it stands.
+   */
   public static Finding of(Subject subject, Site site) {
-    Finding general = of(subject, site, false);
-    Optional<Reason> reason = general.reason();
-    if (reason.isEmpty()
-        || !ABOUT_VALUES.contains(reason.get().cause())
-        || general
-            .study
-            .nest()
-            .steeringValues()
-            .noneMatch(v -> v.mentions(a -> a instanceof Atom.Macro))) {
-      return general;
+    Finding plain = of(subject, site, Assumptions.NONE);
+    Finding latest = plain;
+    for (int round = 0; round < 4 && latest.reason().isPresent(); round++) {
+      Optional<Assumptions> more = latest.moreAssumptions();
+      if (more.isEmpty()) {
+        break;
+      }
+      latest = of(subject, site, more.get());
     }
-    Finding pinned = of(subject, site, true);
-    return pinned.reason().isEmpty() ? pinned : general;
+    return latest.reason().isEmpty() ? latest : plain;
   }
 
-  private static Finding of(Subject subject, Site site, boolean pinMacros) {
-    Study study = new Study(subject, List.of(site), pinMacros);
+  private Optional<Assumptions> moreAssumptions() {
+    Assumptions assumed = study.assumptions();
+    Nest nest = study.nest();
+    Cause cause = reason().orElseThrow().cause();
+    if (assumed.untakenExits().isEmpty() && Exits.canBeTestedFirst(study.subject(), site)) {
+      return Optional.of(assumed.withoutExits(site.source().exits()));
+    }
+    List<Condition> switches =
+        nest.obstacles().stream()
+            .flatMap(
+                obstacle ->
+                    obstacle.domain().conjuncts().stream()
+                        .filter(part -> !part.variesIn(nest.id()))
+                        .limit(1))
+            .toList();
+    if (!switches.isEmpty() && switches.size() == nest.obstacles().size()) {
+      return Optional.of(assumed.with(Condition.any(switches).not()));
+    }
+    boolean hasMacros =
+        nest.steeringValues().anyMatch(value -> value.mentions(atom -> atom instanceof Atom.Macro));
+    return hasMacros && ABOUT_VALUES.contains(cause)
+        ? Optional.of(assumed.withPinnedMacros())
+        : Optional.empty();
+  }
+
+  private static Finding of(Subject subject, Site site, Assumptions assumptions) {
+    Study study = new Study(subject, List.of(site), assumptions);
     try {
-      List<Proof> proof = List.of(study.proofOf(site));
-      Guard guard = new Guard(study);
-      guard.enforce(proof, Condition.always());
-      guard.separate(proof);
-      return new Finding(site, study, new Verdict.Parallel(guard.tests(), proof.get(0)));
+      Proof proof = study.proofOf(site);
+      Enforcement tests =
+          new Enforcement(study, List.of(proof), proof.overlaps(), Condition.always());
+      tests.testData();
+      return new Finding(site, study, new Verdict.Parallel(tests.guard().conditions(), proof));
     } catch (Refusal refusal) {
       Reason reason = refusal.reason();
       return new Finding(

@@ -1,15 +1,12 @@
 package heddle.verdict;
 
+import com.google.common.collect.Iterables;
 import com.google.common.math.BigIntegerMath;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
-import heddle.ir.MacroSymbol;
-import heddle.ir.Routine;
+import heddle.memory.Access;
 import heddle.memory.Bounds;
-import heddle.memory.Footprint;
-import heddle.memory.Footprints;
 import heddle.memory.Ranges;
-import heddle.scalars.Reduction;
 import heddle.solver.Prover;
 import heddle.symbolic.Address;
 import heddle.symbolic.Atom;
@@ -21,7 +18,7 @@ import heddle.symbolic.Poly;
 import heddle.symbolic.Speller;
 import heddle.syntax.Expression;
 import heddle.syntax.Expression.Binary;
-import heddle.syntax.SourceFunction;
+import heddle.syntax.Statement;
 import heddle.syntax.Variable;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -29,9 +26,12 @@ import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Builds the tests that run before a region, to be joined by {@code &&}.
@@ -41,11 +41,8 @@ import java.util.Set;
  * nothing is large enough to overflow.
  */
 public final class Guard {
-  /** The macro that tests two ranges of elements, each given as a pointer, a start and an end. */
-  public static final String APART = "HEDDLE_APART";
-
-  /** The macro that tests whether two pointers of any types are equal. */
-  public static final String SAME = "HEDDLE_SAME";
+  /** The variable that carries the outcome so far past the statements of a guard. */
+  public static final Expression FLAG = Expression.of("heddle_safe");
 
   private static final int WORD_BITS = 63;
 
@@ -57,6 +54,9 @@ public final class Guard {
 
   private final Study study;
   private final List<Expression> tests = new ArrayList<>();
+  private final Set<Expression> conditions = new LinkedHashSet<>();
+  private final Map<String, Statement> declarations = new LinkedHashMap<>();
+  private final List<Statement> statements = new ArrayList<>();
   private final Set<Atom> safe = new HashSet<>();
   private final Set<Atom> pending = new HashSet<>();
   private final Set<Monomial> small = new HashSet<>();
@@ -66,8 +66,19 @@ public final class Guard {
     this.study = study;
   }
 
+  /** What runs before the last tests: declarations, scans, and the tests that precede those. */
+  public List<Statement> setup() {
+    return Stream.concat(declarations.values().stream(), statements.stream()).toList();
+  }
+
+  /** The last tests. */
   public List<Expression> tests() {
     return List.copyOf(tests);
+  }
+
+  /** Everything that is tested, for people to read. */
+  public List<Expression> conditions() {
+    return List.copyOf(conditions);
   }
 
   /** What holds once all the tests so far have passed. */
@@ -83,56 +94,44 @@ public final class Guard {
     return new Speller(study.subject().unit().syntax(), prover()::proves, style);
   }
 
-  private void add(Expression test) {
-    if (!tests.contains(test)) {
+  /** Adds a test that is safe to evaluate after those so far. */
+  public void add(Expression test) {
+    if (conditions.add(test)) {
       tests.add(test);
     }
   }
 
-  /** Adds the tests that some proofs need, those of the study's pinned macros among them. */
-  public void enforce(List<Proof> proofs, Condition alsoNeeded) throws Refusal {
-    pinMacros();
-    List<Proof.Overlap> overlaps = proofs.stream().flatMap(p -> p.overlaps().stream()).toList();
-    Condition conditions = Condition.all(proofs.stream().map(Proof::condition).toList());
-    Condition running = overlaps.isEmpty() ? Condition.always() : study.premises().loopsRun();
-    require(running.and(alsoNeeded).and(conditions));
+  void describe(Expression whatStatementsTest) {
+    conditions.add(whatStatementsTest);
   }
 
-  /** Adds the tests of data that some proofs need. They cost the most, so they come last. */
-  public void separate(List<Proof> proofs) throws Refusal {
-    Footprints footprints = study.footprints(established);
-    for (Proof proof : proofs) {
-      for (Proof.Overlap overlap : proof.overlaps()) {
-        separate(overlap, footprints);
-      }
-      for (Reduction reduction : proof.sharing().reductions()) {
-        if (reduction.needsFiniteStart()) {
-          Expression start = Expression.of(reduction.variable().name());
-          add(new Binary(new Binary(start, "*", Expression.of(0)), "==", Expression.of(0)));
-        }
-      }
+  /** Adds statements that run if the tests so far pass. They may clear {@link #FLAG}. */
+  public void run(List<Statement> more) {
+    declare(new Statement.Declaration("int", FLAG.print(), Expression.of(1)));
+    if (!tests.isEmpty() && !tests.equals(List.of(FLAG))) {
+      statements.add(new Statement.Assignment(FLAG, List.copyOf(tests)));
     }
+    statements.add(Statement.when(FLAG, more));
+    tests.clear();
+    tests.add(FLAG);
   }
 
-  private void pinMacros() throws Refusal {
-    List<SourceFunction.Folded> pins = new ArrayList<>();
-    study.subject().function().folded().stream()
-        .filter(use -> !use.spelling().isEmpty() || study.range().contains(use.offset()))
-        .forEach(pins::add);
-    for (Routine callee : study.nest().callees()) {
-      callee.source().ifPresent(source -> pins.addAll(source.folded()));
+  public void declare(Statement.Declaration declaration) {
+    declarations.putIfAbsent(declaration.name(), declaration);
+  }
+
+  /** A new variable that starts at 0, with a name like the one given. */
+  public Poly declare(String name) {
+    String unique = name;
+    while (declarations.containsKey(unique)) {
+      unique += "_";
     }
-    for (Atom.Macro macro : study.nest().macros()) {
-      MacroSymbol symbol = macro.symbol();
-      pins.add(new SourceFunction.Folded(-1, symbol.spelling(), symbol.value(), symbol.scope()));
-    }
-    for (SourceFunction.Folded pin : pins) {
-      if (pin.spelling().isEmpty() || !pin.scope().contains(study.range().start())) {
-        throw new Refusal(Cause.FOLDED_MACRO.at(pin.offset()));
-      }
-      Expression value = speller(Speller.Style.CODE).spell(Poly.of(pin.value()));
-      add(new Binary(Expression.of(pin.spelling()), "==", value));
-    }
+    return declareCounter(unique);
+  }
+
+  Poly declareCounter(String name) {
+    declare(new Statement.Declaration("long long", name, Expression.of(0)));
+    return Poly.of(new Atom.Local(name));
   }
 
   /** Adds a condition, without the parts that go without saying. */
@@ -158,27 +157,40 @@ public final class Guard {
         .isPresent();
   }
 
-  /** Adds the test that two footprints don't meet. */
-  public void separate(Proof.Overlap overlap, Footprints footprints) throws Refusal {
-    List<Expression> arguments = new ArrayList<>();
-    for (Base base : List.of(overlap.first(), overlap.second())) {
-      Footprint footprint = footprints.of(base);
-      Optional<Bounds> bounds = footprint.bounds().or(footprint::whole);
-      if (bounds.isEmpty()) {
-        throw new Refusal(
-            Cause.MAY_OVERLAP.at(
-                footprint.unbounded().get(0).offset(),
-                study.nameOf(overlap.first()),
-                study.nameOf(overlap.second())));
+  /** A subscript for an address to be computed from. One that no access reaches may be huge. */
+  Expression subscript(Poly value, boolean reached) throws Refusal {
+    return spell(value, reached ? WORD_BITS + 1 : ADDRESS_BITS);
+  }
+
+  /** A scalar in memory, safe to read and write after the tests so far. */
+  public Expression place(Address address, long bytes) throws Refusal {
+    prepare(address);
+    return speller(Speller.Style.CODE).place(address, bytes);
+  }
+
+  /** Prepares all of a value that doesn't change in the region, for a scan to compute the rest. */
+  void prepareFixedParts(Poly value) throws Refusal {
+    for (Atom atom : value.factors()) {
+      if (!Poly.of(atom).variesIn(study.nest().id())) {
+        prepare(atom);
+        continue;
       }
-      int bits = bounds.get().exact() ? WORD_BITS + 1 : ADDRESS_BITS;
-      arguments.add(pointerTo(base));
-      arguments.add(spell(bounds.get().low(), bits));
-      arguments.add(spell(bounds.get().high().plus(1), bits));
+      for (Poly operand : atom.operands()) {
+        prepareFixedParts(operand);
+      }
+      if (atom instanceof Atom.Load load) {
+        prepareFixedParts(load.address().base());
+      }
+      require(domainOf(atom));
     }
-    Expression apart = new Expression.Call(APART, arguments);
-    Expression same = new Expression.Call(SAME, List.of(arguments.get(0), arguments.get(3)));
-    add(overlap.orSame() ? new Binary(same, "||", apart) : apart);
+  }
+
+  void prepareFixedParts(Base base) throws Refusal {
+    if (base instanceof Base.Loaded loaded && !base.isFixedIn(study.nest().id())) {
+      prepareFixedParts(loaded.address().base());
+    } else {
+      pointerTo(base);
+    }
   }
 
   /** Adds the test that a product of values stays below a limit, computed in floating point. */
@@ -386,6 +398,17 @@ public final class Guard {
 
   /** Makes an address safe to load from, by testing that the region would load from it. */
   private void prepare(Address address) throws Refusal {
+    // The nest says where the region loads only if nothing before that load has wrapped around.
+    int turn = turnOf(address);
+    require(
+        study
+            .requirements()
+            .select(
+                part ->
+                    part.atoms()
+                        .noneMatch(
+                            atom ->
+                                atom instanceof Atom.Load load && turnOf(load.address()) >= turn)));
     prepare(address.base());
     for (Poly part : address.rows()) {
       prepare(part, WORD_BITS);
@@ -402,6 +425,7 @@ public final class Guard {
     List<Condition> occasions =
         study.nest().accesses().stream()
             .filter(access -> access.address().equals(address))
+            .filter(this::precedesEveryExit)
             .flatMap(
                 access ->
                     Ranges.of(Poly.ZERO, access.domain(), study.nest().id(), prover()).stream())
@@ -414,6 +438,17 @@ public final class Guard {
     if (occasions.stream().noneMatch(prover()::proves)) {
       require(occasions.get(0));
     }
+  }
+
+  private int turnOf(Address address) {
+    return Iterables.indexOf(study.nest().accesses(), access -> access.address().equals(address));
+  }
+
+  /** The nest takes its exits not to happen, but they may be what keeps the loop from a load. */
+  private boolean precedesEveryExit(Access access) {
+    return study.assumptions().untakenExits().stream()
+            .allMatch(exit -> access.offset() < exit.statement().start())
+        || access.offset() < study.assumptions().untakenExits().get(0).condition().end();
   }
 
   private void checkVisible(Variable variable) throws Refusal {

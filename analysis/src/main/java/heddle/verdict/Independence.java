@@ -5,6 +5,7 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
 import heddle.dependence.Cascade;
 import heddle.diagnostic.Cause;
+import heddle.diagnostic.Reason;
 import heddle.diagnostic.Refusal;
 import heddle.ir.Detail;
 import heddle.ir.Instruction;
@@ -20,7 +21,6 @@ import heddle.symbolic.Base;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
 import heddle.symbolic.Shape;
-import heddle.syntax.SourceLoop;
 import heddle.syntax.Variable;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -44,7 +44,7 @@ final class Independence {
   private final Cascade cascade;
   private final List<Proof.Overlap> overlaps = new ArrayList<>();
   private Condition condition = Condition.always();
-  private int pairs;
+  private int tested;
 
   Independence(Study study, Site site) {
     this.study = study;
@@ -56,10 +56,10 @@ final class Independence {
 
   Proof prove() throws Refusal {
     if (!nest.obstacles().isEmpty()) {
-      throw new Refusal(nest.obstacles().get(0));
+      throw new Refusal(nest.obstacles().get(0).reason());
     }
     Loop loop = study.loopAt(site);
-    checkExits();
+    Exits.check(study, site);
     Sharing sharing = Scalars.sharingOf(body, site, loop, study.subject().exactFloat());
     if (loop.count().isEmpty()) {
       throw new Refusal(Cause.UNCOUNTED.at(-1));
@@ -82,30 +82,74 @@ final class Independence {
         byBase.put(access.base(), access);
       }
     }
+    RemedySearch remedies = new RemedySearch(study, site, loop);
     List<Base> bases = List.copyOf(byBase.keySet());
     for (Base base : bases) {
-      compare(loop, byBase.get(base), byBase.get(base), Poly.ZERO);
+      order(loop, byBase.get(base), remedies);
     }
+    List<List<Base>> pairs = new ArrayList<>();
     for (int i = 0; i < bases.size(); i++) {
       for (Base other : bases.subList(i + 1, bases.size())) {
-        separate(loop, byBase.get(bases.get(i)), byBase.get(other));
+        if (study.mayClobber(byBase.get(bases.get(i)), byBase.get(other))) {
+          pairs.add(List.of(bases.get(i), other));
+        }
       }
     }
+    leaveToInspector(pairs, byBase, remedies);
+    for (List<Base> pair : pairs) {
+      separate(
+          loop,
+          byBase.get(pair.get(0)),
+          byBase.get(pair.get(1)),
+          pair.stream().anyMatch(remedies::treats));
+    }
     separateInitializer(loop, byBase);
-    return new Proof(condition, overlaps.stream().distinct().toList(), sharing);
+    return new Proof(
+        loop, condition, overlaps.stream().distinct().toList(), sharing, remedies.found());
   }
 
-  private void checkExits() throws Refusal {
-    int test = body.flow().testOf(site.blocks());
-    List<Integer> exits = body.flow().exitsOf(site.blocks());
-    if (exits.size() > 1 || site.source().is(SourceLoop.Trait.HAS_EXIT)) {
-      int place =
-          exits.stream()
-              .filter(block -> block != test)
-              .map(block -> body.block(block).terminator().offset())
-              .findFirst()
-              .orElse(-1);
-      throw new Refusal(Cause.EARLY_EXIT.at(place));
+  /** Settles the accesses of one base among themselves. */
+  private void order(Loop loop, List<Access> accesses, RemedySearch remedies) throws Refusal {
+    Condition before = condition;
+    List<Access> rest = remedies.accumulate(accesses, condition);
+    try {
+      compare(loop, rest, rest, Poly.ZERO);
+    } catch (Refusal refusal) {
+      condition = before;
+      Cause cause = refusal.reason().cause();
+      boolean irregular = cause == Cause.INDIRECT_SUBSCRIPT || cause == Cause.UNKNOWN_POINTER;
+      if (rest.size() < accesses.size() || accesses.get(0).base() instanceof Base.Anonymous) {
+        throw refusal;
+      }
+      if (remedies.privatize(accesses, condition) || (irregular && remedies.scatter(accesses))) {
+        return;
+      }
+      if (!irregular) {
+        throw refusal;
+      }
+      remedies.inspect(accesses.get(0).base(), refusal.reason());
+    }
+  }
+
+  /** Hands the inspector each pair with a base that it lists anyway, or that has no fixed place. */
+  private void leaveToInspector(
+      List<List<Base>> pairs, ListMultimap<Base, Access> byBase, RemedySearch remedies)
+      throws Refusal {
+    for (int i = 0; i < pairs.size(); i++) {
+      List<Base> pair = pairs.get(i);
+      Optional<Base> loose =
+          pair.stream()
+              .filter(base -> remedies.isInspected(base) || !base.isFixedIn(nest.id()))
+              .findFirst();
+      if (loose.isPresent()) {
+        Reason otherwise = Cause.UNKNOWN_POINTER.at(byBase.get(loose.get()).get(0).offset());
+        if (pair.stream().anyMatch(remedies::treats)) {
+          throw new Refusal(otherwise);
+        }
+        pair.forEach(base -> remedies.inspect(base, otherwise));
+        pairs.remove(i);
+        i = -1;
+      }
     }
   }
 
@@ -148,7 +192,7 @@ final class Independence {
         throw new Refusal(Cause.UNKNOWN_POINTER.at(write.offset()));
       }
       for (Access other : distinct(others)) {
-        if (++pairs > MAX_PAIRS) {
+        if (++tested > MAX_PAIRS) {
           throw new Refusal(Cause.TOO_COMPLEX.at(-1));
         }
         Cascade.Outcome outcome = cascade.test(loop, write, other, shift, condition);
@@ -180,19 +224,21 @@ final class Independence {
     return kept.values().stream().sorted(Comparator.comparing(Access::write)).toList();
   }
 
-  private void separate(Loop loop, List<Access> left, List<Access> right) throws Refusal {
+  /**
+   * Settles two bases that may overlap.
+   *
+   * @param strictly whether they must not overlap at all, even within one iteration
+   */
+  private void separate(Loop loop, List<Access> left, List<Access> right, boolean strictly)
+      throws Refusal {
     Base a = left.get(0).base();
     Base b = right.get(0).base();
-    if (!(mayClobber(left, right) || mayClobber(right, left))
-        || study.origins().areIndependent(a, b)) {
-      return;
-    }
     for (Access access : List.of(left.get(0), right.get(0))) {
       if (!access.base().isFixedIn(nest.id())) {
         throw new Refusal(Cause.UNKNOWN_POINTER.at(access.offset()));
       }
     }
-    boolean steers = nest.steeringBases().contains(a) || nest.steeringBases().contains(b);
+    boolean steers = strictly || study.frozenBases().contains(a) || study.frozenBases().contains(b);
     Optional<Poly> distance = study.origins().distance(a, b).filter(Poly::isConstant);
     if (distance.isPresent() && !steers) {
       compare(loop, left, right, distance.get());
@@ -209,18 +255,12 @@ final class Independence {
         for (Base written : inLoop.keySet()) {
           if (written.equals(read.base())) {
             compare(loop, inLoop.get(written), List.of(read), Poly.ZERO);
-          } else {
-            separate(loop, inLoop.get(written), List.of(read));
+          } else if (study.mayClobber(inLoop.get(written), List.of(read))) {
+            separate(loop, inLoop.get(written), List.of(read), true);
           }
         }
       }
     }
-  }
-
-  private static boolean mayClobber(List<Access> writers, List<Access> others) {
-    return writers.stream()
-        .filter(Access::write)
-        .anyMatch(write -> others.stream().anyMatch(other -> write.mayAlias(other.aliasType())));
   }
 
   /** Whether the loop stays parallel if two pointers are equal, as in {@code a[i] = 2 * b[i]}. */

@@ -1,5 +1,6 @@
 package heddle.verdict;
 
+import heddle.loops.Loop;
 import heddle.scalars.Sharing;
 import heddle.symbolic.Base;
 import heddle.symbolic.Condition;
@@ -10,7 +11,8 @@ import java.util.List;
  *
  * @param overlaps the pairs of bases that nothing but a test can tell apart
  */
-public record Proof(Condition condition, List<Overlap> overlaps, Sharing sharing) {
+public record Proof(
+    Loop loop, Condition condition, List<Overlap> overlaps, Sharing sharing, Remedies remedies) {
   /**
    * Two bases whose footprints must not meet.
    *

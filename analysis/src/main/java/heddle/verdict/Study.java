@@ -1,13 +1,17 @@
 package heddle.verdict;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import heddle.dependence.Premises;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
+import heddle.loops.Assumptions;
 import heddle.loops.Loop;
 import heddle.loops.Nest;
 import heddle.loops.Site;
 import heddle.loops.Surroundings;
+import heddle.memory.Access;
 import heddle.memory.Footprints;
 import heddle.memory.Origins;
 import heddle.solver.Prover;
@@ -20,28 +24,27 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A loop or a run of neighbouring loops, evaluated, and what is known where it starts. */
 public final class Study {
   private final Subject subject;
   private final List<Site> sites;
-  private final boolean pinsMacros;
+  private final Assumptions assumptions;
   private final Nest nest;
   private final Surroundings surroundings;
   private final Premises premises;
   private final Map<Condition, Footprints> footprints = new HashMap<>();
   private final Map<Integer, Proof> proofs = new HashMap<>();
+  private @Nullable Condition requirements;
 
-  /**
-   * Evaluates a region.
-   *
-   * @param pinsMacros whether to take macros at their present values, which the guard then tests
-   */
-  public Study(Subject subject, List<Site> sites, boolean pinsMacros) {
+  /** Evaluates a region. */
+  public Study(Subject subject, List<Site> sites, Assumptions assumptions) {
     this.subject = subject;
     this.sites = sites;
-    this.pinsMacros = pinsMacros;
-    this.nest = subject.nests().nestOf(sites.get(0), Iterables.getLast(sites), pinsMacros);
+    this.assumptions = assumptions;
+    this.nest = subject.nests().nestOf(sites.get(0), Iterables.getLast(sites), assumptions);
     this.surroundings = subject.nests().surroundingsOf(sites.get(0));
     this.premises = new Premises(nest, new Prover(subject.solver(), surroundings.facts()));
   }
@@ -62,8 +65,34 @@ public final class Study {
     return rangeOf(sites);
   }
 
-  public boolean pinsMacros() {
-    return pinsMacros;
+  public Assumptions assumptions() {
+    return assumptions;
+  }
+
+  /** Whether a write through one of two bases may reach what is touched through the other. */
+  public boolean mayClobber(List<Access> left, List<Access> right) {
+    return left.stream()
+            .anyMatch(
+                a ->
+                    right.stream()
+                        .anyMatch(b -> (a.write() || b.write()) && a.mayAlias(b.aliasType())))
+        && !origins().areIndependent(left.get(0).base(), right.get(0).base());
+  }
+
+  /** The bases that are read before the region runs, and that it therefore must not write. */
+  ImmutableSet<Base> frozenBases() {
+    return Stream.concat(
+            nest.steeringBases().stream(),
+            nest.accesses().stream()
+                .filter(read -> Exits.isInTest(read, assumptions))
+                .map(Access::base))
+        .collect(ImmutableSet.toImmutableSet());
+  }
+
+  /** A name for something of Heddle's own that belongs to a base. */
+  public String identifierFor(Base base) {
+    CharMatcher word = CharMatcher.forPredicate(Character::isLetterOrDigit);
+    return "heddle_" + word.negate().trimAndCollapseFrom(nameOf(base), '_');
   }
 
   public Nest nest() {
@@ -105,6 +134,13 @@ public final class Study {
 
   /** What must hold before the region for its nest to be true of it. */
   public Condition requirements() throws Refusal {
+    if (requirements == null) {
+      requirements = findRequirements();
+    }
+    return requirements;
+  }
+
+  private Condition findRequirements() throws Refusal {
     Condition all = Condition.always();
     for (Nest.Requirement requirement : nest.requirements()) {
       Optional<Condition> test =

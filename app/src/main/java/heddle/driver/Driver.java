@@ -12,7 +12,6 @@ import heddle.diagnostic.Cause;
 import heddle.diagnostic.Reason;
 import heddle.directives.Conditionals;
 import heddle.directives.Pragmas;
-import heddle.edit.Insertion;
 import heddle.edit.Stripped;
 import heddle.emit.Emitter;
 import heddle.ir.Unit;
@@ -101,16 +100,10 @@ public final class Driver {
         new Statistics(
             outermost.stream().mapToInt(LoopResults::accessesSeen).sum(),
             outermost.stream().mapToInt(LoopResults::accessesBounded).sum(),
-            regions.stream().mapToInt(emitter::directivesIn).sum(),
+            regions.stream().mapToInt(region -> emitter.pragmasOf(region).size()).sum(),
             (int) regions.stream().filter(region -> !region.guard().isEmpty()).count());
     return FileResult.annotated(
-        path, input.bytes(), render(regions), notes(regions), loops, statistics);
-  }
-
-  private byte[] render(List<Region> regions) {
-    List<Insertion> insertions = new ArrayList<>(emitter.prologueFor(regions));
-    regions.forEach(region -> insertions.addAll(emitter.insertionsFor(region)));
-    return Insertion.apply(unit.source().bytes(), insertions);
+        path, input.bytes(), emitter.render(regions), notes(regions), loops, statistics);
   }
 
   /** The regions with which the file still compiles, found by halving. */
@@ -118,13 +111,17 @@ public final class Driver {
     List<Problem> problems =
         regions.isEmpty()
             ? List.of()
-            : FrontEnd.check(path, render(regions), backend.checkFlags(options));
+            : FrontEnd.check(path, emitter.renderForCheck(regions), backend.checkFlags(options));
     if (problems.isEmpty()) {
       return regions;
     }
     if (regions.size() == 1) {
-      String fault = "its directive doesn't compile: " + problems.get(0).message();
-      dropped.put(regions.get(0).range(), Cause.INTERNAL_FAULT.at(-1, fault));
+      String error = problems.get(0).message();
+      dropped.put(
+          regions.get(0).range(),
+          error.startsWith(Emitter.MACRO_ERROR)
+              ? Cause.MACRO_IN_DIRECTIVE.at(-1, error.substring(Emitter.MACRO_ERROR.length()))
+              : Cause.INTERNAL_FAULT.at(-1, "its directive doesn't compile: " + error));
       return List.of();
     }
     int half = regions.size() / 2;
@@ -137,7 +134,7 @@ public final class Driver {
   private List<String> notes(List<Region> regions) {
     boolean wakes =
         new Pragmas(unit.syntax()).hasDialect(backend.word())
-            || new Conditionals(unit.syntax()).tests(backend.macro());
+            || new Conditionals(unit).tests(backend.macro());
     return regions.isEmpty() || !wakes
         ? List.of()
         : List.of(

@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** The verdicts and the plan of every function of a file. A fault costs one loop. */
 final class FileAnalysis {
@@ -50,6 +51,20 @@ final class FileAnalysis {
         analyse(function, bodies.get(function.range()));
       }
     }
+    if (profile.device()) {
+      dropRegionsInDeviceCode();
+    }
+  }
+
+  /** Offloading doesn't nest, so a function that a kernel calls keeps its own loops serial. */
+  private void dropRegionsInDeviceCode() {
+    List<Range> callees = regions.stream().flatMap(region -> region.callees().stream()).toList();
+    Predicate<Range> onDevice =
+        range -> callees.stream().anyMatch(callee -> callee.contains(range));
+    regions.removeIf(region -> onDevice.test(region.range()));
+    Reason reason = Cause.NOT_ON_DEVICE.at(-1, "a directive in a function that a kernel calls");
+    outcomes.replaceAll(
+        outcome -> onDevice.test(outcome.loop().range()) ? outcome.leftFor(reason) : outcome);
   }
 
   List<Outcome> outcomes() {

@@ -16,6 +16,7 @@ import heddle.syntax.Range;
 import heddle.syntax.SourceLoop;
 import heddle.syntax.SourceText;
 import heddle.verdict.Finding;
+import heddle.verdict.Remedies;
 import heddle.verdict.Study;
 import heddle.verdict.Verdict;
 import java.util.ArrayList;
@@ -56,6 +57,8 @@ final class LoopResults {
           parallel.guard().isEmpty() ? LoopResult.Verdict.PARALLEL : LoopResult.Verdict.GUARDED;
       parallel.guard().forEach(test -> conditions.add(test.print()));
       describe(parallel.proof().sharing(), clauses, notes);
+      describe(
+          parallel.proof().remedies(), outcome.finding().orElseThrow().study(), clauses, notes);
     }
     reason.map(why -> why.cause().hint()).filter(hint -> !hint.isEmpty()).ifPresent(notes::add);
     int start = stripped.inputOffset(range.start());
@@ -113,6 +116,24 @@ final class LoopResults {
                 + name
                 + "`; --exact-float forbids that");
       }
+    }
+  }
+
+  private static void describe(
+      Remedies remedies, Study study, List<String> clauses, List<String> notes) {
+    for (Remedies.Accumulator total : remedies.accumulators()) {
+      String cell = study.prose().place(total.cell().address(), total.cell().bytes()).print();
+      clauses.add("reduction(" + total.operator().spelling() + " : " + cell + ")");
+    }
+    remedies
+        .scratches()
+        .forEach(scratch -> clauses.add("private(" + scratch.variable().name() + ")"));
+    SourceText source = study.subject().unit().source();
+    remedies
+        .atomics()
+        .forEach(update -> clauses.add("atomic(" + source.text(update.text().target()) + ")"));
+    if (remedies.reordersFloats()) {
+      notes.add("threads reorder floating-point operations on memory; --exact-float forbids that");
     }
   }
 

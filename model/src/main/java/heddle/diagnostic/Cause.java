@@ -19,7 +19,7 @@ public enum Cause {
       "it calls `%s`, whose effects aren't known",
       "define the function in this file, or move the call out of the loop"),
   INDIRECT_CALL("it calls through a pointer, or runs assembly", "call the function by name"),
-  RECURSION("it calls `%s`, which is recursive", ""),
+  RECURSION("it calls `%s`, which is recursive and touches memory", ""),
   ERRNO("`%s` may set errno or a floating-point flag, and this function reads them", ""),
   ORDERED_ACCESS("it has a volatile or atomic access", ""),
   THREAD_LOCAL("it uses thread-local data", "copy the value to a local variable before the loop"),
@@ -46,6 +46,10 @@ public enum Cause {
       "write it as `for (i = a; i < b; i += c)`"),
   IN_MACRO("it is part of a macro, where a directive can't go", "write the loop out"),
   TOO_SMALL("it has too little work to pay for %s", "lower --min-work to annotate it anyway"),
+  SHARED_SCRATCH(
+      "each thread needs its own `%s`, and no copy can take its name here",
+      "declare it inside the loop"),
+  MACRO_IN_DIRECTIVE("`%s` is a macro here, and the directive needs that word", "rename the macro"),
   UNCOPYABLE("its guard needs a second copy of it, and %s can't be copied", ""),
   PREPROCESSOR("its function defines or includes something between conditional lines", ""),
   INEXACT_TRANSFER(

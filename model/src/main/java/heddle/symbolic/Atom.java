@@ -55,6 +55,8 @@ public sealed interface Atom {
 
     R location(Location atom);
 
+    R local(Local atom);
+
     R counter(Counter atom);
 
     R unknown(Unknown atom);
@@ -137,6 +139,24 @@ public sealed interface Atom {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.location(this);
+    }
+  }
+
+  /** A {@code long long} variable that Heddle declares itself, for a count of elements. */
+  record Local(String name) implements Atom {
+    @Override
+    public String key() {
+      return name;
+    }
+
+    @Override
+    public Interval range() {
+      return Interval.ofBits(47, true);
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.local(this);
     }
   }
 

@@ -63,6 +63,15 @@ public final class Speller {
     return new Binary(side(sides.left(), cast), sides.operator(), side(sides.right(), cast));
   }
 
+  private Expression withoutBranches(Condition condition) {
+    if (condition instanceof Condition.All all) {
+      return Expression.join("&", all.parts().stream().map(this::withoutBranches).toList());
+    }
+    return condition instanceof Condition.Any any
+        ? Expression.join("|", any.parts().stream().map(this::withoutBranches).toList())
+        : spell(condition);
+  }
+
   private Expression side(Poly value, boolean cast) {
     return cast ? signed(value) : spell(value);
   }
@@ -182,6 +191,9 @@ public final class Speller {
   }
 
   private Expression number(BigInteger value, boolean wide) {
+    if (style == Style.CODE && value.equals(BigInteger.valueOf(Long.MIN_VALUE))) {
+      return new Binary(number(value.add(BigInteger.ONE), true), "-", Expression.of(1));
+    }
     if (value.signum() < 0) {
       return new Prefix("-", number(value.negate(), wide));
     }
@@ -205,7 +217,10 @@ public final class Speller {
   }
 
   private static boolean isLong(Atom atom) {
-    return !isComputed(atom) && atom.range().low().bitLength() > 32;
+    if (atom instanceof Atom.Operation operation) {
+      return operation.operator() == Atom.Operator.MIN || operation.operator() == Atom.Operator.MAX;
+    }
+    return atom instanceof Atom.Choice || atom.range().low().bitLength() > 32;
   }
 
   private static boolean isComputed(Atom atom) {
@@ -295,6 +310,11 @@ public final class Speller {
     }
 
     @Override
+    public Expression local(Atom.Local atom) {
+      return Expression.of(atom.name());
+    }
+
+    @Override
     public Expression counter(Atom.Counter atom) {
       return unnamed();
     }
@@ -316,32 +336,32 @@ public final class Speller {
       Expression a = exact.signed(atom.left());
       Expression b = exact.signed(atom.right());
       return switch (atom.operator()) {
-        case MIN -> extreme("min", a, "<", b);
-        case MAX -> extreme("max", a, ">", b);
+        case MIN -> call("min", a, b);
+        case MAX -> call("max", a, b);
         case DIVIDE -> new Binary(a, "/", b);
         case REMAINDER -> new Binary(a, "%", b);
         case SHIFT -> new Binary(exact.number(BigInteger.ONE, true), "<<", b);
-        case FLOOR -> {
-          if (known.test(Condition.nonNegative(atom.left()))) {
-            yield new Binary(a, "/", b);
-          }
-          Expression lowered = exact.signed(atom.left().minus(atom.right()).plus(1));
-          yield new Binary(
-              new Expression.Conditional(new Binary(a, "<", ZERO), lowered, a), "/", b);
-        }
+        case FLOOR ->
+            known.test(Condition.nonNegative(atom.left()))
+                ? new Binary(a, "/", b)
+                : call("floor", a, b);
       };
     }
 
-    private Expression extreme(String name, Expression a, String operator, Expression b) {
-      return style == Style.PROSE
-          ? new Expression.Call(name, List.of(a, b))
-          : new Expression.Conditional(new Binary(a, operator, b), a, b);
+    /** A function names each operand once, and has no branch, which Clang 19 dies of in a map. */
+    private Expression call(String name, Expression... operands) {
+      return new Expression.Call(style == Style.PROSE ? name : "heddle_" + name, List.of(operands));
     }
 
     @Override
     public Expression choice(Atom.Choice atom) {
-      return new Expression.Conditional(
-          spell(atom.test()), signed(atom.then()), signed(atom.otherwise()));
+      Speller exact =
+          style == Style.ESTIMATE ? new Speller(syntax, known, Style.CODE) : Speller.this;
+      Expression then = exact.signed(atom.then());
+      Expression otherwise = exact.signed(atom.otherwise());
+      return style == Style.PROSE
+          ? new Expression.Conditional(spell(atom.test()), then, otherwise)
+          : call("pick", exact.withoutBranches(atom.test()), then, otherwise);
     }
 
     @Override

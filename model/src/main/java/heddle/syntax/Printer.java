@@ -7,6 +7,7 @@ final class Printer {
   static final int ANY = 0;
   static final int CONJUNCT = 2;
 
+  private static final int BITWISE = 3;
   private static final int COMPARISON = 4;
   private static final int SHIFT = 5;
   private static final int PREFIX = 8;
@@ -18,8 +19,9 @@ final class Printer {
   static String print(Expression expression, int context) {
     if (expression instanceof Expression.Binary binary) {
       int own = precedence(binary.operator());
-      int left = own == COMPARISON ? own + 1 : own == SHIFT ? PREFIX : own;
-      int right = own == SHIFT ? PREFIX : own + 1;
+      boolean confusing = own == SHIFT || own == BITWISE;
+      int left = confusing ? PREFIX : own == COMPARISON ? own + 1 : own;
+      int right = confusing ? PREFIX : own + 1;
       String text =
           operand(binary.left(), left, binary.operator())
               + (" " + binary.operator() + " ")
@@ -68,6 +70,7 @@ final class Printer {
     return switch (operator) {
       case "||" -> 1;
       case "&&" -> CONJUNCT;
+      case "&", "|" -> BITWISE;
       case "==", "!=", "<", "<=", ">", ">=" -> COMPARISON;
       case "<<" -> SHIFT;
       case "+", "-" -> 6;

@@ -4,12 +4,15 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Lists;
 import heddle.syntax.Range;
 import heddle.syntax.SourceText;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** Places marked text in a file, indented like its neighbours and with their line ends. */
 public final class Layout {
@@ -120,6 +123,24 @@ public final class Layout {
     return new Insertion(offset - indent.length(), marked.replace("\n", lineEndAt(offset)));
   }
 
+  /** Definitions at the start of a line, under a hash. */
+  public Insertion blockAt(int lineStart, String definitions) {
+    String span = "\n" + definitions + "\n";
+    String marked = Markers.COPY + Markers.hash(span) + Markers.CLOSE + span + Markers.END + "\n";
+    return new Insertion(lineStart, marked.replace("\n", lineEndAt(lineStart)));
+  }
+
+  /** Whether a range is nothing but white space and comments. */
+  public boolean holdsNoCode(Range range) {
+    StringBuilder rest = new StringBuilder(text.substring(range.start(), range.end()));
+    for (Range comment : Lists.reverse(comments)) {
+      if (range.contains(comment)) {
+        rest.delete(comment.start() - range.start(), comment.end() - range.start());
+      }
+    }
+    return rest.toString().isBlank();
+  }
+
   private Insertion inline(int offset, List<String> lines) {
     String span = "\n" + String.join("\n", lines) + "\n" + indentAt(offset);
     String marked = Markers.INLINE + Markers.hash(span) + Markers.CLOSE + span + Markers.RESUME;
@@ -130,7 +151,32 @@ public final class Layout {
    * The lines of a range, one level deeper, with more lines before some of its tokens.
    *
    * @param before the lines to put before each offset, in order of offset
+   * @param replacements new text for some ranges in it
    */
+  public List<String> copyOf(
+      Range range, SortedMap<Integer, List<String>> before, Map<Range, String> replacements) {
+    if (replacements.isEmpty()) {
+      return copyOf(range, before);
+    }
+    StringBuilder changed = new StringBuilder(text);
+    replacements.entrySet().stream()
+        .sorted(Comparator.comparingInt(each -> -each.getKey().start()))
+        .forEach(
+            each -> changed.replace(each.getKey().start(), each.getKey().end(), each.getValue()));
+    SortedMap<Integer, List<String>> moved = new TreeMap<>();
+    before.forEach((offset, lines) -> moved.put(offset + growthUpTo(offset, replacements), lines));
+    return new Layout(new SourceText(changed.toString().getBytes(ISO_8859_1)))
+        .copyOf(
+            new Range(range.start(), range.end() + growthUpTo(range.end(), replacements)), moved);
+  }
+
+  private static int growthUpTo(int offset, Map<Range, String> replacements) {
+    return replacements.entrySet().stream()
+        .filter(each -> each.getKey().end() <= offset)
+        .mapToInt(each -> each.getValue().length() - (each.getKey().end() - each.getKey().start()))
+        .sum();
+  }
+
   public List<String> copyOf(Range range, SortedMap<Integer, List<String>> before) {
     String step = text.substring(range.start(), range.end()).contains("R\"") ? "" : stepIn(range);
     List<String> lines = new ArrayList<>();

@@ -13,6 +13,14 @@ public interface Dialect {
   /** The directive of a loop that is one of a kernel's lanes. */
   Pragma lane(Kernel lane);
 
+  /** The directive before a statement that must update memory atomically. */
+  Pragma atomic();
+
+  /** The directive before the definition of a function that a kernel calls, if one is needed. */
+  default Optional<Pragma> callee() {
+    return Optional.empty();
+  }
+
   /** The directive that keeps a region's data on the device, if its kernels don't move it. */
   Optional<Pragma> data(Region region);
 }

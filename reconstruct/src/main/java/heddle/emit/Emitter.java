@@ -1,12 +1,9 @@
 package heddle.emit;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
-import com.google.common.base.Splitter;
-import com.google.common.io.Resources;
-import heddle.directives.Conditionals;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.MultimapBuilder;
 import heddle.edit.Insertion;
 import heddle.edit.Layout;
 import heddle.ir.Unit;
@@ -14,19 +11,23 @@ import heddle.plan.Kernel;
 import heddle.plan.Region;
 import heddle.syntax.Expression;
 import heddle.syntax.Range;
-import heddle.syntax.SourceText;
-import heddle.verdict.Guard;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import heddle.syntax.Statement;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Turns regions into insertions: directives in place, or a guarded copy before the original. */
 public final class Emitter {
+  /** Starts the error that {@link #renderForCheck} plants. */
+  public static final String MACRO_ERROR = "a macro: ";
+
   private static final int LINE_WIDTH = 98;
   private static final int MIN_WIDTH = 60;
 
@@ -40,57 +41,75 @@ public final class Emitter {
     this.layout = new Layout(unit.source());
   }
 
-  public List<Insertion> insertionsFor(Region region) {
-    return region.copied() ? copy(region) : inPlace(region);
+  /** The file with some regions annotated. */
+  public byte[] render(List<Region> regions) {
+    return render(regions, new ArrayList<>());
   }
 
-  public int directivesIn(Region region) {
-    return (dialect.data(region).isPresent() ? 1 : 0)
-        + region.kernels().stream()
-            .mapToInt(kernel -> dialect.kernel(kernel, region).size() + kernel.lanes().size())
-            .sum();
-  }
-
-  /** The definitions of the macros that some regions' guards use. */
-  public List<Insertion> prologueFor(List<Region> regions) {
-    String guards =
-        regions.stream().flatMap(r -> r.guard().stream()).map(Expression::print).collect(joining());
-    List<String> definitions =
-        Stream.of(Guard.APART, Guard.SAME)
-            .filter(macro -> guards.contains(macro + "("))
-            .flatMap(macro -> Splitter.on("\n\n").splitToStream(resource(macro + ".h").strip()))
-            .toList();
-    return definitions.isEmpty() ? List.of() : List.of(layout.linesAt(top(), "", definitions));
-  }
-
-  private static String resource(String name) {
-    try {
-      return Resources.toString(Resources.getResource(Emitter.class, name), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  /**
+   * The same, for a compiler to check. Compilers expand macros in directives, so it also has an
+   * {@code #error} with {@link #MACRO_ERROR} and the word, for each of their words that is one.
+   */
+  public byte[] renderForCheck(List<Region> regions) {
+    List<Insertion> probes = new ArrayList<>();
+    for (Region region : regions) {
+      List<String> lines = new ArrayList<>();
+      for (String word :
+          pragmasOf(region).values().stream().flatMap(Pragma::words).distinct().toList()) {
+        // The usual `max(a, b)` does no harm where no parenthesis follows, and is 0 in an #if.
+        lines.add((word.equals("min") || word.equals("max") ? "#if " : "#ifdef ") + word);
+        lines.addAll(List.of("#error " + MACRO_ERROR + word, "#endif"));
+      }
+      probes.add(layout.linesBefore(region.range().start(), lines));
     }
+    return render(regions, probes);
   }
 
-  /** After the last unconditional {@code #include} above the first function, or else the start. */
-  private int top() {
-    SourceText source = unit.source();
-    Conditionals conditionals = new Conditionals(unit.syntax());
-    int code = unit.syntax().functions().stream().mapToInt(f -> f.range().start()).min().orElse(0);
-    return unit.syntax().directives().stream()
-        .filter(line -> line.name().equals("include") && line.range().end() < code)
-        .filter(line -> conditionals.isUnconditional(line.range().start()))
-        .filter(line -> layout.endsLine(line.range().end()))
-        .mapToInt(line -> source.lineStart(source.line(line.range().end() - 1) + 1))
-        .max()
-        .orElse(source.start());
+  private byte[] render(List<Region> regions, List<Insertion> insertions) {
+    regions.stream()
+        .flatMap(region -> region.callees().stream())
+        .distinct()
+        .forEach(
+            callee ->
+                dialect
+                    .callee()
+                    .ifPresent(
+                        pragma ->
+                            insertions.add(
+                                layout.linesBefore(
+                                    callee.start(), List.of(pragma.print(LINE_WIDTH))))));
+    regions.forEach(region -> insertions.addAll(region.copied() ? copy(region) : inPlace(region)));
+    Prologue.of(insertions, unit, layout).ifPresent(prologue -> insertions.add(0, prologue));
+    return Insertion.apply(unit.source().bytes(), insertions);
+  }
+
+  /** A region's directives, by the offset that they go before. */
+  public ListMultimap<Integer, Pragma> pragmasOf(Region region) {
+    ListMultimap<Integer, Pragma> pragmas = MultimapBuilder.treeKeys().arrayListValues().build();
+    dialect.data(region).ifPresent(data -> pragmas.put(region.range().start(), data));
+    for (Kernel kernel : region.kernels()) {
+      pragmas.putAll(kernel.range().start(), dialect.kernel(kernel, region));
+      kernel.lanes().forEach(lane -> pragmas.put(lane.range().start(), dialect.lane(lane)));
+      kernel.atomics().forEach(statement -> pragmas.put(statement, dialect.atomic()));
+    }
+    return pragmas;
   }
 
   private List<Insertion> inPlace(Region region) {
+    Range range = region.range();
+    SortedMap<Integer, List<String>> lines = directives(region, region.build());
+    List<String> closers = new ArrayList<>(needsDataBlock(region) ? List.of("}") : List.of());
+    // On a line of its own, the loop would seem to govern the statement that follows it there.
+    if (!layout.startsLine(range.start())
+        && !layout.endsLine(range.end())
+        && region.build().isEmpty()) {
+      requireNonNull(lines.get(range.start())).add(0, "{");
+      closers.add("}");
+    }
     List<Insertion> insertions = new ArrayList<>();
-    directives(region, region.build())
-        .forEach((offset, lines) -> insertions.add(layout.linesBefore(offset, lines)));
-    if (needsDataBlock(region)) {
-      insertions.add(closingBrace(region));
+    lines.forEach((offset, before) -> insertions.add(layout.linesBefore(offset, before)));
+    if (!closers.isEmpty()) {
+      insertions.add(layout.linesAfter(range.end(), layout.indentAt(range.start()), closers));
     }
     return insertions;
   }
@@ -98,73 +117,82 @@ public final class Emitter {
   private List<Insertion> copy(Region region) {
     Range range = region.range();
     String indent = layout.indentAt(range.start());
+    String step = layout.stepIn(range);
     // Braces keep the new `else` from pairing with an `if` of the user's, or seeming to.
-    boolean outerBraces = !region.inBlock();
+    boolean outerBraces = !region.inBlock() || !region.setup().isEmpty();
     boolean elseBraces =
         region.several()
             || (!outerBraces
                 && !(layout.startsLine(range.start()) && layout.endsLine(range.end())));
     List<String> lines = new ArrayList<>();
+    Consumer<String> own = line -> lines.add(indent + Insertion.encode(line));
     if (outerBraces) {
-      lines.add(indent + "{");
+      own.accept("{");
     }
-    region.build().ifPresent(test -> lines.add(indent + "#if " + Insertion.encode(test.print())));
+    region.build().ifPresent(test -> own.accept("#if " + test.print()));
+    linesOf(region.setup(), step).forEach(own);
+    List<Expression> tests = region.guard().isEmpty() ? List.of(Expression.of(1)) : region.guard();
     List<String> guard =
-        Wrapping.fill(Wrapping.conjunction("if (", region.guard(), ") {"), widthAt(range.start()));
-    for (int i = 0; i < guard.size(); i++) {
-      lines.add(indent + (i == 0 ? "" : Wrapping.CONTINUATION) + Insertion.encode(guard.get(i)));
-    }
-    lines.addAll(layout.copyOf(range, directives(region, Optional.empty())));
+        Wrapping.fill(Wrapping.conjunction("if (", tests, ") {"), widthAt(range.start()));
+    own.accept(guard.get(0));
+    guard.stream().skip(1).forEach(line -> own.accept(Wrapping.CONTINUATION + line));
+    linesOf(region.rewrite().before(), step).forEach(line -> own.accept(step + line));
+    lines.addAll(rewritten(region, step));
     if (needsDataBlock(region)) {
-      lines.add(indent + layout.stepIn(range) + "}");
+      own.accept(step + "}");
     }
+    linesOf(region.rewrite().after(), step).forEach(line -> own.accept(step + line));
     if (region.build().isPresent()) {
-      lines.addAll(List.of(indent + "} else", indent + "#endif"));
-      if (elseBraces) {
-        lines.add(indent + "{");
-      }
+      Stream.of("} else", "#endif", "{").limit(elseBraces ? 3 : 2).forEach(own);
     } else {
-      lines.add(indent + (elseBraces ? "} else {" : "} else"));
+      own.accept(elseBraces ? "} else {" : "} else");
     }
-    Insertion copy = layout.copyBefore(range.start(), lines);
-    return outerBraces || elseBraces ? List.of(copy, closingBrace(region)) : List.of(copy);
+    List<Insertion> insertions = new ArrayList<>(List.of(layout.copyBefore(range.start(), lines)));
+    List<String> closers = Collections.nCopies((outerBraces ? 1 : 0) + (elseBraces ? 1 : 0), "}");
+    if (!closers.isEmpty()) {
+      insertions.add(layout.linesAfter(range.end(), indent, closers));
+    }
+    return insertions;
+  }
+
+  private List<String> rewritten(Region region, String step) {
+    SortedMap<Integer, List<String>> before = directives(region, Optional.empty());
+    Map<Range, String> replacements = new LinkedHashMap<>(region.rewrite().replacements());
+    region
+        .rewrite()
+        .preludes()
+        .forEach(
+            (body, declarations) -> {
+              List<String> lines = new ArrayList<>(List.of("{"));
+              linesOf(declarations, step).forEach(line -> lines.add(Insertion.encode(line)));
+              before.computeIfAbsent(body.start(), unused -> new ArrayList<>()).addAll(0, lines);
+              replacements.put(new Range(body.end(), body.end()), " }");
+            });
+    return layout.copyOf(region.range(), before, replacements);
+  }
+
+  private static Stream<String> linesOf(List<Statement> statements, String step) {
+    return statements.stream().flatMap(statement -> statement.lines(step).stream());
   }
 
   private boolean needsDataBlock(Region region) {
     return region.several() && dialect.data(region).isPresent();
   }
 
-  private Insertion closingBrace(Region region) {
-    return layout.linesAfter(
-        region.range().end(), layout.indentAt(region.range().start()), List.of("}"));
-  }
-
-  /** The lines to put before each loop that gets any. */
+  /** The lines to put before each statement that gets any. */
   private SortedMap<Integer, List<String>> directives(Region region, Optional<Expression> build) {
-    SortedMap<Integer, List<String>> lines = new TreeMap<>();
-    int start = region.range().start();
-    dialect.data(region).ifPresent(data -> add(lines, start, List.of(data), build));
-    if (needsDataBlock(region)) {
-      requireNonNull(lines.get(start)).add("{");
-    }
-    for (Kernel kernel : region.kernels()) {
-      add(lines, kernel.range().start(), dialect.kernel(kernel, region), build);
-      for (Kernel lane : kernel.lanes()) {
-        add(lines, lane.range().start(), List.of(dialect.lane(lane)), build);
+    SortedMap<Integer, List<String>> all = new TreeMap<>();
+    for (Map.Entry<Integer, Pragma> pragma : pragmasOf(region).entries()) {
+      boolean isData = all.isEmpty() && needsDataBlock(region);
+      List<String> lines = all.computeIfAbsent(pragma.getKey(), unused -> new ArrayList<>());
+      build.ifPresent(test -> lines.add(Insertion.encode("#if " + test.print())));
+      lines.add(Insertion.encode(pragma.getValue().print(widthAt(pragma.getKey()))));
+      build.ifPresent(test -> lines.add("#endif"));
+      if (isData) {
+        lines.add("{");
       }
     }
-    return lines;
-  }
-
-  private void add(
-      SortedMap<Integer, List<String>> all,
-      int offset,
-      List<Pragma> pragmas,
-      Optional<Expression> build) {
-    List<String> lines = all.computeIfAbsent(offset, unused -> new ArrayList<>());
-    build.ifPresent(test -> lines.add(Insertion.encode("#if " + test.print())));
-    pragmas.forEach(pragma -> lines.add(Insertion.encode(pragma.print(widthAt(offset)))));
-    build.ifPresent(test -> lines.add("#endif"));
+    return all;
   }
 
   private int widthAt(int offset) {

@@ -1,6 +1,7 @@
 package heddle.emit;
 
 import com.google.common.collect.Lists;
+import heddle.directives.Conditionals;
 import heddle.plan.Kernel;
 import heddle.plan.Transfer;
 import heddle.scalars.Reduction;
@@ -8,6 +9,7 @@ import heddle.syntax.Expression;
 import heddle.syntax.Variable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A directive.
@@ -55,6 +57,19 @@ public record Pragma(String name, List<String> clauses, List<Expression> conditi
         .filter(each -> each.direction() == direction)
         .map(Transfer::print)
         .toList();
+  }
+
+  /** Its own words, as against the user's names in it. */
+  Stream<String> words() {
+    Stream<String> keywords =
+        clauses.stream()
+            .flatMap(
+                clause -> {
+                  List<String> words = Conditionals.wordsOf(clause);
+                  boolean modified = clause.startsWith("map(") || clause.startsWith("reduction(m");
+                  return words.stream().limit(modified ? 2 : 1);
+                });
+    return Stream.concat(Conditionals.wordsOf(name).stream().skip(1), keywords);
   }
 
   /** The text, continued over as many lines as a width needs. */

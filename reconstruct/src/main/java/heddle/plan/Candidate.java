@@ -19,8 +19,10 @@ import heddle.syntax.CType;
 import heddle.syntax.SourceLoop;
 import heddle.syntax.Variable;
 import heddle.verdict.Proof;
+import heddle.verdict.Remedies;
 import heddle.verdict.Study;
 import heddle.verdict.Subject;
+import java.math.BigInteger;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -30,7 +32,13 @@ import java.util.Optional;
  *
  * @param needs what must hold for a compiler to count its iterations rightly
  */
-record Candidate(Site site, Loop loop, Proof proof, SourceLoop.Header header, Condition needs) {
+record Candidate(
+    Site site,
+    Loop loop,
+    Proof proof,
+    SourceLoop.Header header,
+    Induction counter,
+    Condition needs) {
   static Candidate of(Study study, Site site, Profile profile) throws Refusal {
     Subject subject = study.subject();
     Proof proof = study.proofOf(site);
@@ -45,13 +53,30 @@ record Candidate(Site site, Loop loop, Proof proof, SourceLoop.Header header, Co
             .filter(found -> profile.richLoops() || !found.inequality())
             .filter(found -> isCanonical(found, site, subject.body(), proof.sharing()))
             .orElseThrow(() -> new Refusal(Cause.NOT_CANONICAL.at(-1)));
+    Induction counter =
+        loop.inductions().stream()
+            .filter(
+                each ->
+                    subject
+                        .body()
+                        .slot(each.register())
+                        .variable()
+                        .equals(Optional.of(header.counter())))
+            .findFirst()
+            .orElseThrow();
+    // Clauses that copy a value out leave the wrong one after no iterations.
+    boolean copiesOut =
+        !proof.sharing().lastValues().isEmpty()
+            || proof.remedies().scratches().stream().anyMatch(Remedies.Scratch::live);
+    Condition countable =
+        countability(study, site, loop, (CType.Integral) header.counter().type(), counter);
     Condition needs =
         study
             .premises()
-            .ensuring(countability(study, site, loop, header, proof.sharing()), loop.entry())
+            .ensuring(copiesOut ? loop.runs().and(countable) : countable, loop.entry())
             .filter(study.premises()::isUseful)
             .orElseThrow(() -> new Refusal(Cause.NO_GUARD.at(-1)));
-    return new Candidate(site, loop, proof, header, needs);
+    return new Candidate(site, loop, proof, header, counter, needs);
   }
 
   /** A directive evaluates the header once, and sets the counter itself. */
@@ -68,19 +93,12 @@ record Candidate(Site site, Loop loop, Proof proof, SourceLoop.Header header, Co
   }
 
   /**
-   * Compilers convert the bound to the counter's type, and subtract in that type. The first is
-   * right if the loop runs at all, and the second if the bounds aren't far apart.
+   * Compilers convert the bound to the counter's type, which is right if the loop runs at all. Then
+   * they compute {@code bound - first + step - 1} in that type, GCC even if the loop is empty.
    */
   private static Condition countability(
-      Study study, Site site, Loop loop, SourceLoop.Header header, Sharing sharing) {
+      Study study, Site site, Loop loop, CType.Integral type, Induction counter) {
     Body body = study.subject().body();
-    CType.Integral type = (CType.Integral) header.counter().type();
-    Induction counter =
-        loop.inductions().stream()
-            .filter(
-                each -> body.slot(each.register()).variable().equals(Optional.of(header.counter())))
-            .findFirst()
-            .orElseThrow();
     Instruction branch = body.block(body.flow().testOf(site.blocks())).terminator();
     boolean ownType =
         body.definition(branch.operand(0), Opcode.ICMP)
@@ -89,16 +107,32 @@ record Candidate(Site site, Loop loop, Proof proof, SourceLoop.Header header, Co
             .filter(
                 predicate -> predicate.equals("ne") || predicate.startsWith("s") == type.signed())
             .isPresent();
-    Poly span = loop.count().orElseThrow().trips().times(counter.step());
-    Prover entered = study.premises().prover().assuming(loop.entry());
-    boolean symbolicEnds =
-        !counter.first().isConstant() && !span.plus(counter.first()).isConstant();
-    Condition fits = Condition.within(span, Interval.ofBits(type.bits(), true));
-    if (symbolicEnds && type.signed() && type.bits() <= 32 && !entered.proves(fits)) {
-      return loop.runs().and(fits);
+    Loop.Count count = loop.count().orElseThrow();
+    Poly sum;
+    if (counter.step().isConstant()) {
+      BigInteger step = counter.step().constant().abs();
+      sum = count.trips().plus(1).times(step).plus(-1);
+    } else {
+      Poly slack = count.stay().slack().orElseThrow();
+      sum = slack.replace(loop.counter(), Poly.of(-1));
     }
-    // Clauses that copy a value out leave the wrong one after no iterations.
-    return ownType && sharing.lastValues().isEmpty() ? Condition.always() : loop.runs();
+    Interval range = Interval.of(type);
+    Condition notTooLow =
+        type.signed() && counter.step().isConstant()
+            ? Condition.atMost(
+                Poly.of(range.low()), sum.minus(Poly.of(counter.step().constant().abs())).plus(1))
+            : type.signed() ? loop.runs() : Condition.always();
+    Condition notTooHigh = Condition.atMost(sum, Poly.of(range.high()));
+    Prover entered = study.premises().prover().assuming(loop.entry());
+    // The counter's last value is one that the serial loop computes too.
+    Condition ends =
+        Condition.within(counter.first().plus(counter.step().times(count.trips())), range);
+    Condition high =
+        counter.step().isConstant()
+                && entered.assuming(loop.runs()).assuming(ends).proves(notTooHigh)
+            ? Condition.always()
+            : notTooHigh;
+    return ownType && entered.proves(notTooLow) ? high : loop.runs().and(high);
   }
 
   /** Whether its header reads memory, which a directive does once and the loop each time. */

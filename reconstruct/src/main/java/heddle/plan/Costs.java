@@ -11,7 +11,9 @@ import heddle.memory.Ranges;
 import heddle.symbolic.Atom;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
+import heddle.verdict.Enforcement;
 import heddle.verdict.Guard;
+import heddle.verdict.Proof;
 import heddle.verdict.Study;
 import java.math.BigInteger;
 import java.util.Comparator;
@@ -32,6 +34,12 @@ final class Costs {
 
   /** About 20 microseconds. */
   private static final int LAUNCH = 80_000;
+
+  /** An atomic update that no other thread contends for: about 5 nanoseconds. */
+  private static final int ATOMIC = 20;
+
+  /** Two threads save half of the work, so an overhead counts twice. */
+  private static final int SERIAL_WEIGHT = 2;
 
   private final Study study;
   private final Nest nest;
@@ -65,6 +73,29 @@ final class Costs {
       gain = gain.minus(elements.times(Math.max(1, bytes / BYTES_PER_OPERATION)));
     }
     return gain;
+  }
+
+  /**
+   * What the scans before a region and the atomics in it cost, as work that it must make up for.
+   */
+  Poly overhead(List<Enforcement.Overhead> scans, List<Proof> proofs) {
+    Poly total = Poly.ZERO;
+    for (Enforcement.Overhead scan : scans) {
+      total = total.plus(turnsOf(scan.loops()).times(scan.operations()));
+    }
+    for (Access access : nest.accesses()) {
+      if (access.write()
+          && proofs.stream()
+              .flatMap(proof -> proof.remedies().atomics().stream())
+              .anyMatch(update -> update.owns(access))) {
+        total = total.plus(turnsOf(access.loops()).times(ATOMIC));
+      }
+    }
+    return total.times(SERIAL_WEIGHT);
+  }
+
+  private Poly turnsOf(List<Integer> loops) {
+    return loops.stream().map(nest::loop).map(this::tripsOf).reduce(Poly.ONE, Poly::times);
   }
 
   /** Whether the loops inside a loop are longer in some of its iterations than in others. */
@@ -129,7 +160,7 @@ final class Costs {
   }
 
   private Poly entries(Loop loop) {
-    return loop.around().stream().map(nest::loop).map(this::tripsOf).reduce(Poly.ONE, Poly::times);
+    return turnsOf(loop.around());
   }
 
   private Poly elementsOf(Access access) {

@@ -4,6 +4,7 @@ import com.google.common.collect.Iterables;
 import heddle.calls.Library;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
+import heddle.directives.Conditionals;
 import heddle.ir.Instruction;
 import heddle.ir.IrType;
 import heddle.ir.Operand;
@@ -12,9 +13,11 @@ import heddle.ir.Unit;
 import heddle.loops.Body;
 import heddle.scalars.Sharing;
 import heddle.syntax.CType;
+import heddle.syntax.Range;
 import heddle.syntax.SourceFunction;
 import heddle.syntax.SourceLoop;
 import heddle.syntax.Variable;
+import heddle.verdict.Remedies;
 import heddle.verdict.Study;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -33,6 +36,21 @@ final class DeviceCode {
     if (!sharing.lastValues().isEmpty()) {
       throw refusal(
           "the value that `" + sharing.lastValues().get(0).name() + "` has after the loop");
+    }
+    for (Remedies.Scratch scratch : kernel.proof().remedies().scratches()) {
+      if (scratch.live()
+          || !scratch.fitsStack()
+          || scratch.variable().type().bytes() > MAX_LOCAL_BYTES) {
+        throw refusal("a copy of `" + scratch.variable().name() + "` for each thread");
+      }
+    }
+    // GCC takes the address of what it maps, and the syntax tree doesn't say which those are.
+    String text = study.subject().unit().source().text(study.subject().function().range());
+    if (Conditionals.wordsOf(text).contains("register")
+        && (!sharing.reductions().isEmpty()
+            || source.mentions().stream()
+                .anyMatch(variable -> variable.type() instanceof CType.Struct))) {
+      throw refusal("a reduction or a struct in a function with `register` variables");
     }
     if (sharing.counters().size() > 1) {
       throw refusal("a second counter");
@@ -57,9 +75,13 @@ final class DeviceCode {
         body.instructions().stream()
             .flatMap(instruction -> instruction.inputs().stream())
             .anyMatch(input -> input instanceof Operand.GlobalAddress);
-    // A loop of the callee could get a directive of its own, and offloading doesn't nest.
-    Optional<SourceFunction> source = callee.source().filter(found -> found.loops().isEmpty());
-    if (!profile.richLoops() || global || source.isEmpty()) {
+    Optional<SourceFunction> source = callee.source().filter(found -> !found.generic());
+    boolean recursive =
+        body.instructions().stream().anyMatch(call -> call.callee().equals(callee.name()));
+    if (global
+        || recursive
+        || source.isEmpty()
+        || (!profile.richLoops() && !canBeMarked(study, callee))) {
       throw refusal(
           "the function `" + callee.source().map(SourceFunction::name).orElse(callee.name()) + "`");
     }
@@ -67,6 +89,15 @@ final class DeviceCode {
     for (Instruction instruction : body.instructions()) {
       check(instruction, body, study.subject().unit());
     }
+  }
+
+  /** OpenACC's directive goes before the definition, and that must come before every use. */
+  private static boolean canBeMarked(Study study, Routine callee) {
+    Unit unit = study.subject().unit();
+    int start = callee.source().orElseThrow().range().start();
+    String name = callee.source().orElseThrow().name();
+    return !Conditionals.wordsOf(unit.source().text(new Range(0, start))).contains(name)
+        && unit.source().lineRange(unit.source().line(start)).start() == start;
   }
 
   private static void checkLocals(Stream<Variable> locals) throws Refusal {

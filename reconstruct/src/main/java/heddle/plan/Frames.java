@@ -6,10 +6,10 @@ import heddle.diagnostic.Refusal;
 import heddle.directives.Conditionals;
 import heddle.loops.Site;
 import heddle.syntax.Range;
+import heddle.syntax.SourceFunction;
 import heddle.syntax.SourceLoop;
 import heddle.verdict.Guard;
 import heddle.verdict.Study;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -40,31 +40,42 @@ final class Frames {
   }
 
   Region region(
-      Study study, Guard guard, boolean copied, List<Kernel> kernels, List<Transfer> transfers)
+      Study study,
+      Guard guard,
+      boolean guardCopies,
+      List<Kernel> kernels,
+      Rewrite rewrite,
+      List<Transfer> transfers)
       throws Refusal {
     Range range = study.range();
     boolean several = study.sites().size() > 1;
     Optional<Reason> objection = objectionToCopy(study);
-    if ((copied
-            || kernels.size() > 1
-            || !kernels.get(0).lanes().isEmpty()
-            || !kernels.get(0).range().equals(range))
-        && objection.isPresent()) {
+    boolean copied = guardCopies || !guard.setup().isEmpty() || !rewrite.equals(Rewrite.NONE);
+    Kernel first = kernels.get(0);
+    boolean oneDirective =
+        first.range().equals(range) && first.lanes().isEmpty() && first.atomics().isEmpty();
+    if ((copied || !oneDirective) && objection.isPresent()) {
       throw new Refusal(objection.get());
     }
     if (conditionals.definesIn(range)) {
       throw new Refusal(Cause.PREPROCESSOR.at(-1));
     }
-    List<Range> code = new ArrayList<>(List.of(study.subject().function().range()));
-    study.nest().callees().forEach(callee -> callee.source().ifPresent(s -> code.add(s.range())));
+    List<Range> callees =
+        study.nest().callees().stream()
+            .flatMap(callee -> callee.source().stream())
+            .map(SourceFunction::range)
+            .toList();
     return new Region(
         range,
+        guard.setup(),
         guard.tests(),
         copied,
         study.sites().get(0).source().is(SourceLoop.Trait.IN_BLOCK),
         several,
         kernels,
+        rewrite,
         transfers,
-        conditionals.sameBranches(range.start(), code));
+        callees,
+        conditionals.sameBranches(range, study.subject().function().range(), callees));
   }
 }

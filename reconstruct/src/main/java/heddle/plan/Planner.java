@@ -5,6 +5,7 @@ import heddle.diagnostic.Cause;
 import heddle.diagnostic.Reason;
 import heddle.diagnostic.Refusal;
 import heddle.directives.Conditionals;
+import heddle.loops.Assumptions;
 import heddle.loops.Site;
 import heddle.syntax.SourceLoop;
 import heddle.verdict.Finding;
@@ -33,7 +34,7 @@ public final class Planner {
     this.subject = subject;
     this.profile = profile;
     this.findings = findings;
-    Frames frames = new Frames(new Conditionals(subject.unit().syntax()));
+    Frames frames = new Frames(new Conditionals(subject.unit()));
     this.threads = new ThreadRegions(profile, frames);
     this.device = new DeviceRegions(profile, frames);
   }
@@ -112,14 +113,17 @@ public final class Planner {
     }
     List<Site> sites = run.stream().map(loop -> subject.siteOf(loop).orElseThrow()).toList();
     List<Site> launched = kernels.stream().map(Finding::site).toList();
-    boolean pinned = kernels.stream().anyMatch(kernel -> kernel.study().pinsMacros());
+    boolean pinned = kernels.stream().anyMatch(kernel -> kernel.study().assumptions().pinsMacros());
     return attempt(
         run.get(0),
         () -> {
           Study study =
               sites.size() == 1 && sites.equals(launched)
                   ? kernels.get(0).study()
-                  : new Study(subject, sites, pinned);
+                  : new Study(
+                      subject,
+                      sites,
+                      pinned ? Assumptions.NONE.withPinnedMacros() : Assumptions.NONE);
           return device.plan(study, launched, true);
         });
   }

@@ -4,8 +4,7 @@ package heddle.plan;
  * What a target can do and what it costs. Work is counted in simple operations.
  *
  * @param device whether loops run in a memory of their own
- * @param richLoops whether a directive takes a {@code !=} test, and its loop may call the file's
- *     functions
+ * @param richLoops whether a directive takes a {@code !=} test, and finds its loop's callees itself
  * @param minWork the least gain worth a region; 0 turns the cost model off
  */
 public record Profile(boolean device, boolean richLoops, long minWork) {

@@ -2,6 +2,7 @@ package heddle.plan;
 
 import heddle.syntax.Expression;
 import heddle.syntax.Range;
+import heddle.syntax.Statement;
 import java.util.List;
 import java.util.Optional;
 
@@ -9,21 +10,26 @@ import java.util.Optional;
  * A stretch of statements with one guard.
  *
  * @param range one loop, or a run of neighbouring loops
+ * @param setup the statements that run before the guard's last tests, declarations first
  * @param guard tests that must all hold, in order, for the kernels to run in parallel
  * @param copied whether the guard chooses between a copy and the original, and isn't a clause
  * @param inBlock whether the range is made of whole statements of a block
  * @param several whether the range is more than one statement
  * @param transfers what lives on the device while it runs
+ * @param callees the file's functions that its kernels call
  * @param build the preprocessor's test for the builds in which the analysis holds
  */
 public record Region(
     Range range,
+    List<Statement> setup,
     List<Expression> guard,
     boolean copied,
     boolean inBlock,
     boolean several,
     List<Kernel> kernels,
+    Rewrite rewrite,
     List<Transfer> transfers,
+    List<Range> callees,
     Optional<Expression> build) {
 
   /** Whether its kernels share data that outlives each of them. */

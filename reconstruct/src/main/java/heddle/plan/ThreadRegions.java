@@ -1,22 +1,16 @@
 package heddle.plan;
 
-import com.google.common.collect.ImmutableMap;
-import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
 import heddle.scalars.Reduction;
 import heddle.scalars.Sharing;
-import heddle.symbolic.Interval;
 import heddle.symbolic.Poly;
-import heddle.syntax.CType;
-import heddle.syntax.Variable;
+import heddle.verdict.Enforcement;
 import heddle.verdict.Finding;
 import heddle.verdict.Guard;
 import heddle.verdict.Proof;
 import heddle.verdict.Study;
 import heddle.verdict.Verdict;
-import java.math.BigInteger;
 import java.util.List;
-import java.util.Map;
 
 /** Plans one loop for a team of threads that share the host's memory. */
 final class ThreadRegions {
@@ -31,24 +25,30 @@ final class ThreadRegions {
   Region plan(Finding finding) throws Refusal {
     Study study = finding.study();
     Candidate candidate = Candidate.of(study, finding.site(), profile);
-    List<Proof> proof = List.of(candidate.proof());
+    Proof proof = candidate.proof();
     Costs costs = new Costs(study);
-    Kernel kernel = kernelOf(candidate, costs.isUneven(candidate.loop()));
-
-    Guard guard = new Guard(study);
-    guard.enforce(proof, candidate.needs());
+    Enforcement tests = new Enforcement(study, List.of(proof), proof.overlaps(), candidate.needs());
     if (profile.minWork() > 0) {
-      costs.demand(costs.work(), profile.minWork(), guard, "threads");
+      // The test of size comes before the scans, whose cost it must already know.
+      Enforcement trial =
+          new Enforcement(study, List.of(proof), proof.overlaps(), candidate.needs());
+      trial.testData();
+      Poly gain = costs.work().minus(costs.overhead(trial.overheads(), List.of(proof)));
+      costs.demand(gain, profile.minWork(), tests.guard(), "threads");
     }
-    guard.separate(proof);
+    tests.testData();
+    Treatment treatment = new Treatment(study, candidate, tests);
+    Kernel kernel =
+        treatment.kernel(List.of(), costs.isUneven(candidate.loop()), List.of(), List.of());
 
-    boolean restores = clauseRestoresSerial(study, candidate, finding);
+    Guard guard = tests.guard();
     // A false clause still costs most of a microsecond, which a loop around this one multiplies.
     boolean reentered = study.subject().body().flow().parentOf(finding.site().blocks()).isPresent();
     boolean copied =
         !guard.tests().isEmpty()
-            && (!restores || (reentered && frames.objectionToCopy(study).isEmpty()));
-    return frames.region(study, guard, copied, List.of(kernel), List.of());
+            && (!clauseRestoresSerial(study, candidate, finding)
+                || (reentered && frames.objectionToCopy(study).isEmpty()));
+    return frames.region(study, guard, copied, List.of(kernel), treatment.rewrite(), List.of());
   }
 
   /** Whether the loop under {@code if (false)} does just what it does with no directive. */
@@ -61,50 +61,10 @@ final class ThreadRegions {
         && (safe
             || (study.requirements().isTrue()
                 && sameInEveryBuild
+                && candidate.proof().remedies().isEmpty()
                 && sharing.counters().size() == 1
+                && sharing.start().isTrue()
                 && !candidate.readsBounds(study.nest())
                 && sharing.reductions().stream().noneMatch(Reduction::needsFiniteStart)));
-  }
-
-  private static Kernel kernelOf(Candidate candidate, boolean uneven) throws Refusal {
-    Sharing sharing = candidate.proof().sharing();
-    ImmutableMap.Builder<Variable, BigInteger> linears = ImmutableMap.builder();
-    for (Map.Entry<Variable, Poly> counter : sharing.counters().entrySet()) {
-      Variable variable = counter.getKey();
-      if (!variable.equals(candidate.header().counter())) {
-        linears.put(variable, stepOf(variable, counter.getValue()));
-      }
-    }
-    ImmutableMap<Variable, BigInteger> steps = linears.buildOrThrow();
-    return new Kernel(
-        candidate.site().source().range(),
-        1,
-        sharing.privates(),
-        sharing.lastValues().stream().filter(variable -> !steps.containsKey(variable)).toList(),
-        steps,
-        sharing.reductions(),
-        uneven,
-        List.of(),
-        List.of());
-  }
-
-  /** A second counter's step, in elements if it is a pointer. */
-  private static BigInteger stepOf(Variable variable, Poly step) throws Refusal {
-    long unit = 1;
-    boolean plain = variable.type() instanceof CType.Integral type && type.bits() >= 32;
-    if (variable.type() instanceof CType.Pointer pointer) {
-      unit = Math.max(1, pointer.target().bytes());
-      plain =
-          pointer.target() instanceof CType.Integral || pointer.target() instanceof CType.Floating;
-    }
-    Poly.Division elements = step.dividedBy(Poly.of(unit));
-    if (!plain
-        || !step.isConstant()
-        || step.isZero()
-        || !elements.remainder().isZero()
-        || !Interval.ofBits(16, true).contains(step.range())) {
-      throw new Refusal(Cause.NOT_CANONICAL.at(-1));
-    }
-    return elements.quotient().constant();
   }
 }

@@ -11,12 +11,14 @@ import heddle.memory.Bounds;
 import heddle.memory.Footprint;
 import heddle.memory.Footprints;
 import heddle.solver.Prover;
+import heddle.symbolic.Address;
 import heddle.symbolic.Arithmetic;
 import heddle.symbolic.Atom;
 import heddle.symbolic.Base;
 import heddle.symbolic.Poly;
 import heddle.syntax.CType;
 import heddle.syntax.Variable;
+import heddle.verdict.Enforcement;
 import heddle.verdict.Guard;
 import heddle.verdict.Proof;
 import heddle.verdict.Study;
@@ -33,20 +35,41 @@ import java.util.stream.Stream;
  */
 final class Transfers {
   private final Study study;
+  private final Enforcement tests;
   private final Guard guard;
   private final Footprints footprints;
 
-  Transfers(Study study, Guard guard) {
+  Transfers(Study study, Enforcement tests) {
     this.study = study;
-    this.guard = guard;
-    this.footprints = study.footprints(guard.established());
+    this.tests = tests;
+    this.guard = tests.guard();
+    this.footprints = tests.footprints();
   }
 
-  /** The footprints that move. A scalar that is only read goes by value instead. */
-  static List<Footprint> moved(Footprints footprints) {
-    return footprints.all().stream()
-        .filter(footprint -> footprint.isWritten() || !isScalar(footprint.base()))
-        .toList();
+  /** The bases that move. Scalars that are only read, totals and scratch space go by value. */
+  static List<Base> moved(Study study, List<Proof> proofs) throws Refusal {
+    List<Base> moved = new ArrayList<>();
+    for (Footprint footprint : study.footprints(study.premises().loopsRun()).all()) {
+      Base base = footprint.base();
+      List<Address> totals =
+          proofs.stream()
+              .flatMap(proof -> proof.remedies().accumulators().stream())
+              .map(total -> total.cell().address())
+              .filter(cell -> cell.base().equals(base))
+              .toList();
+      if (!totals.isEmpty()
+          && !footprint.accesses().stream().map(Access::address).allMatch(totals::contains)) {
+        throw new Refusal(Cause.NOT_ON_DEVICE.at(-1, "a total beside other data"));
+      }
+      boolean scratch =
+          proofs.stream()
+              .flatMap(proof -> proof.remedies().scratches().stream())
+              .anyMatch(each -> each.base().equals(base));
+      if (totals.isEmpty() && !scratch && (footprint.isWritten() || !isScalar(base))) {
+        moved.add(base);
+      }
+    }
+    return moved;
   }
 
   private static boolean isScalar(Base base) {
@@ -55,23 +78,10 @@ final class Transfers {
             || storage.variable().type() instanceof CType.Floating);
   }
 
-  /** The pairs of moved bases that aren't known to be different objects. */
-  static List<Proof.Overlap> overlaps(Study study, List<Footprint> moved) {
-    List<Proof.Overlap> overlaps = new ArrayList<>();
-    for (int i = 0; i < moved.size(); i++) {
-      for (Footprint other : moved.subList(i + 1, moved.size())) {
-        if (!study.origins().areDistinctObjects(moved.get(i).base(), other.base())) {
-          overlaps.add(new Proof.Overlap(moved.get(i).base(), other.base(), false));
-        }
-      }
-    }
-    return overlaps;
-  }
-
-  List<Transfer> all() throws Refusal {
+  List<Transfer> of(List<Base> moved) throws Refusal {
     List<Transfer> transfers = new ArrayList<>();
-    for (Footprint footprint : moved(footprints)) {
-      transfers.add(of(footprint));
+    for (Base base : moved) {
+      transfers.add(of(footprints.of(base)));
     }
     return transfers;
   }
@@ -90,12 +100,10 @@ final class Transfers {
     guard.pointerTo(base);
     Transfer.Direction direction =
         footprint.isWritten() ? Transfer.Direction.BOTH : Transfer.Direction.IN;
-    Optional<Bounds> exact = footprint.bounds().filter(Bounds::exact);
-    if (footprint.whole().isPresent() && (exact.isEmpty() || !base.shape().array())) {
+    Bounds bounds = tests.boundsOf(base);
+    if (footprint.whole().equals(Optional.of(bounds))) {
       return new Transfer(base, variable, Optional.empty(), direction);
     }
-    Bounds bounds =
-        exact.orElseThrow(() -> new Refusal(Cause.INEXACT_TRANSFER.at(place, variable.name())));
     checkUnchanged(variable, bounds);
     Poly length = bounds.high().minus(bounds.low()).plus(1);
     Transfer.Section section =
@@ -142,9 +150,9 @@ final class Transfers {
       return false;
     }
     for (Access write : footprint.accesses()) {
-      Bounds own = footprints.boundsOf(write).orElseThrow();
+      Bounds own = footprints.boundsOf(write).orElse(null);
       List<Loop> loops = write.loops().stream().map(study.nest()::loop).toList();
-      if (write.bytes() != element || !own.exact() || loops.size() != 1) {
+      if (own == null || write.bytes() != element || !own.exact() || loops.size() != 1) {
         continue;
       }
       Poly step = write.first().coefficientOf(loops.get(0).counter()).orElse(Poly.ZERO);

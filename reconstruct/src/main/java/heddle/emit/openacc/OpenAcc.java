@@ -25,6 +25,9 @@ public record OpenAcc(boolean kernels) implements Dialect {
             ? Pragma.clause("present", "", Lists.transform(kernel.data(), Transfer::print))
             : copies(region.transfers());
     List<String> loop = new ArrayList<>(kernel.lanes().isEmpty() ? List.of() : List.of("gang"));
+    if (!kernels && !kernel.lanes().isEmpty()) {
+      loop.add("vector_length(128)");
+    }
     loop.addAll(Pragma.loopClauses(kernel));
     return kernels
         ? List.of(new Pragma("acc kernels", data), new Pragma("acc loop independent", loop))
@@ -36,6 +39,16 @@ public record OpenAcc(boolean kernels) implements Dialect {
   public Pragma lane(Kernel lane) {
     return new Pragma(
         kernels ? "acc loop independent vector" : "acc loop vector", Pragma.loopClauses(lane));
+  }
+
+  @Override
+  public Pragma atomic() {
+    return new Pragma("acc atomic update", List.of());
+  }
+
+  @Override
+  public Optional<Pragma> callee() {
+    return Optional.of(new Pragma("acc routine seq", List.of()));
   }
 
   @Override

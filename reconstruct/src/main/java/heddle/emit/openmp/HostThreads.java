@@ -13,6 +13,7 @@ public final class HostThreads implements Dialect {
   @Override
   public List<Pragma> kernel(Kernel kernel, Region region) {
     List<String> clauses = new ArrayList<>(Pragma.loopClauses(kernel));
+    clauses.addAll(Pragma.clause("firstprivate", kernel.firstValues()));
     clauses.addAll(Pragma.clause("lastprivate", kernel.lastValues()));
     kernel
         .linears()
@@ -29,6 +30,11 @@ public final class HostThreads implements Dialect {
   @Override
   public Pragma lane(Kernel lane) {
     return new Pragma("omp simd", Pragma.loopClauses(lane));
+  }
+
+  @Override
+  public Pragma atomic() {
+    return new Pragma("omp atomic", List.of());
   }
 
   @Override

@@ -30,6 +30,11 @@ public final class Offload implements Dialect {
   }
 
   @Override
+  public Pragma atomic() {
+    return new Pragma("omp atomic", List.of());
+  }
+
+  @Override
   public Optional<Pragma> data(Region region) {
     return region.holdsData()
         ? Optional.of(new Pragma("omp target data", maps(region.transfers())))

@@ -1,0 +1,59 @@
+package heddle.loops;
+
+import heddle.ir.Instruction;
+import heddle.ir.Opcode;
+import heddle.symbolic.Condition;
+import heddle.syntax.SourceLoop;
+import java.util.List;
+
+/**
+ * What an evaluation takes for granted, for a guard to test.
+ *
+ * @param pinsMacros that macros have their present values
+ * @param coldPathsUntaken conditions from before the region that switch off what can't be modelled
+ * @param untakenExits tests that leave the loop, and that no iteration passes
+ */
+public record Assumptions(
+    boolean pinsMacros, Condition coldPathsUntaken, List<SourceLoop.ExitTest> untakenExits) {
+
+  public static final Assumptions NONE = new Assumptions(false, Condition.always(), List.of());
+
+  public Assumptions withPinnedMacros() {
+    return new Assumptions(true, coldPathsUntaken, untakenExits);
+  }
+
+  public Assumptions with(Condition more) {
+    return new Assumptions(pinsMacros, coldPathsUntaken.and(more), untakenExits);
+  }
+
+  public Assumptions withoutExits(List<SourceLoop.ExitTest> exits) {
+    return new Assumptions(pinsMacros, coldPathsUntaken, exits);
+  }
+
+  /** A branch's test, without the parts that the assumptions settle. */
+  Condition decide(Condition test) {
+    if (coldPathsUntaken.isTrue()) {
+      return test;
+    }
+    if (coldPathsUntaken.conjuncts().containsAll(test.conjuncts())) {
+      return Condition.always();
+    }
+    if (coldPathsUntaken.conjuncts().containsAll(test.not().conjuncts())) {
+      return Condition.never();
+    }
+    if (test instanceof Condition.Any any) {
+      return Condition.any(any.parts().stream().map(this::decide).toList());
+    }
+    return test instanceof Condition.All all
+        ? Condition.all(all.parts().stream().map(this::decide).toList())
+        : test;
+  }
+
+  /** Whether a block may leave a loop only through a test that is taken never to pass. */
+  public boolean rulesOutExit(Body body, NaturalLoop loop, int block) {
+    Instruction branch = body.block(block).terminator();
+    return branch.opcode() == Opcode.BRANCH
+        && untakenExits.stream().anyMatch(exit -> exit.statement().contains(branch.offset()))
+        && !body.block(block).successors().stream().allMatch(loop::contains);
+  }
+}

@@ -1,0 +1,63 @@
+package heddle.verdict;
+
+import heddle.diagnostic.Reason;
+import heddle.memory.Access;
+import heddle.scalars.MemoryUpdate;
+import heddle.scalars.Reduction;
+import heddle.symbolic.Base;
+import heddle.syntax.CType;
+import heddle.syntax.Variable;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What makes a loop parallel though its iterations share memory.
+ *
+ * @param atomics the statements that must update their targets atomically
+ * @param inspected the bases whose accesses are listed and compared before the loop runs
+ * @param ifUninspected why the loop is refused if they can't be
+ */
+public record Remedies(
+    List<Accumulator> accumulators,
+    List<MemoryUpdate> atomics,
+    List<Scratch> scratches,
+    List<Base> inspected,
+    Optional<Reason> ifUninspected) {
+
+  /** One place in memory that some statements only fold values into. */
+  public record Accumulator(Access cell, CType type, List<MemoryUpdate> updates) {
+    public Reduction.Operator operator() {
+      return updates.get(0).operator();
+    }
+  }
+
+  /**
+   * An array of which each thread needs its own.
+   *
+   * @param live whether what the last iteration leaves in it may be read
+   */
+  public record Scratch(Base base, Variable variable, boolean live) {
+    private static final long MAX_STACK_BYTES = 64 << 10;
+
+    /** Whether a clause can give each thread a copy on its stack. */
+    public boolean fitsStack() {
+      long bytes = variable.type().bytes();
+      return base instanceof Base.Storage && bytes > 0 && bytes <= MAX_STACK_BYTES;
+    }
+  }
+
+  public boolean isEmpty() {
+    return accumulators.isEmpty()
+        && atomics.isEmpty()
+        && scratches.isEmpty()
+        && inspected.isEmpty();
+  }
+
+  /** Whether threads reorder floating-point operations on memory. */
+  public boolean reordersFloats() {
+    return Stream.concat(
+            accumulators.stream().flatMap(each -> each.updates().stream()), atomics.stream())
+        .anyMatch(MemoryUpdate::floating);
+  }
+}

@@ -1,0 +1,186 @@
+package heddle.verdict;
+
+import static java.util.Objects.requireNonNull;
+
+import heddle.dependence.Cascade;
+import heddle.dependence.Coverage;
+import heddle.diagnostic.Reason;
+import heddle.ir.Detail;
+import heddle.ir.Opcode;
+import heddle.ir.Operand;
+import heddle.loops.Body;
+import heddle.loops.Loop;
+import heddle.loops.Site;
+import heddle.memory.Access;
+import heddle.scalars.MemoryUpdate;
+import heddle.symbolic.Base;
+import heddle.symbolic.Condition;
+import heddle.symbolic.Selection;
+import heddle.syntax.CType;
+import heddle.syntax.Variable;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Looks for a way to run in parallel when the iterations of a loop meet in one base. */
+final class RemedySearch {
+  private final Study study;
+  private final Site site;
+  private final Loop loop;
+  private final List<MemoryUpdate> updates;
+  private final List<Remedies.Accumulator> accumulators = new ArrayList<>();
+  private final List<MemoryUpdate> atomics = new ArrayList<>();
+  private final List<Remedies.Scratch> scratches = new ArrayList<>();
+  private final Set<Base> inspected = new LinkedHashSet<>();
+  private Optional<Reason> ifUninspected = Optional.empty();
+
+  RemedySearch(Study study, Site site, Loop loop) {
+    this.study = study;
+    this.site = site;
+    this.loop = loop;
+    this.updates =
+        MemoryUpdate.allIn(site, study.subject().body()).stream()
+            .filter(update -> !(update.floating() && study.subject().exactFloat()))
+            .toList();
+  }
+
+  Remedies found() {
+    return new Remedies(
+        List.copyOf(accumulators),
+        List.copyOf(atomics),
+        List.copyOf(scratches),
+        List.copyOf(inspected),
+        ifUninspected);
+  }
+
+  /** Takes out the cells that are only accumulated into, and gives the accesses that remain. */
+  List<Access> accumulate(List<Access> accesses, Condition assumed) {
+    Cascade cascade = new Cascade(study.premises());
+    List<Access> rest = new ArrayList<>(accesses);
+    for (Access cell : accesses) {
+      if (!cell.write() || !rest.contains(cell) || cell.address().variesIn(study.nest().id())) {
+        continue;
+      }
+      List<Access> same =
+          rest.stream().filter(other -> other.address().equals(cell.address())).toList();
+      Optional<List<MemoryUpdate>> folding = updatesOf(same).filter(this::haveOutsideTargets);
+      Optional<Selection> place =
+          Selection.at(cell.address(), cell.bytes(), study.subject().unit().syntax());
+      if (folding.isPresent()
+          && place.isPresent()
+          && rest.stream()
+              .allMatch(
+                  other ->
+                      same.contains(other) || cascade.neverOverlap(loop, cell, other, assumed))) {
+        accumulators.add(new Remedies.Accumulator(cell, place.get().type(), folding.get()));
+        rest.removeAll(same);
+      }
+    }
+    return rest;
+  }
+
+  private boolean haveOutsideTargets(List<MemoryUpdate> folding) {
+    return folding.stream()
+        .flatMap(update -> update.text().targetMentions().stream())
+        .noneMatch(variable -> site.source().range().contains(variable.offset()));
+  }
+
+  /** The statements that some accesses are wholly made of, if they all fold in the same way. */
+  private Optional<List<MemoryUpdate>> updatesOf(List<Access> accesses) {
+    List<MemoryUpdate> own =
+        updates.stream().filter(update -> accesses.stream().anyMatch(update::owns)).toList();
+    boolean whole =
+        accesses.stream().allMatch(access -> own.stream().anyMatch(update -> update.owns(access)))
+            && accesses.stream().map(Access::bytes).distinct().count() == 1
+            && own.stream()
+                    .map(update -> List.of(update.operator(), update.floating()))
+                    .distinct()
+                    .count()
+                == 1;
+    return whole ? Optional.of(own) : Optional.empty();
+  }
+
+  /** Whether a base is only scattered into, which atomics then allow. */
+  boolean scatter(List<Access> accesses) {
+    Optional<List<MemoryUpdate>> folding = updatesOf(accesses);
+    folding.ifPresent(atomics::addAll);
+    return folding.isPresent();
+  }
+
+  /** Whether a base is scratch space, of which each thread then gets its own. */
+  boolean privatize(List<Access> accesses, Condition assumed) {
+    Base base = accesses.get(0).base();
+    Variable variable =
+        base instanceof Base.Storage storage && base.shape().array()
+            ? storage.variable()
+            : base instanceof Base.Pointee pointee ? pointee.variable() : null;
+    if (variable == null
+        || !(base.shape().element() instanceof CType.Integral
+            || base.shape().element() instanceof CType.Floating)
+        || accesses.stream().allMatch(Access::write)
+        || isNamedByCallee(variable)
+        || study.nest().accesses().stream()
+            .anyMatch(each -> each.base().equals(base) && !accesses.contains(each))) {
+      return false;
+    }
+    Coverage coverage = new Coverage(loop, accesses, study.premises().prover().assuming(assumed));
+    boolean live = !isUsedOnlyHere(variable);
+    Remedies.Scratch scratch = new Remedies.Scratch(base, variable, live);
+    if (!coverage.readsOnlyItsOwn()
+        || ((live || !scratch.fitsStack()) && !coverage.writesTheSameEachTime())) {
+      return false;
+    }
+    scratches.add(scratch);
+    return true;
+  }
+
+  private boolean isNamedByCallee(Variable variable) {
+    return study.nest().callees().stream()
+        .flatMap(callee -> study.subject().nests().bodyOf(callee).instructions().stream())
+        .flatMap(instruction -> instruction.inputs().stream())
+        .anyMatch(
+            input ->
+                input instanceof Operand.GlobalAddress address
+                    && requireNonNull(study.subject().unit().globals().get(address.name()))
+                        .variable()
+                        .equals(Optional.of(variable)));
+  }
+
+  private boolean isUsedOnlyHere(Variable variable) {
+    Body body = study.subject().body();
+    return variable.type() instanceof CType.Array
+        && body.instructions().stream()
+            .anyMatch(
+                alloca ->
+                    alloca.detail() instanceof Detail.Slot slot
+                        && slot.variable().equals(Optional.of(variable))
+                        && body.isUsedOnlyIn(alloca.id(), site.blocks()))
+        // A pointer to it that outlives the loop would be a last value, or be stored somewhere.
+        && body.instructions(site.blocks())
+            .noneMatch(
+                store ->
+                    store.opcode() == Opcode.STORE && body.typeOf(store.operand(0)).isPointer());
+  }
+
+  void inspect(Base base, Reason otherwise) {
+    inspected.add(base);
+    ifUninspected = ifUninspected.or(() -> Optional.of(otherwise));
+  }
+
+  boolean isInspected(Base base) {
+    return inspected.contains(base);
+  }
+
+  /** Whether the loop's threads touch a base in some other way than its text does. */
+  boolean treats(Base base) {
+    return accumulators.stream().anyMatch(each -> each.cell().base().equals(base))
+        || scratches.stream().anyMatch(each -> each.base().equals(base))
+        || study.nest().accesses().stream()
+            .anyMatch(
+                access ->
+                    access.base().equals(base)
+                        && atomics.stream().anyMatch(update -> update.owns(access)));
+  }
+}

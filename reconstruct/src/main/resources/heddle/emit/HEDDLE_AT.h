@@ -1,0 +1,1 @@
+#define HEDDLE_AT(p, i) ((__UINTPTR_TYPE__)(p) + (__UINTPTR_TYPE__)(i) * sizeof *(p))

@@ -1,0 +1,1 @@
+__attribute__((unused)) static long long heddle_floor(long long a, long long b) { return a / b - (a % b < 0); }
