@@ -1,0 +1,65 @@
+package heddle.generator;
+
+import com.google.common.collect.ImmutableSet;
+import java.util.Locale;
+
+/** What a generated function holds. Runs are counted by these. */
+enum Shape {
+  SINGLE_LOOP,
+  RECTANGULAR,
+  TRIANGULAR,
+  STRIDED,
+  DESCENDING,
+  MIN_MAX_BOUND,
+  LOADED_BOUND,
+  SIBLING_LOOPS,
+  NARROW_COUNTER,
+  UNSIGNED_COUNTER,
+  WIDE_COUNTER,
+  WHILE_LOOP,
+  DO_LOOP,
+  POINTER_WALK,
+  AFFINE,
+  LINEARIZED,
+  TWO_DIMENSIONAL,
+  GATHER,
+  SCATTER,
+  DIVISION,
+  REMAINDER,
+  MASK,
+  NARROWED_SUBSCRIPT,
+  COUNTER_CONDITION,
+  INVARIANT_CONDITION,
+  DATA_CONDITION,
+  JUMP,
+  TEMPORARY,
+  LAST_VALUE,
+  REDUCTION,
+  MEMORY_REDUCTION,
+  FLAG,
+  ARG_MAX,
+  SECOND_COUNTER,
+  CARRIED_SCALAR,
+  SCRATCH_ARRAY,
+  CALLEE,
+  STRUCT,
+  ROW_POINTERS,
+  BYTES,
+  GLOBAL,
+  RESTRICT;
+
+  /** With any of these, which accesses happen depends on the contents of memory. */
+  static final ImmutableSet<Shape> STEERED_BY_DATA =
+      ImmutableSet.of(LOADED_BOUND, GATHER, SCATTER, DATA_CONDITION, JUMP, ROW_POINTERS);
+
+  /**
+   * The bounds of a loop that stays serial suppose that nothing wraps and that the test of a {@code
+   * do} loop holds at first. No condition says so.
+   */
+  static final ImmutableSet<Shape> UNSTATED_PREMISES =
+      ImmutableSet.of(NARROW_COUNTER, UNSIGNED_COUNTER, NARROWED_SUBSCRIPT, DO_LOOP);
+
+  String label() {
+    return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+  }
+}
