@@ -3,17 +3,18 @@ package heddle.dependence;
 import heddle.loops.Loop;
 import heddle.memory.Access;
 import heddle.memory.Bounds;
-import heddle.memory.Footprint;
-import heddle.memory.Footprints;
 import heddle.memory.Ranges;
 import heddle.solver.Prover;
+import heddle.symbolic.Arithmetic;
 import heddle.symbolic.Atom;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Recognizes scratch arrays: those of which each iteration writes whatever it reads, before it
@@ -24,19 +25,28 @@ public final class Coverage {
   private final List<Access> accesses;
   private final Prover prover;
 
+  /** The largest number of bytes of which every access is made. Bounds here count these. */
+  private final BigInteger unit;
+
   /** The accesses are all those of one base in a loop, in the order of the program. */
   public Coverage(Loop loop, List<Access> accesses, Prover prover) {
     this.loop = loop;
     this.accesses = accesses;
     this.prover = prover;
+    this.unit =
+        accesses.stream()
+            .flatMap(
+                access ->
+                    Stream.of(
+                        BigInteger.valueOf(access.bytes()),
+                        access.address().bytes().content(),
+                        access.address().bytes().constant()))
+            .reduce(BigInteger.ZERO, BigInteger::gcd);
   }
 
   /** Whether every read gets a value from its own iteration. */
   public boolean readsOnlyItsOwn() {
-    long element = accesses.get(0).base().shape().elementBytes();
     return accesses.get(0).base().shape().rank() == 1
-        && accesses.stream()
-            .allMatch(access -> access.bytes() % element == 0 && isAligned(access, element))
         && IntStream.range(0, accesses.size())
             .allMatch(
                 i -> accesses.get(i).write() || isCovered(accesses.get(i), accesses.subList(0, i)));
@@ -45,21 +55,18 @@ public final class Coverage {
   /** Whether all iterations write the same elements, so that the last one leaves them all. */
   public boolean writesTheSameEachTime() {
     Condition running = loop.entry().and(loop.count().orElseThrow().stay());
-    Optional<Bounds> all = hullOfWrites();
-    return all.isPresent()
-        && !all.get().low().variesIn(loop.id())
-        && !all.get().high().variesIn(loop.id())
-        && covers(
-            accesses, all.get(), loop.id(), prover.assuming(running).assuming(all.get().when()));
-  }
-
-  private Optional<Bounds> hullOfWrites() {
-    return new Footprints(accesses.stream().filter(Access::write).toList(), loop.id(), prover)
-        .all().stream().findFirst().flatMap(Footprint::bounds);
-  }
-
-  private static boolean isAligned(Access access, long element) {
-    return access.address().bytes().dividedBy(Poly.of(element)).remainder().isZero();
+    for (Access write : accesses.stream().filter(Access::write).toList()) {
+      Optional<Bounds> ever = boundsWithin(write, loop.id() - 1);
+      if (ever.isEmpty()
+          || !covers(
+              accesses,
+              ever.get(),
+              loop.id(),
+              prover.assuming(running).assuming(ever.get().when()))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private boolean isCovered(Access read, List<Access> earlier) {
@@ -107,14 +114,14 @@ public final class Coverage {
     return true;
   }
 
-  private static boolean isGapless(Access write, int around) {
-    List<Atom> moving =
-        write.first().atoms().stream().filter(atom -> atom.loop() > around).toList();
+  private boolean isGapless(Access write, int around) {
+    Poly offset = write.address().bytes();
+    List<Atom> moving = offset.atoms().stream().filter(atom -> atom.loop() > around).toList();
     if (moving.isEmpty()) {
       return true;
     }
-    Poly step = write.first().coefficientOf(moving.get(0)).orElse(Poly.ZERO);
     Atom counter = moving.get(0);
+    Poly step = offset.coefficientOf(counter).orElse(Poly.ZERO);
     // An equation such as `2 * j == k` could skip values of the counter.
     boolean interval =
         write.domain().conjuncts().stream()
@@ -123,10 +130,18 @@ public final class Coverage {
                 part ->
                     part.slack().isPresent()
                         && !part.mentions(atom -> atom.loop() > counter.loop()));
-    return moving.size() == 1 && interval && step.times(step).equals(Poly.ONE);
+    return moving.size() == 1
+        && interval
+        && step.times(step).equals(Poly.of(write.bytes() * write.bytes()));
   }
 
   private Optional<Bounds> boundsWithin(Access access, int around) {
-    return Ranges.of(access.first(), access.last(), access.domain(), around + 1, prover);
+    Poly start = access.address().bytes();
+    return Ranges.of(
+        Arithmetic.floor(start, unit),
+        Arithmetic.floor(start.plus(access.bytes() - 1), unit),
+        access.domain(),
+        around + 1,
+        prover);
   }
 }

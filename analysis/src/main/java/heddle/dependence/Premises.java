@@ -2,6 +2,7 @@ package heddle.dependence;
 
 import heddle.loops.Loop;
 import heddle.loops.Nest;
+import heddle.memory.Access;
 import heddle.memory.Bounds;
 import heddle.memory.Ranges;
 import heddle.solver.Prover;
@@ -92,11 +93,19 @@ public final class Premises {
       Condition runs = existence(tests, nest, prover);
       // A loop that only some paths reach may have bounds that are safe to read only there.
       boolean always = loop.entry().without(tests).isTrue();
-      if ((always || isPlain(runs)) && isUseful(all.and(runs))) {
+      if ((always || isPlain(runs)) && testsFirst(loop, tests) && isUseful(all.and(runs))) {
         all = all.and(runs);
       }
     }
     return prover.essence(all);
+  }
+
+  /** False of a {@code do} loop and of those in it, which run before they are tested. */
+  private boolean testsFirst(Loop loop, Condition tests) {
+    List<Access> inside =
+        nest.accesses().stream().filter(access -> access.loops().contains(loop.id())).toList();
+    return inside.isEmpty()
+        || inside.stream().anyMatch(access -> tests.without(access.domain()).isTrue());
   }
 
   private static boolean isPlain(Condition condition) {

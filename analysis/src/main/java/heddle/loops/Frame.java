@@ -137,7 +137,13 @@ final class Frame {
   Value compute(Instruction instruction) {
     Optional<Value> result =
         switch (instruction.opcode()) {
-          case ADD, SUB, MUL, SDIV, UDIV, SREM, UREM, SHL, LSHR, ASHR, AND, OR, XOR ->
+          case SUB ->
+              pointerDifference(instruction)
+                  .or(
+                      () ->
+                          Integers.binary(
+                              instruction, input(instruction, 0), input(instruction, 1), trace));
+          case ADD, MUL, SDIV, UDIV, SREM, UREM, SHL, LSHR, ASHR, AND, OR, XOR ->
               Integers.binary(instruction, input(instruction, 0), input(instruction, 1), trace);
           case TRUNC, ZEXT, SEXT ->
               Integers.convert(instruction.opcode(), input(instruction, 0), instruction.type());
@@ -157,6 +163,18 @@ final class Frame {
           default -> Optional.empty();
         };
     return result.orElseGet(() -> trace.unknown(instruction.type()));
+  }
+
+  private Optional<Value> pointerDifference(Instruction subtraction) {
+    List<Value> pointers =
+        subtraction.operands().stream()
+            .flatMap(operand -> body.definition(operand, Opcode.PTRTOINT).stream())
+            .map(cast -> input(cast, 0))
+            .toList();
+    return pointers.size() == 2 && subtraction.type().bits() == 64
+        ? Integers.difference(pointers.get(0), pointers.get(1))
+            .map(bytes -> Value.Int.exact(bytes, 64, true))
+        : Optional.empty();
   }
 
   private Value input(Instruction instruction, int index) {

@@ -16,6 +16,7 @@ import heddle.symbolic.Poly;
 import java.math.BigInteger;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Integer instructions on symbolic values. An empty result means that nothing is known. */
@@ -131,12 +132,8 @@ final class Integers {
               : predicate.startsWith("s");
       return Optional.of(relate(predicate, a.read(signed), b.read(signed)));
     }
-    if (left instanceof Value.Pointer a && right instanceof Value.Pointer b) {
-      return a.address().sharesRowWith(b.address())
-              && a.route() != Value.Route.RESHAPING
-              && b.route() != Value.Route.RESHAPING
-          ? Optional.of(relate(predicate, a.address().bytes(), b.address().bytes()))
-          : Optional.empty();
+    if (left instanceof Value.Pointer && right instanceof Value.Pointer) {
+      return difference(left, right).map(bytes -> relate(predicate, bytes, Poly.ZERO));
     }
     if (left instanceof Value.Pointer a
         && right instanceof Value.Null
@@ -145,6 +142,33 @@ final class Integers {
       return Optional.of(relate(predicate, Poly.of(new Atom.Location(base)), Poly.ZERO));
     }
     return Optional.empty();
+  }
+
+  /** How many bytes one pointer lies above another. */
+  static Optional<Poly> difference(Value left, Value right) {
+    if (!(left instanceof Value.Pointer a && right instanceof Value.Pointer b)
+        || a.route() == Value.Route.RESHAPING
+        || b.route() == Value.Route.RESHAPING) {
+      return Optional.empty();
+    }
+    Poly bytes = a.address().bytes().minus(b.address().bytes());
+    if (a.address().sharesRowWith(b.address())) {
+      return Optional.of(bytes);
+    }
+    Base to = a.address().base();
+    Base from = b.address().base();
+    if (!Stream.of(from, to)
+        .allMatch(
+            base ->
+                base.shape().rank() == 1
+                    && base.isFixedIn(1)
+                    && !(base instanceof Base.Anonymous))) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        from.key().compareTo(to.key()) > 0
+            ? bytes.plus(Poly.of(new Atom.Distance(from, to)))
+            : bytes.minus(Poly.of(new Atom.Distance(to, from))));
   }
 
   private static Condition relate(String predicate, Poly a, Poly b) {

@@ -66,6 +66,9 @@ public record Nest(
         bases.add(load.address().base());
       } else if (atom instanceof Atom.Location location) {
         addHolders(location.base(), bases);
+      } else if (atom instanceof Atom.Distance distance) {
+        addHolders(distance.from(), bases);
+        addHolders(distance.to(), bases);
       }
     }
     return bases.build();

@@ -28,13 +28,15 @@ record TripCount(Loop.Count count, Condition premise) {
       Poly pace = slack.coefficientOf(counter).map(Poly::negate).orElse(Poly.ZERO);
       Poly room = slack.replace(counter, Poly.ZERO);
       if (comparison.relation() == Condition.Relation.UNEQUAL) {
-        // `i != n` is `i < n`, if i starts at or below n and moves by one.
-        if (!pace.times(pace).equals(Poly.ONE)) {
+        // `i != n` is `i < n`, if i starts at or below n and lands on it.
+        if (!pace.isConstant() || pace.isZero()) {
           return Optional.empty();
         }
-        room = room.times(pace).plus(-1);
-        pace = Poly.ONE;
-        premises.add(Condition.nonNegative(room.plus(1)));
+        room = room.times(pace.leadingSign());
+        pace = pace.times(pace.leadingSign());
+        premises.add(
+            Condition.nonNegative(room).and(Condition.zero(Arithmetic.remainder(room, pace))));
+        room = room.plus(-1);
       }
       Condition advances = Condition.less(Poly.ZERO, pace);
       if (advances.isFalse() || room.variesIn(counter.loop()) || pace.variesIn(counter.loop())) {

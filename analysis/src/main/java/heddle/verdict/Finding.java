@@ -108,13 +108,29 @@ public record Finding(Site site, Study study, Verdict verdict) {
         : Optional.empty();
   }
 
-  /** The footprints to show: those of a run in which every loop runs and the guard holds. */
+  /** What the bounds take for granted, if that can be said before the loop at all. */
+  public Optional<Condition> premise() {
+    try {
+      return Optional.of(
+          verdict instanceof Verdict.Parallel parallel
+              ? parallel.proof().condition()
+              : study.requirements());
+    } catch (Refusal mayWrap) {
+      return Optional.empty();
+    }
+  }
+
+  /** The footprints to show: those of a run in which every loop runs and the premise holds. */
   public List<Footprint> footprints() {
-    Condition proved =
-        verdict instanceof Verdict.Parallel parallel
-            ? parallel.proof().condition()
-            : Condition.always();
     Premises premises = study.premises();
-    return study.footprints(premises.prover().essence(premises.loopsRun().and(proved))).all();
+    Condition known = premises.loopsRun().and(premise().orElse(Condition.always()));
+    return study.footprints(premises.prover().essence(known)).all().stream()
+        .map(
+            each ->
+                premise().isPresent()
+                    ? each
+                    : new Footprint(
+                        each.base(), Optional.empty(), each.accesses(), each.accesses()))
+        .toList();
   }
 }

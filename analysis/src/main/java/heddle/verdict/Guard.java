@@ -353,6 +353,9 @@ public final class Guard {
       prepare(extent.base());
     } else if (atom instanceof Atom.Location location) {
       prepare(location.base());
+    } else if (atom instanceof Atom.Distance distance) {
+      prepare(distance.from());
+      prepare(distance.to());
     } else if (atom instanceof Atom.Load load) {
       prepare(load.address());
     } else if (atom instanceof Atom.Choice choice) {

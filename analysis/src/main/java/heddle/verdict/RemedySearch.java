@@ -113,20 +113,23 @@ final class RemedySearch {
   boolean privatize(List<Access> accesses, Condition assumed) {
     Base base = accesses.get(0).base();
     Variable variable =
-        base instanceof Base.Storage storage && base.shape().array()
+        base instanceof Base.Storage storage
             ? storage.variable()
             : base instanceof Base.Pointee pointee ? pointee.variable() : null;
+    CType element = base.shape().element();
+    // A private copy of a C++ object would run its constructor.
     if (variable == null
-        || !(base.shape().element() instanceof CType.Integral
-            || base.shape().element() instanceof CType.Floating)
-        || accesses.stream().allMatch(Access::write)
+        || !(element instanceof CType.Integral || element instanceof CType.Floating)
+        || (accesses.stream().allMatch(Access::write) && !isSingle(base))
         || isNamedByCallee(variable)
+        || study.range().contains(variable.offset())
+        || !site.source().mentions().contains(variable)
         || study.nest().accesses().stream()
             .anyMatch(each -> each.base().equals(base) && !accesses.contains(each))) {
       return false;
     }
     Coverage coverage = new Coverage(loop, accesses, study.premises().prover().assuming(assumed));
-    boolean live = !isUsedOnlyHere(variable);
+    boolean live = !(base instanceof Base.Storage && isUsedOnlyHere(variable));
     Remedies.Scratch scratch = new Remedies.Scratch(base, variable, live);
     if (!coverage.readsOnlyItsOwn()
         || ((live || !scratch.fitsStack()) && !coverage.writesTheSameEachTime())) {
@@ -134,6 +137,10 @@ final class RemedySearch {
     }
     scratches.add(scratch);
     return true;
+  }
+
+  private static boolean isSingle(Base base) {
+    return base instanceof Base.Storage && !base.shape().array();
   }
 
   private boolean isNamedByCallee(Variable variable) {
@@ -150,8 +157,7 @@ final class RemedySearch {
 
   private boolean isUsedOnlyHere(Variable variable) {
     Body body = study.subject().body();
-    return variable.type() instanceof CType.Array
-        && body.instructions().stream()
+    return body.instructions().stream()
             .anyMatch(
                 alloca ->
                     alloca.detail() instanceof Detail.Slot slot

@@ -15,8 +15,11 @@ import heddle.memory.Access;
 import heddle.memory.Footprints;
 import heddle.memory.Origins;
 import heddle.solver.Prover;
+import heddle.symbolic.Address;
+import heddle.symbolic.Atom;
 import heddle.symbolic.Base;
 import heddle.symbolic.Condition;
+import heddle.symbolic.Poly;
 import heddle.symbolic.Speller;
 import heddle.syntax.Range;
 import heddle.syntax.Variable;
@@ -180,10 +183,29 @@ public final class Study {
     return new Speller(subject.unit().syntax(), condition -> true, Speller.Style.PROSE);
   }
 
+  /** A counter as the loop's own variable would give it, so that {@code rows[i]} keeps its name. */
+  private Poly inUsersTerms(Atom atom) {
+    return nest.loops().stream()
+        .filter(loop -> loop.counter().equals(atom) && loop.header() >= 0)
+        .flatMap(loop -> loop.inductions().stream())
+        .filter(induction -> induction.step().times(induction.step()).equals(Poly.ONE))
+        .flatMap(
+            induction ->
+                subject.body().slot(induction.register()).variable().stream()
+                    .map(variable -> Poly.of(new Atom.Local(variable.name())))
+                    .map(
+                        value ->
+                            value
+                                .minus(induction.first().map(this::inUsersTerms))
+                                .times(induction.step())))
+        .findFirst()
+        .orElse(Poly.of(atom));
+  }
+
   /** A base as its user would name it. */
   public String nameOf(Base base) {
     return base instanceof Base.Storage storage
         ? storage.variable().name()
-        : prose().pointerTo(base).print();
+        : prose().pointerTo(Address.of(base).map(this::inUsersTerms).base()).print();
   }
 }

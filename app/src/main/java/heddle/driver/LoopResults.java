@@ -60,6 +60,10 @@ final class LoopResults {
       describe(
           parallel.proof().remedies(), outcome.finding().orElseThrow().study(), clauses, notes);
     }
+    outcome
+        .finding()
+        .filter(finding -> finding.reason().isPresent())
+        .ifPresent(finding -> describePremise(finding, notes));
     reason.map(why -> why.cause().hint()).filter(hint -> !hint.isEmpty()).ifPresent(notes::add);
     int start = stripped.inputOffset(range.start());
     return new LoopResult(
@@ -82,6 +86,15 @@ final class LoopResults {
         Stream.of(reason, outcome.left())
             .flatMap(Optional::stream)
             .anyMatch(why -> why.cause() == Cause.INTERNAL_FAULT));
+  }
+
+  private static void describePremise(Finding finding, List<String> notes) {
+    finding
+        .premise()
+        .filter(premise -> !premise.isTrue())
+        .ifPresent(
+            premise ->
+                notes.add("the bounds hold if " + finding.study().prose().spell(premise).print()));
   }
 
   static int accessesSeen(Outcome outcome) {

@@ -55,7 +55,6 @@ public enum Cause {
   INEXACT_TRANSFER(
       "how much of `%s` it touches depends on data, so a transfer might pass the allocation", ""),
   NOT_ON_DEVICE("%s can't be used on a device", ""),
-  NOT_SELECTED("its function doesn't match --function", ""),
   INTERNAL_FAULT("a fault in Heddle: %s", "");
 
   private final String template;

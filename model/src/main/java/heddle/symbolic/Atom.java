@@ -55,6 +55,8 @@ public sealed interface Atom {
 
     R location(Location atom);
 
+    R distance(Distance atom);
+
     R local(Local atom);
 
     R counter(Counter atom);
@@ -139,6 +141,24 @@ public sealed interface Atom {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.location(this);
+    }
+  }
+
+  /** How many bytes one base lies above another. */
+  record Distance(Base from, Base to) implements Atom {
+    @Override
+    public String key() {
+      return "distance(" + from.key() + "," + to.key() + ")";
+    }
+
+    @Override
+    public Interval range() {
+      return Interval.ofBits(58, true);
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.distance(this);
     }
   }
 

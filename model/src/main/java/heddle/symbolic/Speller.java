@@ -92,6 +92,11 @@ public final class Speller {
             case EQUAL -> "==";
             case UNEQUAL -> "!=";
           };
+      if (comparison.relation() == Condition.Relation.AT_LEAST
+          && hasCounter(below)
+          && !hasCounter(above)) {
+        return new Sides(below, strict ? "<" : "<=", above.plus(added));
+      }
       return above.isZero()
           ? new Sides(below, operator, added)
           : new Sides(above, operator, below.minus(added));
@@ -103,6 +108,10 @@ public final class Speller {
           && (right.isConstant()
               ? right.leadingSign() >= 0 || !isUnsigned(left)
               : isSimple(right) && isUnsigned(left) == isUnsigned(right));
+    }
+
+    private static boolean hasCounter(Poly side) {
+      return side.factors().stream().anyMatch(atom -> atom instanceof Atom.Local);
     }
 
     private static boolean isSimple(Poly value) {
@@ -307,6 +316,13 @@ public final class Speller {
     @Override
     public Expression location(Atom.Location atom) {
       return pointerTo(atom.base());
+    }
+
+    @Override
+    public Expression distance(Atom.Distance atom) {
+      String cast = style == Style.PROSE ? "(char *)" : "(__INTPTR_TYPE__)";
+      return new Binary(
+          new Prefix(cast, pointerTo(atom.to())), "-", new Prefix(cast, pointerTo(atom.from())));
     }
 
     @Override

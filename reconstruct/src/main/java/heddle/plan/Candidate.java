@@ -30,53 +30,80 @@ import java.util.Optional;
 /**
  * A parallel loop whose text can take a directive, seen from the start of a study.
  *
+ * @param canonical its header, if a directive accepts that as it is
+ * @param normalization how to give it another, if not
  * @param needs what must hold for a compiler to count its iterations rightly
  */
 record Candidate(
     Site site,
-    Loop loop,
     Proof proof,
-    SourceLoop.Header header,
-    Induction counter,
+    Optional<SourceLoop.Header> canonical,
+    Optional<Normalization> normalization,
     Condition needs) {
+
   static Candidate of(Study study, Site site, Profile profile) throws Refusal {
     Subject subject = study.subject();
     Proof proof = study.proofOf(site);
-    Loop loop = study.loopAt(site);
+    Loop loop = proof.loop();
     subject.pragmas().checkFree(site.source().range(), study.nest().callees());
     if (!site.anchored()) {
       throw new Refusal(Cause.IN_MACRO.at(-1));
     }
-    SourceLoop.Header header =
+    Optional<SourceLoop.Header> header =
         site.source()
             .header()
             .filter(found -> profile.richLoops() || !found.inequality())
-            .filter(found -> isCanonical(found, site, subject.body(), proof.sharing()))
-            .orElseThrow(() -> new Refusal(Cause.NOT_CANONICAL.at(-1)));
-    Induction counter =
-        loop.inductions().stream()
-            .filter(
-                each ->
-                    subject
-                        .body()
-                        .slot(each.register())
-                        .variable()
-                        .equals(Optional.of(header.counter())))
-            .findFirst()
-            .orElseThrow();
+            .filter(found -> isCanonical(found, site, subject.body(), proof.sharing()));
+    if (header.isEmpty()) {
+      Optional<Normalization> normalization =
+          profile.device() ? Optional.empty() : Normalization.of(study, site, proof);
+      if (normalization.isEmpty() || !study.assumptions().untakenExits().isEmpty()) {
+        throw new Refusal(Cause.NOT_CANONICAL.at(-1));
+      }
+      return new Candidate(site, proof, header, normalization, ensured(study, loop, loop.runs()));
+    }
     // Clauses that copy a value out leave the wrong one after no iterations.
     boolean copiesOut =
         !proof.sharing().lastValues().isEmpty()
             || proof.remedies().scratches().stream().anyMatch(Remedies.Scratch::live);
+    Variable counter = header.get().counter();
     Condition countable =
-        countability(study, site, loop, (CType.Integral) header.counter().type(), counter);
-    Condition needs =
-        study
-            .premises()
-            .ensuring(copiesOut ? loop.runs().and(countable) : countable, loop.entry())
-            .filter(study.premises()::isUseful)
-            .orElseThrow(() -> new Refusal(Cause.NO_GUARD.at(-1)));
-    return new Candidate(site, loop, proof, header, counter, needs);
+        countability(
+            study,
+            site,
+            loop,
+            (CType.Integral) counter.type(),
+            inductionOf(counter, loop, subject.body()));
+    return new Candidate(
+        site,
+        proof,
+        header,
+        Optional.empty(),
+        ensured(study, loop, copiesOut ? loop.runs().and(countable) : countable));
+  }
+
+  private static Condition ensured(Study study, Loop loop, Condition claim) throws Refusal {
+    return study
+        .premises()
+        .ensuring(claim, loop.entry())
+        .filter(study.premises()::isUseful)
+        .orElseThrow(() -> new Refusal(Cause.NO_GUARD.at(-1)));
+  }
+
+  static Induction inductionOf(Variable counter, Loop loop, Body body) {
+    return loop.inductions().stream()
+        .filter(each -> body.slot(each.register()).variable().equals(Optional.of(counter)))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  Loop loop() {
+    return proof.loop();
+  }
+
+  /** The header of a loop that needs no normalization. */
+  SourceLoop.Header header() {
+    return canonical.orElseThrow();
   }
 
   /** A directive evaluates the header once, and sets the counter itself. */
@@ -137,6 +164,6 @@ record Candidate(
 
   /** Whether its header reads memory, which a directive does once and the loop each time. */
   boolean readsBounds(Nest nest) {
-    return nest.accesses().stream().anyMatch(access -> header.range().contains(access.offset()));
+    return nest.accesses().stream().anyMatch(access -> header().range().contains(access.offset()));
   }
 }

@@ -5,7 +5,6 @@ import heddle.diagnostic.Refusal;
 import heddle.loops.Loop;
 import heddle.loops.Nest;
 import heddle.memory.Access;
-import heddle.memory.Bounds;
 import heddle.memory.Footprint;
 import heddle.memory.Ranges;
 import heddle.symbolic.Atom;
@@ -20,6 +19,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /**
  * The first cost model: a count of operations as a polynomial in a region's sizes, less what a
@@ -54,14 +54,16 @@ final class Costs {
   Poly work() {
     return nest.loops().stream()
         .map(loop -> entries(loop).times(tripsOf(loop)).times(loop.cost()))
-        .reduce(Poly.ZERO, Poly::plus);
+        .collect(
+            Collectors.collectingAndThen(
+                Collectors.reducing(Poly.ZERO, Poly::plus), Costs::leadingTerms));
   }
 
   /** The work, less that of moving each array and starting each kernel. */
   Poly gainOnDevice(List<Loop> kernels, List<Footprint> moved) {
     Poly gain = work();
     for (Loop kernel : kernels) {
-      gain = gain.minus(entries(kernel).times(LAUNCH));
+      gain = gain.minus(leadingTerms(entries(kernel)).times(LAUNCH));
     }
     for (Footprint footprint : moved) {
       Poly elements =
@@ -70,7 +72,7 @@ final class Costs {
               .max(Comparator.comparingInt(Poly::degree).thenComparing(Poly::constant))
               .orElseThrow();
       long bytes = footprint.base().shape().elementBytes() * (footprint.isWritten() ? 2 : 1);
-      gain = gain.minus(elements.times(Math.max(1, bytes / BYTES_PER_OPERATION)));
+      gain = gain.minus(leadingTerms(elements).times(Math.max(1, bytes / BYTES_PER_OPERATION)));
     }
     return gain;
   }
@@ -91,7 +93,7 @@ final class Costs {
         total = total.plus(turnsOf(access.loops()).times(ATOMIC));
       }
     }
-    return total.times(SERIAL_WEIGHT);
+    return leadingTerms(total).times(SERIAL_WEIGHT);
   }
 
   private Poly turnsOf(List<Integer> loops) {
@@ -112,27 +114,24 @@ final class Costs {
    * @param what the overhead, for the refusal
    */
   void demand(Poly gain, long least, Guard guard, String what) throws Refusal {
-    Poly known = gain.map(this::constantOrSelf);
+
     Poly present =
-        known.map(
+        gain.map(
             atom ->
                 atom instanceof Atom.Macro macro ? Poly.of(macro.symbol().value()) : Poly.of(atom));
-    Poly leading = leadingTerms(known);
+    Poly leading = gain.withoutConstant();
     boolean hopeless =
         present.isConstant()
             ? present.constant().compareTo(BigInteger.valueOf(least)) < 0
             : leading.range().high().compareTo(BigInteger.valueOf(least)) < 0
                 || (leading.terms().values().stream().allMatch(factor -> factor.signum() < 0)
-                    && leadingTerms(work()).leadingSign() > 0)
-                || study
-                    .premises()
-                    .prover()
-                    .refutesCheaply(Condition.atMost(Poly.of(least), known));
+                    && work().leadingSign() > 0)
+                || study.premises().prover().refutesCheaply(Condition.atMost(Poly.of(least), gain));
     if (hopeless) {
       throw new Refusal(Cause.TOO_SMALL.at(-1, what));
     }
-    BigInteger rest = BigInteger.valueOf(least).subtract(known.constant());
-    if (!known.isConstant() && rest.signum() > 0) {
+    BigInteger rest = BigInteger.valueOf(least).subtract(gain.constant());
+    if (!gain.isConstant() && rest.signum() > 0) {
       guard.estimate(leading, rest);
     }
   }
@@ -150,10 +149,13 @@ final class Costs {
 
   /** The terms that aren't a factor of another, and so decide the value when sizes are large. */
   private static Poly leadingTerms(Poly value) {
-    return value.select(
-        (term, factor) ->
-            term.degree() > 0
-                && value.terms().keySet().stream()
+    // A loop from 1000000 to n is as long as n says only if n is much larger.
+    boolean offset = value.degree() == 1 && value.constant().bitLength() > 10;
+    return offset
+        ? value
+        : value.select(
+            (term, factor) ->
+                value.terms().keySet().stream()
                     .noneMatch(
                         other ->
                             other.degree() > term.degree() && other.dividedBy(term).isPresent()));
@@ -183,7 +185,7 @@ final class Costs {
                     count ->
                         Ranges.of(
                             count.trips(), loop.entry(), nest.id(), study.premises().prover()))
-                .map(Bounds::high)
+                .map(bounds -> bounds.high().map(this::constantOrSelf))
                 .filter(most -> Guard.canSpell(study, most))
                 .orElse(Poly.of(UNKNOWN_TRIPS)));
   }

@@ -33,6 +33,9 @@ final class DeviceCode {
     Body body = study.subject().body();
     SourceLoop source = kernel.site().source();
     Sharing sharing = kernel.proof().sharing();
+    if (!study.assumptions().coldPathsUntaken().isTrue()) {
+      throw refusal("the code on its cold paths");
+    }
     if (!sharing.lastValues().isEmpty()) {
       throw refusal(
           "the value that `" + sharing.lastValues().get(0).name() + "` has after the loop");

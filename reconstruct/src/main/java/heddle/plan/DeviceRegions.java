@@ -5,6 +5,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
+import heddle.directives.Conditionals;
 import heddle.loops.Nest;
 import heddle.loops.Site;
 import heddle.memory.Access;
@@ -79,8 +80,28 @@ final class DeviceRegions {
         throw new Refusal(Cause.NOT_ON_DEVICE.at(-1, "a total in memory that kernels share"));
       }
     }
-    return frames.region(
-        study, tests.guard(), !tests.guard().tests().isEmpty(), kernels, rewrite, transfers);
+    Region region =
+        frames.region(
+            study, tests.guard(), !tests.guard().tests().isEmpty(), kernels, rewrite, transfers);
+    checkNotShadowed(study, region);
+    return region;
+  }
+
+  /**
+   * Each kernel of a data region spells its sections again, where a name may mean something else.
+   */
+  private static void checkNotShadowed(Study study, Region region) throws Refusal {
+    List<String> words =
+        region.transfers().stream()
+            .flatMap(each -> Conditionals.wordsOf(each.print()).stream())
+            .toList();
+    for (Variable local : study.subject().function().locals()) {
+      if (region.holdsData()
+          && region.range().contains(local.offset())
+          && words.contains(local.name())) {
+        throw new Refusal(Cause.NOT_ON_DEVICE.at(local.offset(), "a name that hides a bound"));
+      }
+    }
   }
 
   private static Enforcement conditions(

@@ -71,7 +71,8 @@ final class Stacks {
       Candidate inner = Candidate.of(study, site.get(), profile);
       Proof proof = inner.proof();
       boolean plain =
-          proof.sharing().counters().size() == 1
+          inner.canonical().isPresent()
+              && proof.sharing().counters().size() == 1
               && proof.sharing().lastValues().isEmpty()
               && proof.remedies().isEmpty()
               && proof.condition().equals(study.requirements());

@@ -58,6 +58,7 @@ final class ThreadRegions {
     boolean safe = ((Verdict.Parallel) finding.verdict()).guard().isEmpty();
     boolean sameInEveryBuild = study.nest().macros().isEmpty();
     return candidate.needs().isTrue()
+        && candidate.canonical().isPresent()
         && (safe
             || (study.requirements().isTrue()
                 && sameInEveryBuild

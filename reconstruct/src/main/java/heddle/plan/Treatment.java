@@ -3,8 +3,10 @@ package heddle.plan;
 import com.google.common.collect.ImmutableMap;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
+import heddle.ir.Opcode;
 import heddle.loops.Body;
 import heddle.loops.Induction;
+import heddle.loops.NaturalLoop;
 import heddle.memory.Access;
 import heddle.memory.Bounds;
 import heddle.memory.Footprints;
@@ -62,7 +64,10 @@ final class Treatment {
     this.lastValues = new ArrayList<>(sharing.lastValues());
     this.reductions = new ArrayList<>(sharing.reductions());
     for (Map.Entry<Variable, Poly> counter : sharing.counters().entrySet()) {
-      if (!counter.getKey().equals(candidate.header().counter())) {
+      if (candidate
+          .canonical()
+          .filter(header -> header.counter().equals(counter.getKey()))
+          .isEmpty()) {
         linears.put(counter.getKey(), stepOf(counter.getKey(), counter.getValue()));
         lastValues.remove(counter.getKey());
       }
@@ -85,6 +90,29 @@ final class Treatment {
     pool(
         remedies.scratches().stream().filter(scratch -> !scratch.fitsStack()).toList(),
         tests.footprints());
+    if (candidate.normalization().isPresent()) {
+      Normalization normalization = candidate.normalization().get();
+      Expression turns = guard.spell(normalization.turns(candidate.loop()));
+      normalization.apply(
+          candidate.site().source().range(),
+          turns,
+          testHasEffects(normalization),
+          replacements,
+          before,
+          after);
+    }
+  }
+
+  private boolean testHasEffects(Normalization normalization) {
+    Body body = study.subject().body();
+    NaturalLoop loop = candidate.site().blocks();
+    int test = body.flow().testOf(loop);
+    return body.instructions(loop)
+        .filter(
+            store ->
+                store.opcode() == Opcode.STORE && !normalization.body().contains(store.offset()))
+        .map(body::blockOf)
+        .anyMatch(block -> block == test || !body.flow().dominates(test, block));
   }
 
   Rewrite rewrite() {
@@ -153,7 +181,7 @@ final class Treatment {
     }
     Expression place = guard.place(cell.address(), cell.bytes());
     String name = "heddle_total" + (before.isEmpty() ? "" : String.valueOf(before.size() + 1));
-    before.add(Statement.like(new Expression.Prefix("*&", place), name, place));
+    before.add(Statement.like(place, name, place));
     after.add(Statement.assign(place, Expression.of(name)));
     accumulator.updates().forEach(update -> replacements.put(update.text().target(), name));
     Variable standIn =
@@ -220,7 +248,9 @@ final class Treatment {
   }
 
   private Expression isLastIteration() throws Refusal {
-    Induction counter = candidate.counter();
+    Induction counter =
+        Candidate.inductionOf(
+            candidate.header().counter(), candidate.loop(), study.subject().body());
     Poly trips = candidate.loop().count().orElseThrow().trips();
     Expression last = guard.spell(counter.first().plus(counter.step().times(trips.plus(-1))));
     before.add(new Statement.Declaration("const long long", "heddle_last", last));
