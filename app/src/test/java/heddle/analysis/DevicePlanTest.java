@@ -1,0 +1,118 @@
+package heddle.analysis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import heddle.testing.Mode;
+import heddle.testing.Program;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
+/** Which loops collapse, which share a data region, and which way their data moves. */
+@Execution(ExecutionMode.CONCURRENT)
+class DevicePlanTest {
+  @Test
+  void aPerfectParallelNestIsCollapsed() {
+    assertThat(
+            offloaded(
+                """
+        void f(int n, int a[n][n][n]) {
+          for (int i = 0; i < n; i++)
+            for (int j = 0; j < n; j++)
+              for (int k = 0; k < n; k++) a[i][j][k] = i;
+        }"""))
+        .containsOnlyOnce("#pragma")
+        .contains("collapse(3)");
+  }
+
+  @Test
+  void collapseStopsAtALoopThatIsSerial() {
+    assertThat(
+            offloaded(
+                """
+        void f(int n, int a[n][n][n]) {
+          for (int i = 0; i < n; i++)
+            for (int j = 0; j < n; j++)
+              for (int k = 1; k < n; k++) a[i][j][k] += a[i][j][k - 1];
+        }"""))
+        .containsOnlyOnce("#pragma")
+        .contains("collapse(2)");
+  }
+
+  @Test
+  void trianglesAndImperfectNestsAreNotCollapsed() {
+    assertThat(
+            offloaded(
+                """
+        void triangle(int n, int a[n][n]) {
+          for (int i = 0; i < n; i++)
+            for (int j = 0; j <= i; j++) a[i][j] = i;
+        }
+        void imperfect(int n, int a[n][n]) {
+          for (int i = 0; i < n; i++) {
+            a[i][0] = 0;
+            for (int j = 1; j < n; j++) a[i][j] = i;
+          }
+        }"""))
+        .contains("#pragma omp target teams")
+        .doesNotContain("collapse");
+  }
+
+  @Test
+  void eachArrayMovesOnlyTheWayItMust() {
+    assertThat(
+            offloaded(
+                """
+        void f(int n, int *out, int *both, const int *in) {
+          for (int i = 0; i < n; i++) out[i] = both[i] += in[i];
+        }"""))
+        .contains("map(to: in[0:n])", "map(from: out[0:n])", "map(tofrom: both[0:n])");
+  }
+
+  @Test
+  void neighboursShareOneRegion() {
+    assertThat(
+            offloaded(
+                """
+        void f(int n, int *a, int *b) {
+          for (int i = 0; i < n; i++) b[i] += a[i];
+          for (int i = 0; i < n; i++) a[i] = b[n - 1 - i];
+        }"""))
+        .containsOnlyOnce("target data")
+        .containsOnlyOnce("tofrom:");
+  }
+
+  @Test
+  void aTimeLoopLiesInsideTheRegion() {
+    assertThat(
+            offloaded(
+                """
+        void f(int steps, int n, int *a, int *b) {
+          for (int t = 0; t < steps; t++) {
+            for (int i = 1; i < n; i++) b[i] = a[i - 1];
+            for (int i = 1; i < n; i++) a[i] = b[i - 1];
+          }
+        }"""))
+        .containsOnlyOnce("target data")
+        .containsSubsequence("target data", "for (int t", "target teams", "target teams", "else");
+  }
+
+  @Test
+  void aCallThatMayReadTheDataEndsTheRegion() {
+    assertThat(
+            offloaded(
+                """
+        void print(const int *);
+        void f(int n, int *a) {
+          for (int t = 0; t < 9; t++) {
+            for (int i = 0; i < n; i++) a[i] += t;
+            print(a);
+          }
+        }"""))
+        .containsSubsequence("for (int t", "map(tofrom: a[", "print(a)");
+  }
+
+  private static String offloaded(String source) {
+    return Program.c(source).annotate(Mode.OPENMP_GPU).output().text();
+  }
+}
