@@ -7,7 +7,8 @@ import java.util.stream.Stream;
  * One instruction. Debug intrinsics are left out.
  *
  * @param id its index among all the instructions of its routine, in order
- * @param offset where in the file it comes from, or -1; for a macro, the start of the outermost use
+ * @param offset where in the file it comes from, or -1; for a macro, the start of the outermost
+ *     use, and for an inlined operator of an iterator, its call
  */
 public record Instruction(
     int id, Opcode opcode, IrType type, List<Operand> operands, Detail detail, int offset) {

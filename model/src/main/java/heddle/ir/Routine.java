@@ -1,6 +1,7 @@
 package heddle.ir;
 
 import heddle.syntax.SourceFunction;
+import heddle.syntax.Variable;
 import java.util.List;
 import java.util.Optional;
 
@@ -19,6 +20,13 @@ public record Routine(
     boolean replaceable,
     Optional<SourceFunction> source) {
 
-  /** A formal parameter. {@code byValue} marks a pointer to the callee's own copy of a struct. */
-  public record Parameter(IrType type, boolean restrict, boolean byValue) {}
+  /**
+   * A formal parameter.
+   *
+   * @param byValue marks a pointer to the callee's own copy of a struct
+   * @param object the variable that the argument is the address of: a parameter passed in memory,
+   *     or a local that is built where the caller wants the result
+   */
+  public record Parameter(
+      IrType type, boolean restrict, boolean byValue, Optional<Variable> object) {}
 }

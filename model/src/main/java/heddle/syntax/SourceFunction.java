@@ -7,10 +7,15 @@ import java.util.List;
  * A function's definition.
  *
  * @param loops its outermost loops, in order
- * @param locals its parameters and all the variables declared inside it
+ * @param locals its {@code this}, its parameters and all the variables declared inside it
  * @param folded the values in it that depend on a macro, and that the IR holds as plain numbers
  * @param generic whether the text has other meanings than the one compiled, or can't take a
- *     directive: it is in a template, a lambda or a {@code constexpr} function
+ *     directive: it is in a template, a generic lambda or a {@code constexpr} function
+ * @param instance whether this describes one instance of a template, with that instance's types and
+ *     the template's ranges. Only a routine has such a source, and {@link Syntax} has the template
+ * @param constexpr whether it is, or is inside, a {@code constexpr} or {@code consteval} function
+ * @param owner the key of the class that it is a member of, or of a lambda's closure; else empty
+ * @param outerOwner for a lambda, the key of the class whose member it is written in; else empty
  */
 public record SourceFunction(
     String name,
@@ -18,7 +23,18 @@ public record SourceFunction(
     List<SourceLoop> loops,
     List<Variable> locals,
     List<Folded> folded,
-    boolean generic) {
+    boolean generic,
+    boolean instance,
+    boolean constexpr,
+    String owner,
+    String outerOwner) {
+
+  /** Whether the rules of access let its text name a member. */
+  public boolean mayName(CType.Member member) {
+    return member.owner().isEmpty()
+        || member.owner().equals(owner)
+        || member.owner().equals(outerOwner);
+  }
 
   /**
    * A value that another build may change, though the IR can't show it.

@@ -16,6 +16,9 @@ import java.util.stream.Stream;
  * @param updates those at any depth, in order, but not those of lambdas
  * @param measured the variables that it names other than for a value, an assignment or an array's
  *     decay: under {@code sizeof}, {@code typeof} or {@code &}, or to bind a reference
+ * @param walk present if it has the canonical form with a pointer or a random-access iterator for a
+ *     counter, or is a range-based loop over a named array or vector, counted by its hidden
+ *     iterator
  */
 public record SourceLoop(
     Range range,
@@ -26,7 +29,8 @@ public record SourceLoop(
     Optional<Range> body,
     List<Update> updates,
     List<ExitTest> exits,
-    ImmutableSet<Variable> measured) {
+    ImmutableSet<Variable> measured,
+    Optional<Header> walk) {
 
   /**
    * The header of a canonical loop: {@code for (i = a; i < b; i += c)} and its kin, with an integer
@@ -78,7 +82,9 @@ public record SourceLoop(
     /** As {@link #HAS_EXIT}, outside the statements of its exit tests. */
     HAS_OTHER_EXIT,
     /** It holds only part of an {@code #if}, so it can't be copied or put in braces. */
-    SPLITS_CONDITIONAL
+    SPLITS_CONDITIONAL,
+    /** It has a {@link SourceLoop#walk}, so GCC and Clang accept an OpenMP directive before it. */
+    ITERATES
   }
 
   public boolean is(Trait trait) {

@@ -5,8 +5,16 @@ package heddle.syntax;
  *
  * @param id unique in the unit
  * @param offset where it is first declared, or -1 in another file
+ * @param opaque whether its name can't be written as a value of {@code type}: it is an iterator, a
+ *     hidden variable of a range-based loop, or the pointer to a lambda's closure
  */
-public record Variable(int id, String name, CType type, Storage storage, int offset) {
+public record Variable(
+    int id, String name, CType type, Storage storage, int offset, boolean opaque) {
+  /** A variable that its name spells. */
+  public Variable(int id, String name, CType type, Storage storage, int offset) {
+    this(id, name, type, storage, offset, false);
+  }
+
   /** Where a variable lives. */
   public enum Storage {
     /** A parameter or an automatic variable. */

@@ -36,12 +36,19 @@ final class Effects {
           true;
       case CXCursor_CallExpr ->
           clang_Cursor_isDynamicCall(node.cursor()) != 0
-              || node.referenced().filter(this::isPureFunction).isEmpty();
+              || !node.referenced().map(this::isPureFunction).orElseGet(() -> copiesIterator(node));
       // Besides conversions, these are the likes of va_arg and the atomic built-ins.
       case CXCursor_UnexposedExpr ->
           (!node.children().isEmpty() && node.unconverted().equals(node)) || isVolatile(node);
       default -> node.isExpression() && isVolatile(node);
     };
+  }
+
+  /** Before C++17 there are copies that may be elided, and libclang gives those no callee. */
+  private static boolean copiesIterator(Node call) {
+    return call.children().size() == 1
+        && Library.wrappedPointer(call.type()).isPresent()
+        && Library.wrappedPointer(call.child(0).type()).isPresent();
   }
 
   private static boolean isVolatile(Node node) {
@@ -51,6 +58,11 @@ final class Effects {
   private boolean isPureFunction(Node function) {
     if (!function.isFunction()) {
       return false;
+    }
+    // An iterator's copy constructor has no body to read.
+    if (function.is(CXCursor_Constructor)
+        && function.owner().flatMap(owner -> Library.wrappedPointer(owner.type())).isPresent()) {
+      return true;
     }
     Boolean known = pureFunctions.putIfAbsent(function.identity(), false);
     if (known != null) {

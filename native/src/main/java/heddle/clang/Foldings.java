@@ -7,7 +7,6 @@ import heddle.ir.MacroSymbol;
 import heddle.syntax.Range;
 import heddle.syntax.SourceFunction;
 import heddle.syntax.SourceFunction.Folded;
-import heddle.syntax.SourceLoop;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -51,19 +50,28 @@ final class Foldings {
 
   /** The foldings of a function, with those of the lambdas and classes inside it. */
   List<Folding> in(Node function, SourceFunction source) {
-    return new Finder(function, source).find();
+    boolean takesCalls =
+        !source.instance() && !functions.isTemplated(function) && !functions.isConstexpr(function);
+    return new Finder(function, source, takesCalls).find();
   }
 
   private final class Finder {
     private final Node function;
     private final SourceFunction source;
     private final boolean takesCalls;
+    private final List<Range> loops = new ArrayList<>();
     private final List<Folding> found = new ArrayList<>();
 
-    Finder(Node function, SourceFunction source) {
+    Finder(Node function, SourceFunction source, boolean takesCalls) {
       this.function = function;
       this.source = source;
-      this.takesCalls = !functions.isTemplated(function) && !functions.isConstexpr(function);
+      this.takesCalls = takesCalls;
+      source.loops().forEach(loop -> loops.add(loop.range()));
+      for (Node inner : functions.definitions()) {
+        if (inner.isInside(function::equals) && inner.holds(Node::isLoop)) {
+          loops.add(macros.range(inner));
+        }
+      }
     }
 
     List<Folding> find() {
@@ -147,7 +155,7 @@ final class Foldings {
     }
 
     private boolean reachesLoops(Pin pin) {
-      return source.loops().stream().map(SourceLoop::range).allMatch(pin.scope()::contains);
+      return loops.stream().allMatch(pin.scope()::contains);
     }
 
     private void add(int offset, Collection<Pin> pins, Optional<Symbols.Site> site) {

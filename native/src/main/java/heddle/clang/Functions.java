@@ -2,6 +2,7 @@ package heddle.clang;
 
 import static org.bytedeco.llvm.global.clang.*;
 
+import heddle.syntax.Range;
 import heddle.syntax.Variable;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.bytedeco.llvm.clang.CXStringSet;
+import org.bytedeco.llvm.clang.CXType;
 
 /** Finds the functions that the main file defines, and the variables outside them. */
 final class Functions {
@@ -67,14 +69,41 @@ final class Functions {
   /** The parameters and the variables inside, without those of lambdas and local classes. */
   List<Variable> locals(Node function) {
     List<Variable> locals = new ArrayList<>();
+    if (hasSelf(function)) {
+      ownClass(function).ifPresent(owner -> locals.add(variables.self(function, owner)));
+    }
     collectLocals(function, function, locals);
     return locals.stream().distinct().toList();
+  }
+
+  private boolean hasSelf(Node function) {
+    return cpp && clang_CXXMethod_isStatic(function.cursor()) == 0;
+  }
+
+  /** The class that a function is a member of, or a lambda's closure. A template has neither. */
+  static Optional<CXType> ownClass(Node function) {
+    if (isInTemplate(function) || function.isInside(Functions::isInTemplate)) {
+      return Optional.empty();
+    }
+    return (function.isExpression() ? Optional.of(function) : function.owner())
+        .map(Node::type)
+        .filter(type -> type.kind() == CXType_Record && Types.size(type) > 0);
+  }
+
+  /** The class of the member function that a lambda is written in. */
+  static Optional<CXType> enclosingClass(Node lambda) {
+    return lambda
+        .function()
+        .flatMap(outer -> outer.isExpression() ? enclosingClass(outer) : ownClass(outer));
   }
 
   private void collectLocals(Node parent, Node function, List<Variable> locals) {
     for (Node child : parent.children()) {
       if (child.is(CXCursor_VarDecl) || (child.is(CXCursor_ParmDecl) && parent.equals(function))) {
         locals.add(variables.declaredBy(child));
+      }
+      if (child.is(CXCursor_CXXForRangeStmt)) {
+        locals.addAll(variables.hiddenIn(child));
       }
       if (!child.isFunction()) {
         collectLocals(child, function, locals);
@@ -94,10 +123,40 @@ final class Functions {
   }
 
   boolean isGeneric(Node function) {
-    return function.isExpression()
-        || function.isInside(Node::isExpression)
-        || isTemplated(function)
-        || isConstexpr(function);
+    if (function.isExpression()) {
+      // Lambdas from one macro share a place, and a variable template is an unexposed declaration.
+      return !function.is(CXCursor_LambdaExpr)
+          || function.start().inMacro()
+          || function.children().stream().anyMatch(Functions::isTemplateParameter)
+          || isTemplated(function)
+          || isInConstexpr(function)
+          || function.isInside(outer -> outer.is(CXCursor_UnexposedDecl))
+          || function.function().filter(this::isGeneric).isPresent();
+    }
+    return function.isInside(Node::isExpression) || isTemplated(function) || isConstexpr(function);
+  }
+
+  private static boolean isTemplateParameter(Node node) {
+    if (node.is(CXCursor_ParmDecl)) {
+      String type = Libclang.take(clang_getTypeSpelling(node.type()));
+      return type.contains("type-parameter-") || type.contains("auto");
+    }
+    return node.is(CXCursor_TemplateTypeParameter)
+        || node.is(CXCursor_NonTypeTemplateParameter)
+        || node.is(CXCursor_TemplateTemplateParameter);
+  }
+
+  /** Whether a function, or one around it, is declared {@code constexpr} or {@code consteval}. */
+  boolean isInConstexpr(Node function) {
+    int start = function.start().offset();
+    boolean own =
+        function.isExpression()
+            ? macros
+                .expanded(new Range(start, Math.max(start, function.last().start().offset())))
+                .stream()
+                .anyMatch(token -> token.is("constexpr") || token.is("consteval"))
+            : isConstexpr(function);
+    return own || function.function().filter(this::isInConstexpr).isPresent();
   }
 
   private boolean hasSpecifier(Node declaration, String keyword) {
@@ -121,6 +180,10 @@ final class Functions {
     if (function.isExpression() || function.isInside(Node::isExpression) || isTemplated(function)) {
       return List.of();
     }
+    return manglings(function);
+  }
+
+  static List<String> manglings(Node function) {
     if (!function.is(CXCursor_Constructor) && !function.is(CXCursor_Destructor)) {
       return List.of(Libclang.take(clang_Cursor_getMangling(function.cursor())));
     }

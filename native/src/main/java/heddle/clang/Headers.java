@@ -8,6 +8,7 @@ import heddle.syntax.Variable;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.bytedeco.llvm.clang.CXType;
@@ -18,13 +19,13 @@ final class Headers {
   private final Variables variables;
   private final Effects effects;
 
-  private record Start(Node declaration, Node value) {}
+  record Start(Node declaration, Node value) {}
 
   /** {@code direction} is 1 if the counter must rise, -1 if it must fall, and 0 for {@code !=}. */
-  private record Test(Node bound, int direction) {}
+  record Test(Node bound, int direction) {}
 
   /** {@code amount} is absent for {@code ++} and {@code --}. */
-  private record Step(Optional<Node> amount, int sign) {}
+  record Step(Optional<Node> amount, int sign) {}
 
   Headers(Macros macros, Variables variables, Effects effects) {
     this.effects = effects;
@@ -37,30 +38,68 @@ final class Headers {
     if (!loop.is(CXCursor_ForStmt) || loop.children().size() != 4 || !loop.last().isInMainFile()) {
       return Optional.empty();
     }
-    Start start = start(loop.child(0)).filter(each -> canCount(each.declaration())).orElse(null);
-    if (start == null) {
+    return start(loop.child(0))
+        .filter(start -> canCount(start.declaration()))
+        .flatMap(start -> from(start, loop, Headers::isInteger));
+  }
+
+  /** The header of a {@code for} with all three clauses, if its counter is a pointer. */
+  Optional<Header> overPointers(Node loop) {
+    Start start = start(loop.child(0)).orElse(null);
+    if (start == null
+        || start.declaration().type().kind() != CXType_Pointer
+        || !isPlain(start.declaration())) {
       return Optional.empty();
     }
+    CXType element = clang_getUnqualifiedType(clang_getPointeeType(start.declaration().type()));
+    return element.kind() == CXType_FunctionProto
+            || element.kind() == CXType_FunctionNoProto
+            || Types.size(element) <= 0
+        ? Optional.empty()
+        : from(start, loop, end -> pointsTo(end, element));
+  }
+
+  private static boolean pointsTo(Node pointer, CXType element) {
+    List<CXType> layers = Types.layers(pointer.unconverted().type());
+    return layers.size() > 1
+        && clang_equalTypes(clang_getUnqualifiedType(layers.get(1)), element) != 0;
+  }
+
+  private Optional<Header> from(Start start, Node loop, Predicate<Node> isEnd) {
     Variable counter = variables.declaredBy(start.declaration());
     Test test = test(loop.child(1).unconverted(), counter).orElse(null);
     Step step = step(loop.child(2).unconverted(), counter).orElse(null);
-    if (test == null || step == null || !agree(test, step)) {
+    return test == null || step == null
+        ? Optional.empty()
+        : checked(loop, start, test, step, isEnd);
+  }
+
+  /**
+   * The header with these clauses, if they fit. {@code isEnd} tests the first and the last value.
+   */
+  Optional<Header> checked(Node loop, Start start, Test test, Step step, Predicate<Node> isEnd) {
+    if (!agree(test, step)
+        || !isEnd.test(start.value())
+        || !isEnd.test(test.bound())
+        || !step.amount().map(Headers::isInteger).orElse(true)) {
       return Optional.empty();
     }
+    Variable counter = variables.declaredBy(start.declaration());
     Node[] operands =
         Stream.concat(Stream.of(start.value(), test.bound()), step.amount().stream())
             .toArray(Node[]::new);
     var named = variables.namedIn(operands);
-    if (named.contains(counter)
-        || !Stream.of(operands).allMatch(each -> isInteger(each) && effects.isPure(each))) {
-      return Optional.empty();
-    }
-    int keyword = loop.start().offset();
-    Range range = new Range(keyword, Math.max(keyword, loop.last().start().offset()));
-    return Optional.of(new Header(counter, test.direction() == 0, named, range));
+    return named.contains(counter) || !Stream.of(operands).allMatch(effects::isPure)
+        ? Optional.empty()
+        : Optional.of(new Header(counter, test.direction() == 0, named, range(loop)));
   }
 
-  private Optional<Start> start(Node init) {
+  static Range range(Node loop) {
+    int keyword = loop.start().offset();
+    return new Range(keyword, Math.max(keyword, loop.last().start().offset()));
+  }
+
+  Optional<Start> start(Node init) {
     if (init.is(CXCursor_DeclStmt) && init.children().size() == 1) {
       Node declaration = init.child(0);
       return declaration
@@ -94,7 +133,11 @@ final class Headers {
         && type.kind() != CXType_Bool
         && type.kind() != CXType_Enum
         && clang_Type_getSizeOf(type) <= Long.BYTES
-        && clang_isVolatileQualifiedType(type) == 0
+        && isPlain(declaration);
+  }
+
+  private static boolean isPlain(Node declaration) {
+    return clang_isVolatileQualifiedType(declaration.type()) == 0
         && clang_getCursorTLSKind(declaration.cursor()) == CXTLS_None;
   }
 
@@ -170,7 +213,7 @@ final class Headers {
         .orElse(true);
   }
 
-  private boolean names(Node expression, Variable counter) {
+  boolean names(Node expression, Variable counter) {
     Node bare = expression.unconverted();
     return bare.is(CXCursor_DeclRefExpr) && variables.namedBy(bare).equals(Optional.of(counter));
   }

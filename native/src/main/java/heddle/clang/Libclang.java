@@ -74,6 +74,10 @@ final class Libclang {
     return visit(field -> true, () -> clang_Type_visitFields(struct, FIELDS, null));
   }
 
+  static List<CXCursor> bases(CXType struct) {
+    return visit(base -> true, () -> clang_visitCXXBaseClasses(struct, FIELDS, null));
+  }
+
   private static List<CXCursor> visit(Predicate<CXCursor> wanted, Runnable traversal) {
     Visit visit = new Visit(wanted, new ArrayList<>());
     VISIT.set(visit);

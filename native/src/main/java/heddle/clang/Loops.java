@@ -20,6 +20,7 @@ final class Loops {
   private final Statements statements;
   private final Variables variables;
   private final Headers headers;
+  private final Walks walks;
   private final Updates updates;
   private final Exits exits;
   private final Measurements measurements;
@@ -31,6 +32,7 @@ final class Loops {
     this.variables = variables;
     Effects effects = new Effects();
     this.headers = new Headers(macros, variables, effects);
+    this.walks = new Walks(macros, variables, effects, headers);
     this.updates = new Updates(lines, macros, statements, variables, effects);
     this.exits = new Exits(lines, macros, statements, variables, effects);
     this.measurements = new Measurements(variables, cpp);
@@ -85,6 +87,7 @@ final class Loops {
     Range range = statements.range(loop);
     Node body = loop.body();
     List<SourceLoop.ExitTest> tests = exits.tests(loop);
+    Optional<SourceLoop.Header> walk = walks.of(loop);
     boolean inBlock = loop.parentIs(CXCursor_CompoundStmt);
     Set<Trait> traits = EnumSet.noneOf(Trait.class);
     for (Trait trait : Trait.values()) {
@@ -100,6 +103,7 @@ final class Loops {
             case HAS_EXIT -> exits.existOutside(loop, List.of());
             case HAS_OTHER_EXIT -> exits.existOutside(loop, tests);
             case SPLITS_CONDITIONAL -> !lines.isBalanced(range);
+            case ITERATES -> walk.isPresent();
           };
       if (holds) {
         traits.add(trait);
@@ -114,7 +118,8 @@ final class Loops {
         statements.whole(body).filter(text -> !lines.followsPragma(text.start())),
         updates.in(loop),
         tests,
-        measurements.in(loop));
+        measurements.in(loop),
+        walk);
   }
 
   private boolean isBlockOfLoops(Node body) {

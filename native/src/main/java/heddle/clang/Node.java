@@ -133,6 +133,11 @@ final class Node {
     return false;
   }
 
+  /** The innermost function or lambda around it. */
+  Optional<Node> function() {
+    return parent().flatMap(outer -> outer.isFunction() ? Optional.of(outer) : outer.function());
+  }
+
   /** The statement that a loop repeats. */
   Node body() {
     return is(CXCursor_DoStmt) ? child(0) : last();

@@ -6,39 +6,51 @@ import static org.bytedeco.llvm.global.clang.*;
 import com.google.common.collect.ImmutableMap;
 import heddle.clang.PrivateCopy.Edit;
 import heddle.syntax.Directive;
+import heddle.syntax.Range;
 import heddle.syntax.SourceFunction;
 import heddle.syntax.SourceFunction.Folded;
+import heddle.syntax.SourceLoop;
 import heddle.syntax.Syntax;
+import heddle.syntax.Variable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.bytedeco.llvm.clang.CXType;
 
 /** Puts the syntax of a parsed file together, and the edits that its private copy needs. */
 final class SyntaxReader {
   private final TranslationUnit unit;
   private final boolean cpp;
   private final Lines lines;
+  private final Macros macros;
   private final Types types;
   private final Variables variables;
 
   private final List<Directive> directives;
   private final DormantDirectives dormant;
   private final List<Definition> definitions = new ArrayList<>();
+  private final List<Definition> instances = new ArrayList<>();
   private final List<Foldings.Folding> foldings = new ArrayList<>();
   private boolean wantsSymbols;
 
-  /** A function, as yet without its folded values. */
-  private record Definition(SourceFunction source, List<String> linkerNames) {}
+  /**
+   * A function, as yet without its folded values.
+   *
+   * @param hosts the text elsewhere whose constants may be folded into it: the function around a
+   *     lambda, and the users of an instance, which give it its arguments
+   */
+  private record Definition(SourceFunction source, List<String> linkerNames, List<Range> hosts) {}
 
   SyntaxReader(TranslationUnit unit, Compilation compilation) {
     this.unit = unit;
     this.cpp = compilation.isCpp();
     List<Node> topLevel = unit.topLevel();
     this.lines = new Lines(unit);
-    Macros macros = new Macros(unit, topLevel, lines);
+    this.macros = new Macros(unit, topLevel, lines);
     this.dormant = new DormantDirectives(unit, topLevel, macros);
     this.types = new Types(unit.pointerBytes());
     this.variables = new Variables(unit, types);
@@ -50,16 +62,13 @@ final class SyntaxReader {
         topLevel.stream()
             .anyMatch(node -> node.is(CXCursor_InclusionDirective) && unit.includesMainFile(node));
     for (Node node : functions.definitions()) {
-      var locals = functions.locals(node);
-      SourceFunction source =
-          new SourceFunction(
-              Functions.name(node),
-              macros.range(node),
-              loops.below(node),
-              locals,
-              List.of(),
-              includesItself || functions.isGeneric(node));
-      definitions.add(new Definition(source, functions.linkerNames(node)));
+      SourceFunction source = describe(node, node, includesItself, functions, loops);
+      Node outermost = node;
+      while (outermost.function().isPresent()) {
+        outermost = outermost.function().get();
+      }
+      List<Range> hosts = outermost.equals(node) ? List.of() : List.of(macros.range(outermost));
+      definitions.add(new Definition(source, functions.linkerNames(node), hosts));
       if (!node.isInside(Node::isFunction)) {
         List<Foldings.Folding> found = finder.in(node, source);
         foldings.addAll(found);
@@ -69,6 +78,39 @@ final class SyntaxReader {
       }
     }
     this.directives = new Directives(lines, macros, statements, functions.definitions()).list();
+    if (cpp && !includesItself) {
+      for (Instances.Instance instance : new Instances(functions).list()) {
+        Node node = instance.node();
+        SourceFunction source = describe(node, instance.template(), true, functions, loops);
+        variables.linkStatics(node);
+        foldings.addAll(finder.in(node, source));
+        List<Range> hosts = instance.users().stream().map(macros::range).toList();
+        instances.add(new Definition(source, Functions.manglings(node), hosts));
+      }
+    }
+  }
+
+  /** {@code text} is the function itself, or the template that it is an instance of. */
+  private SourceFunction describe(
+      Node function, Node text, boolean generic, Functions functions, Loops loops) {
+    List<Variable> locals = functions.locals(function);
+    Optional<CXType> owner = cpp ? Functions.ownClass(function) : Optional.empty();
+    Optional<CXType> outerOwner = Optional.empty();
+    if (function.isExpression() && owner.isPresent()) {
+      types.setCaptures(owner.get(), new Captures(types).of(function, locals));
+      outerOwner = Functions.enclosingClass(function);
+    }
+    return new SourceFunction(
+        Functions.name(text),
+        macros.range(text),
+        loops.below(function),
+        locals,
+        List.of(),
+        generic || functions.isGeneric(text),
+        !function.equals(text),
+        functions.isInConstexpr(text),
+        owner.map(types::key).orElse(""),
+        outerOwner.map(types::key).orElse(""));
   }
 
   /** Blanks out each {@code #line}, which would give the IR the places of another file. */
@@ -120,9 +162,13 @@ final class SyntaxReader {
     List<SourceFunction> sources = new ArrayList<>();
     ImmutableMap.Builder<String, SourceFunction> linked = ImmutableMap.builder();
     for (Definition definition : definitions) {
-      SourceFunction source = withFolded(definition.source(), folded);
+      SourceFunction source = withFolded(definition, folded);
       sources.add(source);
       definition.linkerNames().forEach(name -> linked.put(name, source));
+    }
+    for (Definition instance : instances) {
+      SourceFunction source = withFolded(instance, folded);
+      instance.linkerNames().forEach(name -> linked.put(name, source));
     }
     return new Reading(
         Stream.concat(symbols.edits().stream(), edits.stream()).toList(),
@@ -134,16 +180,33 @@ final class SyntaxReader {
         dormant);
   }
 
-  private static SourceFunction withFolded(SourceFunction function, Set<Folded> folded) {
+  private static SourceFunction withFolded(Definition definition, Set<Folded> all) {
+    SourceFunction function = definition.source();
+    Range range = function.range();
+    Set<Folded> folded = new LinkedHashSet<>();
+    for (Folded each : all) {
+      if (range.contains(each.offset())) {
+        folded.add(each);
+      } else if (definition.hosts().stream().anyMatch(host -> host.contains(each.offset()))) {
+        String spelling = each.scope().contains(range) ? each.spelling() : "";
+        // Nothing shows where the value is used, so it counts as used in every loop.
+        Stream<Range> loops =
+            function.loops().stream().flatMap(SourceLoop::andDescendants).map(SourceLoop::range);
+        Stream.concat(Stream.of(range), spelling.isEmpty() ? loops : Stream.empty())
+            .forEach(
+                use -> folded.add(new Folded(use.start(), spelling, each.value(), each.scope())));
+      }
+    }
     return new SourceFunction(
         function.name(),
-        function.range(),
+        range,
         function.loops(),
         function.locals(),
-        folded.stream()
-            .filter(each -> function.range().contains(each.offset()))
-            .sorted(Comparator.comparingInt(Folded::offset))
-            .toList(),
-        function.generic());
+        folded.stream().sorted(Comparator.comparingInt(Folded::offset)).toList(),
+        function.generic(),
+        function.instance(),
+        function.constexpr(),
+        function.owner(),
+        function.outerOwner());
   }
 }

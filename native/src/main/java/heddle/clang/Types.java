@@ -73,8 +73,31 @@ final class Types {
         bytes, kind == CXType_Bool ? 1 : (int) bytes * Byte.SIZE, kind >= CXType_Char_S);
   }
 
-  private static long size(CXType type) {
+  static long size(CXType type) {
     return Math.max(-1, clang_Type_getSizeOf(type));
+  }
+
+  static CXType declared(CXCursor declaration) {
+    return clang_getCanonicalType(clang_getCursorType(declaration));
+  }
+
+  /** Whether it is an array of constant size, a {@code std::array} or a {@code std::vector}. */
+  static boolean isSequence(CXType type) {
+    return (type.kind() == CXType_ConstantArray && size(type) > 0)
+        || Library.wrappedArray(type).or(() -> Library.vectorElement(type)).isPresent();
+  }
+
+  CType pointerTo(CXType type) {
+    return new CType.Pointer(pointerBytes, of(type));
+  }
+
+  /** The key of a class, or the empty string if it isn't converted to a struct. */
+  String key(CXType type) {
+    return of(type) instanceof CType.Struct struct ? struct.key() : "";
+  }
+
+  void setCaptures(CXType closure, List<CType.Member> captures) {
+    members.put(key(closure), captures);
   }
 
   CType ofParameter(CXType type) {
@@ -109,7 +132,8 @@ final class Types {
           CXType_BFloat16 ->
           new CType.Floating(size(type));
       case CXType_Pointer -> new CType.Pointer(pointerBytes, of(clang_getPointeeType(type)));
-      case CXType_LValueReference, CXType_RValueReference -> new CType.Other(pointerBytes);
+      case CXType_LValueReference, CXType_RValueReference ->
+          new CType.Reference(pointerBytes, of(clang_getPointeeType(type)));
       case CXType_Record -> record(type);
       case CXType_Complex, CXType_Vector, CXType_ExtVector, CXType_Atomic, CXType_MemberPointer ->
           new CType.Other(size(type));
@@ -122,12 +146,22 @@ final class Types {
     if (declaration.kind() == CXCursor_UnionDecl) {
       return new CType.Other(size(type));
     }
+    CXType array = Library.wrappedArray(type).orElse(null);
+    if (array != null) {
+      CType element = of(clang_getArrayElementType(array));
+      return new CType.Array(size(type), element, clang_getArraySize(array), false, true);
+    }
+    CXType element = Library.vectorElement(type).orElse(null);
+    if (element != null) {
+      return new CType.Vector(size(type), of(element));
+    }
     return structs.computeIfAbsent(
         Node.identity(declaration),
         unused -> {
           // libclang names an anonymous struct by its path, which may be a temporary one.
           String name =
               clang_Cursor_isAnonymous(declaration) != 0
+                      || Libclang.take(clang_getCursorSpelling(declaration)).startsWith("(")
                   ? ""
                   : Libclang.take(clang_getCursorSpelling(declaration));
           String key = name + "#" + structs.size();
@@ -140,31 +174,8 @@ final class Types {
   ImmutableMap<String, List<CType.Member>> members() {
     while (!unlisted.isEmpty()) {
       Map.Entry<String, CXType> struct = unlisted.remove();
-      members.put(struct.getKey(), membersOf(struct.getValue()));
+      members.computeIfAbsent(struct.getKey(), key -> new Members(this).of(struct.getValue()));
     }
     return ImmutableMap.copyOf(members);
-  }
-
-  private List<CType.Member> membersOf(CXType struct) {
-    List<CType.Member> found = new ArrayList<>();
-    for (CXCursor field : size(struct) < 0 ? List.<CXCursor>of() : Libclang.fields(struct)) {
-      int access = clang_getCXXAccessSpecifier(field);
-      if (access == CX_CXXPrivate
-          || access == CX_CXXProtected
-          || clang_Cursor_isBitField(field) != 0) {
-        continue;
-      }
-      CXType type = clang_getCanonicalType(clang_getCursorType(field));
-      long offset = clang_Cursor_getOffsetOfField(field) / Byte.SIZE;
-      if (clang_Cursor_isAnonymousRecordDecl(clang_getTypeDeclaration(type)) == 0) {
-        found.add(
-            new CType.Member(Libclang.take(clang_getCursorSpelling(field)), offset, of(type)));
-      } else if (clang_getTypeDeclaration(type).kind() != CXCursor_UnionDecl) {
-        for (CType.Member inner : membersOf(type)) {
-          found.add(new CType.Member(inner.name(), offset + inner.offset(), inner.type()));
-        }
-      }
-    }
-    return List.copyOf(found);
   }
 }

@@ -63,23 +63,23 @@ public final class Bitcode {
                     || debug.isInMainFile(body)
                     || origins.function(Handles.name(body)).isPresent())
         .forEach(pending::add);
-    Map<Long, Routine> converted = new HashMap<>();
+    Map<String, Normalizer.Raw> converted = new HashMap<>();
+    Throwing throwing = new Throwing();
     while (!pending.isEmpty()) {
       LLVMValueRef body = pending.remove();
-      if (!converted.containsKey(body.address())) {
-        RoutineReader reader = new RoutineReader(body, constants, debug, origins);
-        converted.put(body.address(), reader.read());
+      if (!converted.containsKey(Handles.name(body))) {
+        RoutineReader reader = new RoutineReader(body, constants, debug, origins, throwing);
+        converted.put(Handles.name(body), reader.read());
         pending.addAll(reader.bodiesUsed());
       }
     }
 
     ImmutableMap.Builder<String, Routine> routines = ImmutableMap.builder();
-    for (LLVMValueRef body : bodies) {
-      Routine routine = converted.get(body.address());
-      if (routine != null) {
-        routines.put(routine.name(), routine);
-      }
-    }
+    Normalizer normalizer = new Normalizer(converted);
+    bodies.stream()
+        .map(Handles::name)
+        .filter(converted::containsKey)
+        .forEach(name -> routines.put(name, normalizer.normal(name)));
     ImmutableMap.Builder<String, Global> globals = ImmutableMap.builder();
     for (LLVMValueRef global :
         Handles.chain(LLVMGetFirstGlobal(module), each -> LLVMGetNextGlobal(each))) {

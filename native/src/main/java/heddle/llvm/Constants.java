@@ -49,6 +49,25 @@ final class Constants {
         || linkage == LLVMExternalWeakLinkage;
   }
 
+  /** What a call calls. A C++ constructor is often called through an alias. */
+  static LLVMValueRef target(LLVMValueRef call) {
+    LLVMValueRef target = LLVMGetCalledValue(call);
+    while (LLVMIsAGlobalAlias(target) != null && !isReplaceable(target)) {
+      target = LLVMAliasGetAliasee(target);
+    }
+    return target;
+  }
+
+  /** Whether a slot holds one of libstdc++'s iterators that only wrap a pointer. */
+  static boolean holdsIterator(LLVMValueRef slot) {
+    LLVMTypeRef type = LLVMGetAllocatedType(slot);
+    var name = LLVMGetTypeKind(type) == LLVMStructTypeKind ? LLVMGetStructName(type) : null;
+    return name != null
+        && name.getString().startsWith("class.__gnu_cxx::__normal_iterator")
+        && LLVMCountStructElementTypes(type) == 1
+        && LLVMGetTypeKind(LLVMStructGetTypeAtIndex(type, 0)) == LLVMPointerTypeKind;
+  }
+
   /** The linker name, or a number as in LLVM's own listing for a global that has none. */
   String globalName(LLVMValueRef global) {
     String name = Handles.name(global);

@@ -1,10 +1,7 @@
 package heddle.llvm;
 
-import static java.util.Objects.requireNonNull;
 import static org.bytedeco.llvm.global.LLVM.*;
 
-import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Multiset;
 import heddle.ir.Block;
 import heddle.ir.Detail;
 import heddle.ir.Instruction;
@@ -16,10 +13,12 @@ import heddle.syntax.SourceFunction;
 import heddle.syntax.Variable;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.bytedeco.llvm.LLVM.LLVMBasicBlockRef;
 import org.bytedeco.llvm.LLVM.LLVMValueRef;
@@ -33,33 +32,43 @@ final class RoutineReader {
   private final DebugInfo debug;
   private final Origins origins;
   private final Map<Long, Operand> values = new HashMap<>();
-  private final Map<Long, Integer> blockNumbers = new HashMap<>();
-  private final Map<Long, Variable> variables = new HashMap<>();
+  private final Flow flow;
+  private final Homes homes = new Homes();
+  private final Set<Integer> iterators = new HashSet<>();
   private final List<LLVMValueRef> declarations = new ArrayList<>();
   private final List<LLVMValueRef> bodiesUsed = new ArrayList<>();
 
   private record Numbered(LLVMValueRef value, int id, int code, int offset) {}
 
-  RoutineReader(LLVMValueRef function, Constants constants, DebugInfo debug, Origins origins) {
+  RoutineReader(
+      LLVMValueRef function,
+      Constants constants,
+      DebugInfo debug,
+      Origins origins,
+      Throwing throwing) {
+    this.flow = new Flow(function, throwing);
     this.function = function;
     this.constants = constants;
     this.debug = debug;
     this.origins = origins;
   }
 
-  Routine read() {
+  Normalizer.Raw read() {
     String name = Handles.name(function);
-    List<Routine.Parameter> parameters =
-        IntStream.range(0, LLVMCountParams(function)).mapToObj(this::parameter).toList();
     List<List<Numbered>> numbered = number();
     Optional<SourceFunction> source = origins.function(name).or(() -> sourceByPlace(numbered));
-    source.ifPresent(this::tieVariables);
+    source.ifPresent(found -> homes.tie(found, declarations, debug, origins));
+    List<Routine.Parameter> parameters =
+        IntStream.range(0, LLVMCountParams(function)).mapToObj(this::parameter).toList();
     List<Block> blocks =
         numbered.stream()
             .map(block -> new Block(block.stream().map(this::instruction).toList()))
             .toList();
     boolean replaceable = Constants.isReplaceable(function) || debug.hidesDirective(function);
-    return new Routine(name, parameters, blocks, replaceable, source);
+    return new Normalizer.Raw(
+        new Routine(name, parameters, blocks, replaceable, source),
+        iterators,
+        source.isPresent() ? findSelf(numbered.get(0)) : Set.of());
   }
 
   /** The functions with a body that the routine calls or takes the address of. */
@@ -71,7 +80,10 @@ final class RoutineReader {
     LLVMValueRef parameter = LLVMGetParam(function, index);
     values.put(parameter.address(), new Operand.Argument(index));
     return new Routine.Parameter(
-        constants.typeOf(parameter), hasAttribute(index, "noalias"), hasAttribute(index, "byval"));
+        constants.typeOf(parameter),
+        hasAttribute(index, "noalias"),
+        hasAttribute(index, "byval"),
+        homes.variableIn(parameter));
   }
 
   private boolean hasAttribute(int parameter, String name) {
@@ -82,12 +94,13 @@ final class RoutineReader {
   private List<List<Numbered>> number() {
     List<List<Numbered>> blocks = new ArrayList<>();
     int id = 0;
-    for (LLVMBasicBlockRef block :
-        Handles.chain(LLVMGetFirstBasicBlock(function), each -> LLVMGetNextBasicBlock(each))) {
+    for (List<LLVMValueRef> block : flow.blocks()) {
       List<Numbered> instructions = new ArrayList<>();
-      for (LLVMValueRef value :
-          Handles.chain(LLVMGetFirstInstruction(block), each -> LLVMGetNextInstruction(each))) {
-        int code = LLVMGetInstructionOpcode(value);
+      for (LLVMValueRef value : block) {
+        int code = flow.code(value);
+        if (code == LLVMAlloca && Constants.holdsIterator(value)) {
+          iterators.add(id);
+        }
         if (code != LLVMCall || LLVMIsADbgInfoIntrinsic(value) == null) {
           values.put(value.address(), new Operand.Result(id));
           instructions.add(new Numbered(value, id++, code, debug.offset(value)));
@@ -95,7 +108,6 @@ final class RoutineReader {
           declarations.add(value);
         }
       }
-      blockNumbers.put(block.address(), blocks.size());
       blocks.add(instructions);
     }
     return blocks;
@@ -115,24 +127,26 @@ final class RoutineReader {
             debug.sourceName(function), new Range(offsets.getMin(), offsets.getMax() + 1));
   }
 
-  private void tieVariables(SourceFunction source) {
-    record Key(String name, int offset) {}
-    List<Key> keys =
-        declarations.stream()
-            .map(call -> new Key(debug.declaredName(call), debug.offset(call)))
-            .toList();
-    Multiset<Key> all = HashMultiset.create(keys);
-    Multiset<Key> seen = HashMultiset.create();
-    for (int i = 0; i < keys.size(); i++) {
-      Key key = keys.get(i);
-      List<Variable> candidates = origins.locals(source, key.name(), key.offset());
-      LLVMValueRef slot = Handles.metadataOperand(LLVMGetOperand(declarations.get(i), 0), 0);
-      int occurrence = seen.add(key, 1);
-      // Namesakes from one macro pair up in order, unless Clang dropped one as dead code.
-      if (slot != null && candidates.size() == all.count(key)) {
-        variables.putIfAbsent(slot.address(), candidates.get(occurrence));
+  /** Clang loads {@code this} once on entry, and in a lambda the captured one after it. */
+  private Set<Integer> findSelf(List<Numbered> entry) {
+    Set<Integer> self = new HashSet<>();
+    long previous = 0;
+    boolean closure = false;
+    for (Numbered each : entry) {
+      if ((each.code() != LLVMLoad && each.code() != LLVMGetElementPtr)
+          || LLVMInstructionGetDebugLoc(each.value()) != null) {
+        continue;
+      }
+      LLVMValueRef source = LLVMGetOperand(each.value(), 0);
+      Optional<Variable> variable = homes.variableIn(source).filter(v -> v.name().equals("this"));
+      // C may have a variable of that name, but never loads it without a place.
+      if (variable.isPresent() || (closure && source.address() == previous)) {
+        closure |= variable.filter(Variable::opaque).isPresent();
+        previous = each.value().address();
+        self.add(each.id());
       }
     }
+    return self;
   }
 
   private Instruction instruction(Numbered numbered) {
@@ -157,7 +171,8 @@ final class RoutineReader {
     List<Operand> operands = new ArrayList<>(count);
     for (int i = 0; i < count; i++) {
       LLVMValueRef operand = LLVMGetOperand(instruction, i);
-      if (!blockNumbers.containsKey(operand.address())) {
+      if (flow.number(operand.address()) < 0
+          && (opcode != Opcode.PHI || isReached(instruction, i))) {
         operands.add(operand(operand));
       }
     }
@@ -179,8 +194,10 @@ final class RoutineReader {
     return switch (opcode) {
       case ALLOCA ->
           new Detail.Slot(
-              constants.type(LLVMGetAllocatedType(value)),
-              Optional.ofNullable(variables.get(value.address())));
+              Constants.holdsIterator(value)
+                  ? constants.typeOf(value)
+                  : constants.type(LLVMGetAllocatedType(value)),
+              homes.variableIn(value));
       case LOAD -> memory(value, value);
       case STORE -> memory(value, LLVMGetOperand(value, 0));
       case ADDRESS -> new Detail.Steps(constants.steps(value, this::operand));
@@ -191,6 +208,7 @@ final class RoutineReader {
       case PHI ->
           new Detail.Incoming(
               IntStream.range(0, LLVMCountIncoming(value))
+                  .filter(i -> isReached(value, i))
                   .mapToObj(i -> blockNumber(LLVMGetIncomingBlock(value, i)))
                   .toList());
       case CALL -> new Detail.Callee(callee(value));
@@ -218,7 +236,11 @@ final class RoutineReader {
   }
 
   private int blockNumber(LLVMBasicBlockRef block) {
-    return requireNonNull(blockNumbers.get(block.address()));
+    return flow.number(block.address());
+  }
+
+  private boolean isReached(LLVMValueRef phi, int incoming) {
+    return blockNumber(LLVMGetIncomingBlock(phi, incoming)) >= 0;
   }
 
   private Detail memory(LLVMValueRef access, LLVMValueRef moved) {
@@ -229,11 +251,7 @@ final class RoutineReader {
   }
 
   private String callee(LLVMValueRef call) {
-    LLVMValueRef target = LLVMGetCalledValue(call);
-    // A C++ constructor is often called through an alias.
-    while (LLVMIsAGlobalAlias(target) != null && !Constants.isReplaceable(target)) {
-      target = LLVMAliasGetAliasee(target);
-    }
+    LLVMValueRef target = Constants.target(call);
     if (hasBody(target)) {
       bodiesUsed.add(target);
       return argumentsFit(call, target) ? Handles.name(target) : "";

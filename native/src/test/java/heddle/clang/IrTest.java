@@ -68,7 +68,7 @@ class IrTest {
   }
 
   @Test
-  void lambdasAndInstancesAreGeneric() {
+  void templatesAreGenericButNotLambdas() {
     Unit unit =
         cpp(
             """
@@ -81,7 +81,7 @@ class IrTest {
     assertThat(function(unit, "f").loops()).isEmpty();
     assertThat(function(unit, "f").generic()).isFalse();
     assertThat(function(unit, "clear").generic()).isTrue();
-    assertThat(function(unit, "operator()").generic()).isTrue();
+    assertThat(function(unit, "operator()").generic()).isFalse();
     assertThat(loopStarts(unit, "clear")).hasSize(2);
     assertThat(loopStarts(unit, "operator()")).hasSize(1);
   }
