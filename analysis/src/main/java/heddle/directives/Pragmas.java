@@ -66,6 +66,11 @@ public final class Pragmas {
     }
   }
 
+  public boolean hasDirectiveIn(Range code) {
+    return pragmas.stream()
+        .anyMatch(pragma -> isParallel(pragma) && code.contains(pragma.range().start()));
+  }
+
   /** Refuses a file that manages a device itself, as its data may be there already. */
   public void checkNoDeviceCode() throws Refusal {
     for (Directive pragma : pragmas) {

@@ -5,8 +5,11 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Lists;
 import heddle.calls.Library;
 import heddle.diagnostic.Cause;
+import heddle.ir.Detail;
 import heddle.ir.Instruction;
 import heddle.ir.MacroSymbol;
+import heddle.ir.Opcode;
+import heddle.ir.Operand;
 import heddle.ir.Routine;
 import heddle.symbolic.Arithmetic;
 import heddle.symbolic.Atom;
@@ -15,6 +18,7 @@ import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
 import heddle.syntax.SourceFunction;
 import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
@@ -90,8 +94,8 @@ final class Calls {
         || !body.flow().isReducible()
         || !matches(call, caller, routine)) {
       trace.refuse(Cause.UNKNOWN_CALL.at(offset, name));
-    } else if (routine.parameters().stream().anyMatch(Routine.Parameter::byValue)) {
-      trace.refuse(Cause.UNSUPPORTED.at(offset, "a large struct as an argument"));
+    } else if (changesItsCopy(routine, body)) {
+      trace.refuse(Cause.UNSUPPORTED.at(offset, "a callee that changes a large struct argument"));
     } else {
       trace.called(routine);
       active.push(routine.name());
@@ -133,6 +137,47 @@ final class Calls {
       case MATH -> !environmentObserved;
       default -> trace.unit.symbols().containsKey(callee);
     };
+  }
+
+  /** A struct that is passed in memory is evaluated in place, which is right if it is only read. */
+  private static boolean changesItsCopy(Routine routine, Body body) {
+    Set<Operand> pointers = new HashSet<>();
+    for (int i = 0; i < routine.parameters().size(); i++) {
+      if (routine.parameters().get(i).byValue()) {
+        pointers.add(new Operand.Argument(i));
+      }
+    }
+    if (pointers.isEmpty()) {
+      return false;
+    }
+    for (Instruction user : body.instructions()) {
+      // A write through any other pointer might reach the caller's struct, and not the copy.
+      if (user.opcode() == Opcode.STORE && body.registerOf(user) < 0 && !isOtherType(user, body)) {
+        return true;
+      }
+      if (!Collections.disjoint(user.operands(), pointers) && user.opcode() != Opcode.LOAD) {
+        if (user.opcode() != Opcode.ADDRESS) {
+          return true;
+        }
+        pointers.add(new Operand.Result(user.id()));
+      }
+    }
+    return body.instructions().stream()
+        .anyMatch(call -> call.opcode() == Opcode.CALL && !isPure(call));
+  }
+
+  private static boolean isOtherType(Instruction store, Body body) {
+    String type = ((Detail.Memory) store.detail()).aliasType();
+    return !type.isEmpty()
+        && body.instructions().stream()
+            .filter(load -> load.opcode() == Opcode.LOAD && body.registerOf(load) < 0)
+            .map(load -> ((Detail.Memory) load.detail()).aliasType())
+            .noneMatch(read -> read.isEmpty() || read.equals(type));
+  }
+
+  private static boolean isPure(Instruction call) {
+    Library.Effect effect = Library.effectOf(call.callee());
+    return effect == Library.Effect.CHEAP || effect == Library.Effect.MATH;
   }
 
   /** A call without a prototype may pass other arguments than the definition takes. */

@@ -71,7 +71,7 @@ final class Frame {
         Poly value = Poly.of(new Atom.Entry(variable, type));
         return Value.Int.exact(value, slot.element().bits(), type.signed());
       }
-      if (variable.type() instanceof CType.Pointer) {
+      if (variable.type() instanceof CType.Pointer || variable.type() instanceof CType.Reference) {
         return Value.Pointer.to(new Base.Pointee(variable));
       }
     }
@@ -96,8 +96,13 @@ final class Frame {
       return new Value.Null();
     }
     Value known = null;
-    if (operand instanceof Operand.Argument argument && arguments.isPresent()) {
-      known = arguments.get().get(argument.index());
+    if (operand instanceof Operand.Argument argument) {
+      Optional<Variable> object = body.routine().parameters().get(argument.index()).object();
+      boolean isCallee = arguments.isPresent() && trace.isRegion();
+      known =
+          object.isPresent() && !isCallee
+              ? Value.Pointer.to(new Base.Storage(object.get(), false))
+              : arguments.map(values -> values.get(argument.index())).orElse(null);
     } else if (operand instanceof Operand.Result result) {
       Instruction definition = body.instructions().get(result.id());
       known =
@@ -192,6 +197,12 @@ final class Frame {
       }
       moves.add(new Subscripts.Move(step.kind(), number.read(true), step.stride(), extents));
     }
+    if (start instanceof Value.Either either) {
+      return new Value.Either(
+          either.test(),
+          Subscripts.apply(either.then(), moves),
+          Subscripts.apply(either.otherwise(), moves));
+    }
     return start instanceof Value.Pointer pointer
         ? Subscripts.apply(pointer, moves)
         : trace.pointer(Base.Origin.UNKNOWN);
@@ -227,6 +238,12 @@ final class Frame {
           Integers.choose(ways.get(i).condition().without(common), values.get(i), merged);
       if (choice.isEmpty()) {
         List<Optional<Base>> bases = values.stream().map(Frame::baseOf).distinct().toList();
+        if (values.size() == 2
+            && bases.size() == 2
+            && values.get(0) instanceof Value.Pointer then
+            && values.get(1) instanceof Value.Pointer otherwise) {
+          return new Value.Either(ways.get(0).condition().without(common), then, otherwise);
+        }
         return bases.size() == 1 && bases.get(0).isPresent()
             ? trace.anywhereIn(bases.get(0).get())
             : trace.unknown(type);

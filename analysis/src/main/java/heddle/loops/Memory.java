@@ -11,6 +11,7 @@ import heddle.symbolic.Condition;
 import heddle.symbolic.Interval;
 import heddle.symbolic.Poly;
 import heddle.symbolic.Selection;
+import heddle.symbolic.Shape;
 import heddle.syntax.CType;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -29,29 +30,58 @@ final class Memory {
   }
 
   Value load(Value from, Detail.Memory detail, IrType type, Condition domain, int offset) {
+    if (from instanceof Value.Either either) {
+      Value then = load(either.then(), detail, type, domain.and(either.test()), offset);
+      Value otherwise =
+          load(either.otherwise(), detail, type, domain.and(either.test().not()), offset);
+      return Integers.choose(either.test(), then, otherwise).orElseGet(() -> trace.unknown(type));
+    }
     Optional<Address> address = access(from, detail, false, domain, offset);
     if (address.isEmpty()
         || address.get().base() instanceof Base.Anonymous
-        || trace.mode.writes().stream()
-            .anyMatch(
-                write -> overwrites(write, address.get(), detail.bytes(), detail.aliasType()))) {
+        || isOverwritten(address.get(), detail)) {
       return trace.unknown(type);
     }
-    CType declared =
-        Selection.at(address.get(), detail.bytes(), trace.unit.syntax())
-            .map(Selection::type)
-            .orElse(null);
-    if (declared instanceof CType.Integral || declared instanceof CType.Pointer) {
-      trace.trust(address.get(), detail);
+    Optional<Selection> selection =
+        Selection.at(address.get(), detail.bytes(), trace.unit.syntax());
+    Optional<Value> value = selection.flatMap(found -> valueAt(address.get(), found, detail, type));
+    value.ifPresent(unused -> trace.trust(address.get(), detail));
+    return value.orElseGet(() -> trace.unknown(type));
+  }
+
+  private Optional<Value> valueAt(
+      Address address, Selection selection, Detail.Memory detail, IrType type) {
+    CType declared = selection.type();
+    if (declared instanceof CType.Integral integral && selection.endsIn("size")) {
+      // What is in memory is the vector's end.
+      Address begin = address.plus(Poly.of(-detail.bytes()));
+      trace.trust(begin, detail);
+      CType pointer = Selection.at(begin, detail.bytes(), trace.unit.syntax()).orElseThrow().type();
+      Value.Pointer first = Value.Pointer.to(new Base.Loaded(begin, pointer, true));
+      Shape shape = first.address().base().shape();
+      Poly size = Poly.of(new Atom.Load(address, integral));
+      Address end =
+          shape.rank() > 1
+              ? first.address().plusRows(0, size)
+              : first.address().plus(size.times(shape.elementBytes()));
+      return type.isPointer() && !isOverwritten(begin, detail)
+          ? Optional.of(first.moved(end, Value.Route.SUBSCRIPTS))
+          : Optional.empty();
     }
     if (declared instanceof CType.Integral integral && type.isInteger() && type.bits() > 1) {
-      Poly value = Poly.of(new Atom.Load(address.get(), integral));
-      return Value.Int.exact(value, type.bits(), integral.signed());
+      Poly value = Poly.of(new Atom.Load(address, integral));
+      return Optional.of(Value.Int.exact(value, type.bits(), integral.signed()));
     }
-    if (declared instanceof CType.Pointer pointer && type.isPointer()) {
-      return Value.Pointer.to(new Base.Loaded(address.get(), pointer));
-    }
-    return trace.unknown(type);
+    boolean points = declared instanceof CType.Pointer || declared instanceof CType.Reference;
+    return points && type.isPointer()
+        ? Optional.of(
+            Value.Pointer.to(new Base.Loaded(address, declared, selection.endsIn("data"))))
+        : Optional.empty();
+  }
+
+  private boolean isOverwritten(Address address, Detail.Memory detail) {
+    return trace.mode.writes().stream()
+        .anyMatch(write -> overwrites(write, address, detail.bytes(), detail.aliasType()));
   }
 
   /** Whether a write through the same base may reach the bytes of a load. */
@@ -73,7 +103,12 @@ final class Memory {
   }
 
   void store(Value to, Detail.Memory detail, Condition domain, int offset) {
-    access(to, detail, true, domain, offset);
+    if (to instanceof Value.Either either) {
+      access(either.then(), detail, true, domain.and(either.test()), offset);
+      access(either.otherwise(), detail, true, domain.and(either.test().not()), offset);
+    } else {
+      access(to, detail, true, domain, offset);
+    }
   }
 
   /** One side of a {@code memcpy} or a {@code memset}. */

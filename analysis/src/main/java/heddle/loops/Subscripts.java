@@ -36,6 +36,10 @@ final class Subscripts {
     Shape shape = address.base().shape();
     int last = shape.rank() - 1;
     Poly bytes = move.index().times(move.stride());
+    if (move.kind() == Step.Kind.FIELD && bytes.isZero() && pointer.level() < last) {
+      // From a std::array to the array that it wraps.
+      return pointer;
+    }
     if (move.kind() == Step.Kind.FIELD
         || (move.kind() == Step.Kind.ELEMENT && pointer.level() > last)) {
       boolean inside = bytes.isConstant() && shape.element() instanceof CType.Struct;

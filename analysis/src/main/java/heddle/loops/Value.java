@@ -64,6 +64,9 @@ sealed interface Value {
     RESHAPING
   }
 
+  /** One of two pointers into different bases, as {@code std::max} returns. */
+  record Either(Condition test, Pointer then, Pointer otherwise) implements Value {}
+
   /** The null pointer. */
   record Null() implements Value {}
 

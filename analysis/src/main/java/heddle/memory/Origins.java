@@ -1,5 +1,6 @@
 package heddle.memory;
 
+import heddle.symbolic.Address;
 import heddle.symbolic.Base;
 import heddle.symbolic.Poly;
 import heddle.syntax.Variable;
@@ -32,6 +33,14 @@ public final class Origins {
   public boolean areDistinctObjects(Base first, Base second) {
     Base a = of(first).root();
     Base b = of(second).root();
+    if (a instanceof Base.Loaded x && x.owned() && b instanceof Base.Loaded y && y.owned()) {
+      Address left = x.address();
+      Address right = y.address();
+      Poly gap = left.bytes().minus(right.bytes());
+      return left.sharesRowWith(right)
+          ? gap.isConstant() && !gap.isZero() && !left.variesIn(1)
+          : areDistinctObjects(left.base(), right.base());
+    }
     return !a.equals(b)
         && ((isObject(a) && isObject(b))
             || (isParameter(a) && isNew(b))
@@ -57,13 +66,16 @@ public final class Origins {
 
   /** A pointer of unknown origin may be based on the restrict one, so only known roots count. */
   private static boolean excludes(Base a, Base b) {
-    return (a.is(Base.Origin.RESTRICT_PARAMETER) && (isParameter(b) || isObject(b)))
+    return (a.is(Base.Origin.RESTRICT_PARAMETER)
+            && (isParameter(b) || (isObject(b) && !(b instanceof Base.Loaded))))
         || (a instanceof Base.Storage storage && storage.constant())
         || a.is(Base.Origin.CONSTANT);
   }
 
   private static boolean isObject(Base base) {
-    return base instanceof Base.Storage || base.is(Base.Origin.ALLOCATION);
+    return base instanceof Base.Storage
+        || base.is(Base.Origin.ALLOCATION)
+        || (base instanceof Base.Loaded loaded && loaded.owned());
   }
 
   private static boolean isParameter(Base base) {

@@ -19,4 +19,10 @@ public record Sharing(
     List<Variable> privates,
     List<Variable> lastValues,
     List<Reduction> reductions,
-    Condition start) {}
+    Condition start) {
+
+  /** Whether a guard tests what some reduction starts from, which must then not change after it. */
+  public boolean testsAStart() {
+    return !start.isTrue() || reductions.stream().anyMatch(Reduction::needsFiniteStart);
+  }
+}

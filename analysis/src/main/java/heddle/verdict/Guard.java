@@ -16,6 +16,7 @@ import heddle.symbolic.Interval;
 import heddle.symbolic.Monomial;
 import heddle.symbolic.Poly;
 import heddle.symbolic.Speller;
+import heddle.syntax.CType;
 import heddle.syntax.Expression;
 import heddle.syntax.Expression.Binary;
 import heddle.syntax.Statement;
@@ -179,6 +180,10 @@ public final class Guard {
         prepareFixedParts(operand);
       }
       if (atom instanceof Atom.Load load) {
+        if (!study.membersAt(load.address()).stream()
+            .allMatch(member -> !member.captured() && study.subject().function().mayName(member))) {
+          throw new Refusal(Cause.NO_GUARD.at(-1));
+        }
         prepareFixedParts(load.address().base());
       }
       require(domainOf(atom));
@@ -187,7 +192,7 @@ public final class Guard {
 
   void prepareFixedParts(Base base) throws Refusal {
     if (base instanceof Base.Loaded loaded && !base.isFixedIn(study.nest().id())) {
-      prepareFixedParts(loaded.address().base());
+      prepareFixedParts(Poly.of(new Atom.Load(loaded.address(), new CType.Integral(8, 64, false))));
     } else {
       pointerTo(base);
     }
@@ -412,7 +417,18 @@ public final class Guard {
                         .noneMatch(
                             atom ->
                                 atom instanceof Atom.Load load && turnOf(load.address()) >= turn)));
-    prepare(address.base());
+    List<CType.Member> members = study.membersAt(address);
+    if (!members.stream().allMatch(study.subject().function()::mayName)) {
+      throw new Refusal(Cause.NO_GUARD.at(-1));
+    }
+    if (!members.isEmpty() && members.get(0).captured()) {
+      checkCaptured(address.base(), members.get(0));
+      if (address.bytes().isConstant()) {
+        return;
+      }
+    } else {
+      prepare(address.base());
+    }
     for (Poly part : address.rows()) {
       prepare(part, WORD_BITS);
     }
@@ -420,7 +436,12 @@ public final class Guard {
     Poly.Division subscript = address.bytes().dividedBy(element);
     prepare(subscript.quotient(), WORD_BITS);
     prepare(subscript.remainder(), WORD_BITS);
-    if (address.base() instanceof Base.Storage
+    boolean isObject =
+        address.base() instanceof Base.Storage
+            || (address.base() instanceof Base.Pointee pointee
+                && pointee.variable().type() instanceof CType.Reference);
+    if (isObject
+        && subscript.quotient().isZero()
         && !address.base().shape().array()
         && address.bytes().isConstant()) {
       return;
@@ -452,6 +473,19 @@ public final class Guard {
     return study.assumptions().untakenExits().stream()
             .allMatch(exit -> access.offset() < exit.statement().start())
         || access.offset() < study.assumptions().untakenExits().get(0).condition().end();
+  }
+
+  /** A capture goes by its bare name, but only in its own lambda, and if nothing there hides it. */
+  private void checkCaptured(Base closure, CType.Member capture) throws Refusal {
+    boolean own =
+        closure instanceof Base.Pointee pointee
+            && pointee.variable().opaque()
+            && pointee.variable().name().equals("this");
+    if (!own
+        || study.subject().function().locals().stream()
+            .anyMatch(local -> !local.opaque() && local.name().equals(capture.name()))) {
+      throw new Refusal(Cause.NO_GUARD.at(-1));
+    }
   }
 
   private void checkVisible(Variable variable) throws Refusal {

@@ -69,7 +69,7 @@ final class RemedySearch {
       Optional<Selection> place =
           Selection.at(cell.address(), cell.bytes(), study.subject().unit().syntax());
       if (folding.isPresent()
-          && place.isPresent()
+          && place.filter(found -> !found.endsIn("size")).isPresent()
           && rest.stream()
               .allMatch(
                   other ->
@@ -93,6 +93,10 @@ final class RemedySearch {
         updates.stream().filter(update -> accesses.stream().anyMatch(update::owns)).toList();
     boolean whole =
         accesses.stream().allMatch(access -> own.stream().anyMatch(update -> update.owns(access)))
+            // A statement that may go to either of two places belongs to neither alone.
+            && study.nest().accesses().stream()
+                .filter(access -> own.stream().anyMatch(update -> update.owns(access)))
+                .allMatch(accesses::contains)
             && accesses.stream().map(Access::bytes).distinct().count() == 1
             && own.stream()
                     .map(update -> List.of(update.operator(), update.floating()))
@@ -119,6 +123,9 @@ final class RemedySearch {
     CType element = base.shape().element();
     // A private copy of a C++ object would run its constructor.
     if (variable == null
+        || variable.opaque()
+        || variable.type() instanceof CType.Reference
+        || base.shape().wrapped()
         || !(element instanceof CType.Integral || element instanceof CType.Floating)
         || (accesses.stream().allMatch(Access::write) && !isSingle(base))
         || isNamedByCallee(variable)

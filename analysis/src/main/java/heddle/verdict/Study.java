@@ -20,7 +20,9 @@ import heddle.symbolic.Atom;
 import heddle.symbolic.Base;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
+import heddle.symbolic.Selection;
 import heddle.symbolic.Speller;
+import heddle.syntax.CType;
 import heddle.syntax.Range;
 import heddle.syntax.Variable;
 import java.util.HashMap;
@@ -168,7 +170,7 @@ public final class Study {
 
   /** Whether a variable's name means that variable just before the region. */
   boolean isVisible(Variable variable) {
-    if (range().contains(variable.offset())) {
+    if (range().contains(variable.offset()) || variable.opaque()) {
       return false;
     }
     return sites.stream().anyMatch(site -> site.source().mentions().contains(variable))
@@ -176,6 +178,18 @@ public final class Study {
             && variable.offset() < range().start()
             && subject.function().locals().stream()
                 .noneMatch(local -> local.name().equals(variable.name())));
+  }
+
+  /** The members on the way to whichever scalar starts at an address. */
+  List<CType.Member> membersAt(Address address) {
+    return Stream.of(8L, 4L, 2L, 1L, 16L)
+        .flatMap(bytes -> Selection.at(address, bytes, subject.unit().syntax()).stream())
+        .limit(1)
+        .flatMap(selection -> selection.path().stream())
+        .flatMap(
+            step ->
+                step instanceof Selection.Member found ? Stream.of(found.member()) : Stream.empty())
+        .toList();
   }
 
   /** Spells values for people. */
@@ -206,6 +220,8 @@ public final class Study {
   public String nameOf(Base base) {
     return base instanceof Base.Storage storage
         ? storage.variable().name()
-        : prose().pointerTo(Address.of(base).map(this::inUsersTerms).base()).print();
+        : CharMatcher.is('&')
+            .trimLeadingFrom(
+                prose().pointerTo(Address.of(base).map(this::inUsersTerms).base()).print());
   }
 }

@@ -1,12 +1,15 @@
 package heddle.api;
 
-import heddle.driver.Driver;
+import heddle.driver.Run;
 import heddle.files.Cause;
 import heddle.files.SourceFile;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /**
  * Annotates and strips C and C++ files.
@@ -25,7 +28,8 @@ public final class Heddle {
 
   /** Inserts directives into source text. The path gives its language and its directory. */
   public static FileResult annotate(Path path, byte[] input, Options options) {
-    return Batch.run(List.of(path), 1, file -> screen(file, input, annotator(options))).get(0);
+    Run run = new Run(options);
+    return annotate(run, List.of(path), 1, file -> screen(file, input, run::load)).get(0);
   }
 
   /** Annotates files on all cores. The results are in the order of the paths. */
@@ -35,7 +39,8 @@ public final class Heddle {
 
   /** Annotates at most {@code threads} files at a time, which doesn't change the results. */
   public static List<FileResult> annotateAll(List<Path> paths, Options options, int threads) {
-    return Batch.run(paths, threads, path -> read(path, annotator(options)));
+    Run run = new Run(options);
+    return annotate(run, paths, threads, path -> read(path, run::load));
   }
 
   /** Removes what Heddle inserted from the contents of a file. Fails if a copy was edited. */
@@ -45,17 +50,23 @@ public final class Heddle {
 
   /** Removes what Heddle inserted from source text. Fails if a copy was edited. */
   public static FileResult strip(Path path, byte[] input) {
-    return Batch.run(List.of(path), 1, file -> screen(file, input, Driver::strip)).get(0);
+    return Batch.run(List.of(path), 1, file -> screen(file, input, Run::strip)).get(0);
   }
 
   /** Strips files on all cores. The results are in the order of the paths. */
   public static List<FileResult> stripAll(List<Path> paths) {
     int threads = Runtime.getRuntime().availableProcessors();
-    return Batch.run(paths, threads, path -> read(path, Driver::strip));
+    return Batch.run(paths, threads, path -> read(path, Run::strip));
   }
 
-  private static BiFunction<Path, byte[], FileResult> annotator(Options options) {
-    return (path, input) -> Driver.annotate(path, input, options);
+  private static List<FileResult> annotate(
+      Run run, List<Path> paths, int threads, Function<Path, FileResult> load) {
+    Map<Path, FileResult> failed = new HashMap<>();
+    for (FileResult loaded : Batch.run(paths, threads, load)) {
+      loaded.failure().ifPresent(failure -> failed.put(loaded.path(), loaded));
+    }
+    return Batch.run(
+        paths, threads, path -> failed.containsKey(path) ? failed.get(path) : run.annotate(path));
   }
 
   private static FileResult read(Path path, BiFunction<Path, byte[], FileResult> step) {

@@ -1,11 +1,9 @@
 package heddle.driver;
 
-import heddle.api.Failure;
 import heddle.api.FileResult;
 import heddle.api.LoopResult;
 import heddle.api.Options;
 import heddle.api.Statistics;
-import heddle.clang.CompileException;
 import heddle.clang.FrontEnd;
 import heddle.clang.Problem;
 import heddle.diagnostic.Cause;
@@ -18,7 +16,6 @@ import heddle.ir.Unit;
 import heddle.plan.Region;
 import heddle.syntax.Range;
 import heddle.syntax.SourceText;
-import heddle.z3.Z3Solver;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -27,19 +24,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Takes one file through every stage: strip, compile, analyse, plan, emit, and compile again. */
-public final class Driver {
-  static {
-    Z3Solver.preload();
-  }
-
+/** Takes one compiled file through the other stages: analyse, plan, emit, and compile again. */
+final class Driver {
   private final Path path;
   private final Options options;
   private final Backend backend;
   private final Unit unit;
   private final Emitter emitter;
 
-  private Driver(Path path, Options options, Backend backend, Unit unit) {
+  Driver(Path path, Options options, Backend backend, Unit unit) {
     this.path = path;
     this.options = options;
     this.backend = backend;
@@ -47,44 +40,7 @@ public final class Driver {
     this.emitter = new Emitter(unit, backend.dialect());
   }
 
-  public static FileResult strip(Path path, byte[] input) {
-    try {
-      return FileResult.stripped(path, input, Stripped.of(new SourceText(input)).source().bytes());
-    } catch (Stripped.EditedException e) {
-      return badInput(path, input, e);
-    }
-  }
-
-  public static FileResult annotate(Path path, byte[] input, Options options) {
-    SourceText text = new SourceText(input);
-    Backend backend = Backend.of(options);
-    try {
-      Stripped stripped = Stripped.of(text);
-      Unit unit = read(path, text, stripped, backend.analysisFlags(options));
-      return new Driver(path, options, backend, unit).annotate(text, stripped);
-    } catch (Stripped.EditedException | CompileException e) {
-      return badInput(path, input, e);
-    }
-  }
-
-  private static Unit read(Path path, SourceText input, Stripped stripped, List<String> flags)
-      throws CompileException {
-    try {
-      return FrontEnd.read(path, stripped.source().bytes(), flags);
-    } catch (CompileException e) {
-      if (!stripped.removed().isEmpty()) {
-        // This throws the same errors, at the lines that the user sees.
-        FrontEnd.read(path, input.bytes(), flags);
-      }
-      throw e;
-    }
-  }
-
-  private static FileResult badInput(Path path, byte[] input, Exception cause) {
-    return FileResult.failed(path, input, Failure.badInput(String.valueOf(cause.getMessage())));
-  }
-
-  private FileResult annotate(SourceText input, Stripped stripped) {
+  FileResult annotate(SourceText input, Stripped stripped) {
     FileAnalysis analysis = new FileAnalysis(unit, options, backend.profile());
     Map<Range, Reason> dropped = new LinkedHashMap<>();
     List<Region> regions = compiling(analysis.regions(), dropped);

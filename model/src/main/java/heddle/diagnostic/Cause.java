@@ -17,7 +17,7 @@ public enum Cause {
   UNCOUNTED("the number of iterations isn't known when the loop starts", ""),
   UNKNOWN_CALL(
       "it calls `%s`, whose effects aren't known",
-      "define the function in this file, or move the call out of the loop"),
+      "give Heddle the file that defines it too, or move the call out of the loop"),
   INDIRECT_CALL("it calls through a pointer, or runs assembly", "call the function by name"),
   RECURSION("it calls `%s`, which is recursive and touches memory", ""),
   ERRNO("`%s` may set errno or a floating-point flag, and this function reads them", ""),
@@ -38,7 +38,7 @@ public enum Cause {
       "the test that would make it safe can't be evaluated before the loop",
       "copy its bounds and pointers to local variables before it"),
   FOLDED_MACRO("it depends on a macro whose value can't be tested here", ""),
-  GENERIC("it is in a template, a lambda or a constexpr function", ""),
+  GENERIC("it is in a template or a constexpr function", ""),
   NEVER_REPEATS("in this build it never reaches a second iteration", ""),
   HAS_DIRECTIVE("`#pragma %s` already applies to it, or to code that it runs", ""),
   NOT_CANONICAL(

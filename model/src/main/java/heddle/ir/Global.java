@@ -8,6 +8,11 @@ import java.util.Optional;
  *
  * @param threadLocal whether each thread has its own, also by {@code omp threadprivate}
  * @param variable its declaration, if the user's code can name it
+ * @param internal whether other files that use its name mean another variable
  */
 public record Global(
-    String name, boolean constant, boolean threadLocal, Optional<Variable> variable) {}
+    String name,
+    boolean constant,
+    boolean threadLocal,
+    Optional<Variable> variable,
+    boolean internal) {}

@@ -12,13 +12,15 @@ import java.util.Optional;
  * @param replaceable whether the linker may choose a different definition, as for a weak one, or
  *     the body is in a header and holds an OpenMP or OpenACC directive that the IR lacks
  * @param source its definition, if that is in the file itself and not in a header
+ * @param exported whether this is the one definition that calls in other files link to
  */
 public record Routine(
     String name,
     List<Parameter> parameters,
     List<Block> blocks,
     boolean replaceable,
-    Optional<SourceFunction> source) {
+    Optional<SourceFunction> source,
+    boolean exported) {
 
   /**
    * A formal parameter.

@@ -48,7 +48,7 @@ public record Address(Base base, List<Poly> rows, Poly bytes) {
   public Address map(Function<Atom, Poly> rewrite) {
     return new Address(
         base instanceof Base.Loaded loaded
-            ? new Base.Loaded(loaded.address().map(rewrite), loaded.type())
+            ? new Base.Loaded(loaded.address().map(rewrite), loaded.type(), loaded.owned())
             : base,
         rows.stream().map(row -> row.map(rewrite)).toList(),
         bytes.map(rewrite));

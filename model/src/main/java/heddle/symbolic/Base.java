@@ -11,7 +11,7 @@ public sealed interface Base {
   /** The declared dimensions of what lies there. */
   Shape shape();
 
-  /** What a pointer variable points to when the region starts. */
+  /** What a pointer or a reference variable points to when the region starts. */
   record Pointee(Variable variable) implements Base {
     @Override
     public String key() {
@@ -37,8 +37,12 @@ public sealed interface Base {
     }
   }
 
-  /** What a pointer in memory points to. The region is taken not to write that pointer. */
-  record Loaded(Address address, CType.Pointer type) implements Base {
+  /**
+   * What a pointer or a reference in memory points to. The region is taken not to write that.
+   *
+   * @param owned whether it is the elements of a {@code std::vector}, which no other one shares
+   */
+  record Loaded(Address address, CType type, boolean owned) implements Base {
     @Override
     public String key() {
       return "*[" + address.key() + "]";

@@ -2,6 +2,7 @@ package heddle.symbolic;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import heddle.syntax.CType;
 import heddle.syntax.Syntax;
 import java.math.BigInteger;
@@ -15,11 +16,22 @@ import java.util.Optional;
  * @param path what follows the subscripts: members, and subscripts of member arrays
  */
 public record Selection(List<Poly> subscripts, List<Selector> path, CType type) {
+  /** The length of a vector: a {@code size_t}, of which memory can fill only so many bits. */
+  private static final CType SIZE = new CType.Integral(8, 46, false);
+
+  /** Whether it ends in a vector's accessor of this name. */
+  public boolean endsIn(String accessor) {
+    return !path.isEmpty() && Iterables.getLast(path).equals(new Accessor(accessor));
+  }
+
   /** One step into a struct. */
   public sealed interface Selector {}
 
   /** {@code .name}. */
-  public record Member(String name) implements Selector {}
+  public record Member(CType.Member member) implements Selector {}
+
+  /** {@code .data()} or {@code .size()} of a vector, which stand for its first two pointers. */
+  public record Accessor(String name) implements Selector {}
 
   /** {@code [index]}. */
   public record Element(Poly index) implements Selector {}
@@ -50,9 +62,14 @@ public record Selection(List<Poly> subscripts, List<Selector> path, CType type) 
       if (member.isEmpty()) {
         return Optional.empty();
       }
-      path.add(new Member(member.get().name()));
+      path.add(new Member(member.get()));
       type = member.get().type();
       rest = rest.plus(-member.get().offset());
+    }
+    if (type instanceof CType.Vector vector && (rest.isZero() || rest.equals(Poly.of(bytes)))) {
+      path.add(new Accessor(rest.isZero() ? "data" : "size"));
+      type = rest.isZero() ? new CType.Pointer(vector.bytes() / 3, vector.element()) : SIZE;
+      rest = Poly.ZERO;
     }
     return rest.isZero() && type.bytes() == bytes
         ? Optional.of(new Selection(List.copyOf(subscripts), List.copyOf(path), type))

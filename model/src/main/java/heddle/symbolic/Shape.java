@@ -10,18 +10,22 @@ import java.util.List;
  *
  * @param levels the types of {@code a[0]}, {@code a[0][0]} and so on; only the last is no array
  * @param array whether the base is a declared array, so that its first dimension has an extent too
+ * @param wrapped whether that array is a {@code std::array}
  */
-public record Shape(List<CType> levels, boolean array) {
+public record Shape(List<CType> levels, boolean array, boolean wrapped) {
   /** The shape of an object of this type. One that is no array is its own only element. */
   static Shape of(CType type) {
     return type instanceof CType.Array array
-        ? new Shape(levelsOf(array.element()), true)
-        : new Shape(List.of(type), false);
+        ? new Shape(levelsOf(array.element()), true, array.wrapped())
+        : new Shape(List.of(type), false, false);
   }
 
   static Shape behind(CType pointer) {
+    if (pointer instanceof CType.Reference reference) {
+      return of(reference.target());
+    }
     CType target = pointer instanceof CType.Pointer known ? known.target() : new CType.Other(-1);
-    return new Shape(levelsOf(target), false);
+    return new Shape(levelsOf(target), false, false);
   }
 
   private static List<CType> levelsOf(CType element) {

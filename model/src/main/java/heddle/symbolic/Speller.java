@@ -2,6 +2,7 @@ package heddle.symbolic;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import heddle.syntax.CType;
 import heddle.syntax.Expression;
 import heddle.syntax.Expression.Binary;
 import heddle.syntax.Expression.Prefix;
@@ -238,16 +239,33 @@ public final class Speller {
 
   /** The pointer to a base's first element. */
   public Expression pointerTo(Base base) {
+    Expression array = subscriptable(base);
+    return base.shape().wrapped() && style != Style.PROSE
+        ? new Expression.Member(array, "data()")
+        : array;
+  }
+
+  /** A pointer to a base's first element, or the array that the base is. */
+  private Expression subscriptable(Base base) {
     if (base instanceof Base.Pointee pointee) {
-      return Expression.of(pointee.variable().name());
+      return named(
+          Expression.of(pointee.variable().name()),
+          pointee.variable().type() instanceof CType.Reference,
+          base);
     }
     if (base instanceof Base.Storage storage) {
-      Expression name = Expression.of(storage.variable().name());
-      return base.shape().array() ? name : new Prefix("&", name);
+      return named(Expression.of(storage.variable().name()), true, base);
     }
     return base instanceof Base.Loaded loaded
-        ? place(loaded.address(), loaded.type().bytes())
+        ? named(
+            place(loaded.address(), loaded.type().bytes()),
+            loaded.type() instanceof CType.Reference,
+            base)
         : unnamed();
+  }
+
+  private static Expression named(Expression name, boolean isObject, Base base) {
+    return isObject && !base.shape().array() ? new Prefix("&", name) : name;
   }
 
   /** The scalar at an address. In prose, the element that holds it will do. */
@@ -257,7 +275,7 @@ public final class Speller {
     subscripts.add(
         Arithmetic.floor(
             address.bytes(), BigInteger.valueOf(address.base().shape().elementBytes())));
-    Expression place = pointerTo(address.base());
+    Expression place = subscriptable(address.base());
     for (Poly subscript : selection.map(Selection::subscripts).orElse(subscripts)) {
       if (place instanceof Prefix prefix && prefix.operator().equals("&") && subscript.isZero()) {
         place = prefix.operand();
@@ -268,10 +286,16 @@ public final class Speller {
       }
     }
     for (Selection.Selector selector : selection.map(Selection::path).orElse(List.of())) {
-      place =
-          selector instanceof Selection.Member member
-              ? new Expression.Member(place, member.name())
-              : new Expression.Index(place, spell(((Selection.Element) selector).index()));
+      if (selector instanceof Selection.Member found) {
+        String name = found.member().name();
+        place =
+            found.member().captured() ? Expression.of(name) : new Expression.Member(place, name);
+      } else if (selector instanceof Selection.Element element) {
+        place = new Expression.Index(place, spell(element.index()));
+      } else if (selector instanceof Selection.Accessor call
+          && !(style == Style.PROSE && call.name().equals("data"))) {
+        place = new Expression.Member(place, call.name() + "()");
+      }
     }
     return place;
   }
@@ -303,7 +327,7 @@ public final class Speller {
 
     @Override
     public Expression extent(Atom.Extent atom) {
-      Expression array = pointerTo(atom.base());
+      Expression array = subscriptable(atom.base());
       for (int i = 0; i < atom.dimension(); i++) {
         array = new Expression.Index(array, ZERO);
       }

@@ -90,7 +90,9 @@ public final class Bitcode {
               name,
               LLVMIsGlobalConstant(global) != 0 && !Constants.isReplaceable(global),
               LLVMIsThreadLocal(global) != 0 || origins.isThreadPrivate(name),
-              origins.global(name).or(() -> debug.staticLocal(global))));
+              origins.global(name).or(() -> debug.staticLocal(global)),
+              LLVMGetLinkage(global) == LLVMInternalLinkage
+                  || LLVMGetLinkage(global) == LLVMPrivateLinkage));
     }
     return new Program(routines.buildOrThrow(), globals.buildOrThrow());
   }

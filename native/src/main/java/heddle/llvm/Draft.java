@@ -173,6 +173,7 @@ final class Draft {
         routine.parameters(),
         List.copyOf(finished),
         routine.replaceable(),
-        routine.source());
+        routine.source(),
+        routine.exported());
   }
 }

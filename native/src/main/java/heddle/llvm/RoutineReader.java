@@ -66,7 +66,13 @@ final class RoutineReader {
             .toList();
     boolean replaceable = Constants.isReplaceable(function) || debug.hidesDirective(function);
     return new Normalizer.Raw(
-        new Routine(name, parameters, blocks, replaceable, source),
+        new Routine(
+            name,
+            parameters,
+            blocks,
+            replaceable,
+            source,
+            LLVMGetLinkage(function) == LLVMExternalLinkage),
         iterators,
         source.isPresent() ? findSelf(numbered.get(0)) : Set.of());
   }

@@ -26,6 +26,7 @@ import java.math.BigInteger;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A parallel loop whose text can take a directive, seen from the start of a study.
@@ -49,9 +50,25 @@ record Candidate(
     if (!site.anchored()) {
       throw new Refusal(Cause.IN_MACRO.at(-1));
     }
+    // The variable of an iterator is an object to the compiler, which no clause can step or copy
+    // out.
+    Sharing sharing = proof.sharing();
+    if (Stream.concat(sharing.lastValues().stream(), sharing.privates().stream())
+        .anyMatch(Variable::opaque)) {
+      throw new Refusal(Cause.NOT_CANONICAL.at(-1));
+    }
     Optional<SourceLoop.Header> header =
         site.source()
             .header()
+            .or(
+                () ->
+                    site.source()
+                        .walk()
+                        .filter(
+                            walk ->
+                                !profile.device()
+                                    && proof.sharing().lastValues().isEmpty()
+                                    && proof.remedies().scratches().isEmpty()))
             .filter(found -> profile.richLoops() || !found.inequality())
             .filter(found -> isCanonical(found, site, subject.body(), proof.sharing()));
     if (header.isEmpty()) {
@@ -68,12 +85,9 @@ record Candidate(
             || proof.remedies().scratches().stream().anyMatch(Remedies.Scratch::live);
     Variable counter = header.get().counter();
     Condition countable =
-        countability(
-            study,
-            site,
-            loop,
-            (CType.Integral) counter.type(),
-            inductionOf(counter, loop, subject.body()));
+        counter.type() instanceof CType.Integral type
+            ? countability(study, site, loop, type, inductionOf(counter, loop, subject.body()))
+            : Condition.always();
     return new Candidate(
         site,
         proof,

@@ -32,8 +32,8 @@ final class Costs {
   /** A copy runs at about 8 GB/s, and a core at about 4 G operations a second. */
   private static final int BYTES_PER_OPERATION = 2;
 
-  /** About 20 microseconds. */
-  private static final int LAUNCH = 80_000;
+  /** About 50 microseconds, for a launch and the wait for a kernel too small to fill the device. */
+  private static final int LAUNCH = 200_000;
 
   /** An atomic update that no other thread contends for: about 5 nanoseconds. */
   private static final int ATOMIC = 20;

@@ -76,8 +76,10 @@ final class DeviceRegions {
       Treatment treatment = new Treatment(study, stack.outer(), tests);
       kernels.add(kernelOf(study, stack, treatment, tests, transfers));
       rewrite = treatment.rewrite();
-      if (!rewrite.equals(Rewrite.NONE) && !study.sites().equals(List.of(stack.outer().site()))) {
-        throw new Refusal(Cause.NOT_ON_DEVICE.at(-1, "a total in memory that kernels share"));
+      boolean needsOwnRegion =
+          !rewrite.equals(Rewrite.NONE) || stack.outer().proof().sharing().testsAStart();
+      if (needsOwnRegion && !study.sites().equals(List.of(stack.outer().site()))) {
+        throw new Refusal(Cause.NOT_ON_DEVICE.at(-1, "a total that kernels share"));
       }
     }
     Region region =

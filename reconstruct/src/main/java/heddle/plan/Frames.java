@@ -64,6 +64,7 @@ final class Frames {
         study.nest().callees().stream()
             .flatMap(callee -> callee.source().stream())
             .map(SourceFunction::range)
+            .filter(text -> text.start() >= 0)
             .toList();
     return new Region(
         range,

@@ -70,6 +70,7 @@ record Normalization(LoopParts parts, Range body, List<Variable> declared) {
             .noneMatch(access -> access.write() && !body.get().contains(access.offset()));
     return LoopParts.of(study.subject().unit().source(), source.range(), body.get())
         .filter(parts -> plainHeader && plainTest && !parts.test().isEmpty())
+        .filter(parts -> parts.initializer().isEmpty() || !proof.sharing().testsAStart())
         .filter(
             parts ->
                 !body.get().contains(code.block(test).terminator().offset())

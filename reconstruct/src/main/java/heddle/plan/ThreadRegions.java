@@ -1,7 +1,6 @@
 package heddle.plan;
 
 import heddle.diagnostic.Refusal;
-import heddle.scalars.Reduction;
 import heddle.scalars.Sharing;
 import heddle.symbolic.Poly;
 import heddle.verdict.Enforcement;
@@ -64,8 +63,7 @@ final class ThreadRegions {
                 && sameInEveryBuild
                 && candidate.proof().remedies().isEmpty()
                 && sharing.counters().size() == 1
-                && sharing.start().isTrue()
-                && !candidate.readsBounds(study.nest())
-                && sharing.reductions().stream().noneMatch(Reduction::needsFiniteStart)));
+                && !sharing.testsAStart()
+                && !candidate.readsBounds(study.nest())));
   }
 }

@@ -97,6 +97,11 @@ final class Transfers {
     } else {
       throw new Refusal(Cause.NOT_ON_DEVICE.at(place, "a pointer that is stored in memory"));
     }
+    if (variable.type() instanceof CType.Reference
+        || variable.name().equals("this")
+        || base.shape().wrapped()) {
+      throw new Refusal(Cause.NOT_ON_DEVICE.at(place, "a reference, a member or a container"));
+    }
     guard.pointerTo(base);
     Transfer.Direction direction =
         footprint.isWritten() ? Transfer.Direction.BOTH : Transfer.Direction.IN;

@@ -159,6 +159,7 @@ final class Treatment {
     }
     Poly.Division elements = step.dividedBy(Poly.of(unit));
     if (!plain
+        || variable.opaque()
         || !step.isConstant()
         || step.isZero()
         || !elements.remainder().isZero()
