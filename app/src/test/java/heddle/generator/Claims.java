@@ -20,6 +20,7 @@ import java.util.regex.Pattern;
  * claim that can't be written in C at that place is left out.
  */
 final class Claims {
+  private static final String PREMISE = "the bounds hold if ";
   private static final Pattern RANGE = Pattern.compile("\\[(.*) \\.\\. (.*?)](?:\\[\\*])*");
   private static final Pattern WITNESS =
       Pattern.compile(
@@ -70,7 +71,12 @@ final class Claims {
                 site.innerLoops(),
                 loop.action() == LoopResult.Action.ANNOTATED ? 1 : 0);
     return new Listing.Probe(
-        entry + conditions() + covers() + ranges() + witness().map(this::claimOf).orElse(""),
+        entry
+            + conditions()
+            + covers()
+            + premise()
+            + ranges()
+            + witness().map(this::claimOf).orElse(""),
         " trace_iterate(" + witness().map(match -> match.group(2)).orElse("0") + ");");
   }
 
@@ -111,10 +117,17 @@ final class Claims {
     return text + "\n";
   }
 
+  /** The bounds of a loop that has no guard may come with a condition of their own. */
+  private String premise() {
+    return loop.notes().stream()
+        .filter(note -> note.startsWith(PREMISE))
+        .map(note -> note.substring(PREMISE.length()))
+        .map(test -> isSpellable(test) ? exact(test) : "0")
+        .map("CLAIM(claim_premise(%s), claim_premise(0))\n"::formatted)
+        .collect(joining());
+  }
+
   private String ranges() {
-    if (!isParallel(loop) && !Collections.disjoint(specimen.shapes(), Shape.UNSTATED_PREMISES)) {
-      return "";
-    }
     StringBuilder text = new StringBuilder();
     for (LoopResult.Bounds bounds : loop.bounds()) {
       String name = bounds.name();

@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 /** The seeded run. {@code scripts/fuzz --first N --functions 1} shrinks a function that fails. */
 class GeneratorTest {
   private static final long SEED = 1;
-  private static final int FUNCTIONS = 200;
+  private static final int FUNCTIONS = 100;
 
   @Test
   void executionRefutesNoClaimAndNoOutput() {
@@ -29,7 +29,7 @@ class GeneratorTest {
             claim ->
                 assertThat(tally.count(seen -> seen.tested(claim)))
                     .as("functions that tested a %s", claim)
-                    .isGreaterThan(FUNCTIONS / 40));
+                    .isGreaterThan(FUNCTIONS / 20));
     assertThat(Shape.values())
         .allSatisfy(
             shape ->

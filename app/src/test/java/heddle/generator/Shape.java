@@ -52,13 +52,6 @@ enum Shape {
   static final ImmutableSet<Shape> STEERED_BY_DATA =
       ImmutableSet.of(LOADED_BOUND, GATHER, SCATTER, DATA_CONDITION, JUMP, ROW_POINTERS);
 
-  /**
-   * The bounds of a loop that stays serial suppose that nothing wraps and that the test of a {@code
-   * do} loop holds at first. No condition says so.
-   */
-  static final ImmutableSet<Shape> UNSTATED_PREMISES =
-      ImmutableSet.of(NARROW_COUNTER, UNSIGNED_COUNTER, NARROWED_SUBSCRIPT, DO_LOOP);
-
   String label() {
     return name().toLowerCase(Locale.ROOT).replace('_', ' ');
   }

@@ -29,7 +29,8 @@ int width_of(const struct call *call, int block);
 void fill(const struct call *call, int block, char *origin, struct extent extent);
 void mix(struct call *call, const void *data, long bytes, int width);
 
-#define FILL(call, object) fill(call, POINTERS, (char *)&(object), (struct extent){0, sizeof(object)})
+#define FILL(call, object) \
+  fill(call, POINTERS, (char *)&(object), (struct extent){0, sizeof(object)})
 #define MIX(call, object) mix(call, &(object), sizeof(object), (call)->width)
 /* Rows that are the same, overlap or lie apart. */
 #define ROW(call, r) \

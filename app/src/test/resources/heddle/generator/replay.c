@@ -21,7 +21,8 @@ void __wrap_GOMP_parallel(void (*body)(void *), void *data, unsigned threads, un
 #endif
 #ifdef COUNT_KERNELS
 int __real___tgt_target_kernel(void *at, long device, int teams, int threads, void *id, void *args);
-int __wrap___tgt_target_kernel(void *at, long device, int teams, int threads, void *id, void *args) {
+int __wrap___tgt_target_kernel(void *at, long device, int teams, int threads, void *id,
+                               void *args) {
   launches = 1;
   return __real___tgt_target_kernel(at, device, teams, threads, id, args);
 }

@@ -134,7 +134,8 @@ static void check_independence(struct frame *loop, const char *at, int how, cons
 }
 
 /* An access through a pointer of the loop's own may lie in the range of any name. */
-static void check_bounds(struct frame *loop, const char *at, long bytes, int how, const char *name) {
+static void check_bounds(struct frame *loop, const char *at, long bytes, int how,
+                         const char *name) {
   int named = 0, inside = 0, inside_named = 0, use = how & (READS | WRITES);
   for (struct range *r = loop->range; r < loop->range + loop->ranges; r++) {
     __int128 offset = (uintptr_t)at - r->base;
@@ -235,6 +236,8 @@ void claim_conditions(int hold, int parallel) {
   loop->kind = parallel == 1 ? VERDICT : GUARD;
 }
 
+void claim_premise(_Bool holds) { frames[depth - 1].holds &= holds; }
+
 void claim_trapped(void) { refute(GUARD, &frames[depth - 1], "the conditions trap or overflow"); }
 
 void claim_cover(const char *name, enum cover cover) {
@@ -243,7 +246,8 @@ void claim_cover(const char *name, enum cover cover) {
   loop->cover[loop->covers++].cover = cover;
 }
 
-void claim_range(const char *name, int how, const void *base, long size, __int128 low, __int128 high) {
+void claim_range(const char *name, int how, const void *base, long size, __int128 low,
+                 __int128 high) {
   struct frame *loop = &frames[depth - 1];
   loop->range[loop->ranges++] =
       (struct range){name, how, 1, (uintptr_t)base, low * size, (high + 1) * size};

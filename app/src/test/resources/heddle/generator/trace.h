@@ -13,9 +13,11 @@ void trace_iterate(long counter);
 void trace_leave(void);
 
 void claim_conditions(int hold, int parallel);
+void claim_premise(_Bool holds);
 void claim_trapped(void);
 void claim_cover(const char *name, enum cover cover);
-void claim_range(const char *name, int how, const void *base, long size, __int128 low, __int128 high);
+void claim_range(const char *name, int how, const void *base, long size, __int128 low,
+                 __int128 high);
 void claim_unbounded(const char *name);
 void claim_witness(const void *at, long writer, long other, int how);
 
@@ -24,7 +26,8 @@ extern sigjmp_buf claim_exit;
 extern volatile int claiming;
 
 #define ACCESS(how, name, x) \
-  (*(__typeof__(x) *)trace_access(&(x), sizeof(x), (how) | _Generic(x, double: FLOATING, default: 0), name))
+  (*(__typeof__(x) *)trace_access(&(x), sizeof(x), \
+                                  (how) | _Generic(x, double: FLOATING, default: 0), name))
 #define POINTER(p) ((__typeof__(p))trace_pointer(p))
 #define WHOLE(p, subscript) trace_whole(p, sizeof *(p), subscript)
 #define CLAIM(claim, trapped) \
