@@ -117,7 +117,7 @@ final class DeviceRegions {
         new Enforcement(
             study,
             proofs,
-            overlaps(study, proofs, moved),
+            overlaps(study, moved),
             guarded ? study.premises().loopsRun().and(needs) : needs);
     tests.keepWithinAllocations(moved);
     for (Stack stack : stacks) {
@@ -130,14 +130,14 @@ final class DeviceRegions {
    * Ranges that overlap in part can't both be mapped, even if neither is written. What goes by
    * value must not be what some kernel writes.
    */
-  private static List<Proof.Overlap> overlaps(Study study, List<Proof> proofs, List<Base> moved) {
+  private static List<Proof.Overlap> overlaps(Study study, List<Base> moved) {
     List<Footprint> all = study.footprints(study.premises().loopsRun()).all();
     List<Proof.Overlap> overlaps = new ArrayList<>();
     for (int i = 0; i < all.size(); i++) {
       for (Footprint second : all.subList(i + 1, all.size())) {
         Footprint first = all.get(i);
         boolean mayMeet =
-            moved.contains(first.base()) && moved.contains(second.base())
+            (moved.contains(first.base()) && moved.contains(second.base()))
                 ? !study.origins().areDistinctObjects(first.base(), second.base())
                 : study.mayClobber(first.accesses(), second.accesses());
         if (mayMeet) {
