@@ -88,11 +88,13 @@ final class Claims {
   private String conditions() {
     String all =
         loop.conditions().stream().map(test -> " && (" + test + ")").collect(joining("", "1", ""));
-    // An inspector's log is a local of the output, so only a replay can test that guard.
-    if (INSERTED
-        .matcher(all)
-        .results()
-        .anyMatch(use -> use.group(2).isEmpty() || !inserted.contains(use.group(1)))) {
+    // A scan is reported in words, and an inspector's log is a local of the output. Only a replay
+    // can test those guards.
+    if (all.contains(" in every iteration")
+        || INSERTED
+            .matcher(all)
+            .results()
+            .anyMatch(use -> use.group(2).isEmpty() || !inserted.contains(use.group(1)))) {
       return "";
     }
     int parallel =
