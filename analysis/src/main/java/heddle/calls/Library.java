@@ -25,6 +25,7 @@ public final class Library {
     /** Takes a destination, a byte and a size. */
     FILL,
     ALLOCATE,
+    FREE,
     THREAD_LOCAL,
     UNKNOWN
   }
@@ -36,7 +37,8 @@ public final class Library {
       words(
           "acos acosh asin asinh atan atan2 atanh cbrt cos cosh erf erfc exp exp2 exp10 expm1 fdim"
               + " fma fmod hypot ilogb ldexp llround log log10 log1p log2 logb lround nextafter pow"
-              + " powi remainder scalbn sin sinh sqrt tan tanh tgamma");
+              + " powi remainder scalbn sin sinh sqrt tan tanh tgamma"
+              + " cabs carg cexp clog cpow csqrt csin ccos __muldc3 __mulsc3 __divdc3 __divsc3");
 
   private static final ImmutableSet<String> CHEAP_INTRINSICS =
       words(
@@ -66,6 +68,7 @@ public final class Library {
       case "memcpy", "memmove" -> Effect.COPY;
       case "memset" -> Effect.FILL;
       case "malloc", "calloc", "aligned_alloc" -> Effect.ALLOCATE;
+      case "free" -> Effect.FREE;
       case "expect" -> intrinsic ? Effect.IDENTITY : Effect.UNKNOWN;
       case "threadlocal" -> intrinsic ? Effect.THREAD_LOCAL : Effect.UNKNOWN;
       default -> Effect.UNKNOWN;

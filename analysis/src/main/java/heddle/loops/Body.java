@@ -33,8 +33,8 @@ public final class Body {
       MultimapBuilder.hashKeys().arrayListValues().build();
   private final BitSet registers = new BitSet();
 
-  public Body(Routine routine) {
-    this.routine = routine;
+  public Body(Routine original) {
+    this.routine = Assertions.assumedToHold(original);
     this.flow = new ControlFlow(routine);
     for (int block = 0; block < routine.blocks().size(); block++) {
       for (Instruction instruction : block(block).instructions()) {
@@ -70,6 +70,14 @@ public final class Body {
 
   public Routine routine() {
     return routine;
+  }
+
+  /** The offsets of its assertions, which the rest of this class leaves out. */
+  public List<Integer> assertions() {
+    return routine.blocks().stream()
+        .filter(Assertions::fails)
+        .map(block -> block.instructions().get(0).offset())
+        .toList();
   }
 
   public ControlFlow flow() {

@@ -30,6 +30,7 @@ import java.util.function.Function;
 final class Calls {
   private static final int MAX_DEPTH = 12;
   private static final int MATH_COST = 20;
+  private static final int ALLOCATION_COST = 50;
   private static final int RECURSION_COST = 100;
 
   private final Trace trace;
@@ -226,10 +227,21 @@ final class Calls {
         memory.block(arguments.get(0), arguments.get(2), true, domain, offset);
       }
       case ALLOCATE -> {
-        trace.refuse(Cause.UNSUPPORTED.at(offset, "`" + name + "`"));
-        return call.type().isPointer()
-            ? Optional.of(trace.pointer(Base.Origin.ALLOCATION))
-            : Optional.empty();
+        trace.spend(ALLOCATION_COST);
+        if (environmentObserved) {
+          trace.refuse(Cause.ERRNO.at(offset, name));
+        }
+        return call.type().isPointer() ? Optional.of(trace.newObject()) : Optional.empty();
+      }
+      case FREE -> {
+        boolean own =
+            arguments.size() == 1
+                && arguments.get(0) instanceof Value.Pointer pointer
+                && pointer.address().base().is(Base.Origin.TEMPORARY);
+        if (!own) {
+          trace.refuse(
+              Cause.UNSUPPORTED.at(offset, "`free` of what the iteration didn't allocate"));
+        }
       }
       case THREAD_LOCAL -> trace.refuse(Cause.THREAD_LOCAL.at(offset));
       case UNKNOWN ->

@@ -129,7 +129,7 @@ final class Frame {
       return Value.Pointer.to(new Base.Storage(variable.get(), false));
     }
     boolean local = body.users(alloca).stream().allMatch(user -> isInRegion(user.offset()));
-    return trace.pointer(local ? Base.Origin.TEMPORARY : Base.Origin.UNKNOWN);
+    return local ? trace.newObject() : trace.pointer(Base.Origin.UNKNOWN);
   }
 
   Optional<Condition> testOf(Operand operand) {

@@ -167,6 +167,15 @@ final class Trace {
         : unknown(type);
   }
 
+  /** An object that comes to be here. One that a loop of a region makes is its iteration's own. */
+  Value.Pointer newObject() {
+    return pointer(isRegion() && isInLoop() ? Base.Origin.TEMPORARY : Base.Origin.ALLOCATION);
+  }
+
+  boolean isInLoop() {
+    return !open.isEmpty();
+  }
+
   /** A pointer of which only the base is known. */
   Value.Pointer anywhereIn(Base base) {
     Interval any = Interval.ofBits(64, true);

@@ -2,6 +2,7 @@ package heddle.memory;
 
 import heddle.solver.Prover;
 import heddle.symbolic.Arithmetic;
+import heddle.symbolic.Atom;
 import heddle.symbolic.Base;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Interval;
@@ -137,10 +138,18 @@ public final class Footprints {
   private Bounds union(Bounds a, Bounds b, Condition when, boolean exact) {
     Prover known = prover.assuming(when);
     return new Bounds(
-        known.simplify(Arithmetic.min(a.low(), b.low())),
-        known.simplify(Arithmetic.max(a.high(), b.high())),
+        simplified(Arithmetic.min(a.low(), b.low()), known),
+        simplified(Arithmetic.max(a.high(), b.high()), known),
         when,
         exact);
+  }
+
+  /** Once an earlier minimum has stayed, the solver is slow over products and seldom helps. */
+  private static Poly simplified(Poly end, Prover known) {
+    long operations = end.atoms().stream().filter(atom -> atom instanceof Atom.Operation).count();
+    boolean products =
+        end.mentions(atom -> atom.operands().stream().anyMatch(side -> side.degree() > 1));
+    return operations > 1 && products ? end : known.simplify(end);
   }
 
   private boolean implies(Condition premise, Condition conclusion) {

@@ -18,6 +18,7 @@ import heddle.symbolic.Atom;
 import heddle.symbolic.Base;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
+import heddle.syntax.CType;
 import heddle.syntax.Expression;
 import heddle.syntax.Expression.Binary;
 import heddle.syntax.SourceFunction;
@@ -34,6 +35,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Turns proofs into the tests of a guard: conditions first, and then the tests of data. */
 public final class Enforcement {
@@ -174,9 +176,28 @@ public final class Enforcement {
     boolean single = base instanceof Base.Storage && !base.shape().array();
     return footprint
         .bounds()
-        .filter(bounds -> !mapped.contains(base) || (bounds.exact() && !single))
+        .filter(
+            bounds ->
+                !mapped.contains(base)
+                    || (bounds.exact() && !single && !leavesItsArray(base, bounds)))
         .or(footprint::whole)
         .or(() -> Optional.ofNullable(scanned.get(base)));
+  }
+
+  /**
+   * The loop is undefined if it runs, but compilers reject such a section even if it never does.
+   */
+  private static boolean leavesItsArray(Base base, Bounds bounds) {
+    if (!(base instanceof Base.Storage storage
+        && storage.variable().type() instanceof CType.Array array)) {
+      return false;
+    }
+    Poly low = bounds.low().withPresentMacros();
+    Poly high = bounds.high().withPresentMacros();
+    return (low.isConstant() && low.leadingSign() < 0)
+        || (array.length() >= 0
+            && Stream.of(low, high, high.minus(low))
+                .anyMatch(end -> end.isConstant() && end.plus(-array.length()).leadingSign() >= 0));
   }
 
   private Refusal unmappable(Base base) {

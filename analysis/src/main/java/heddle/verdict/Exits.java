@@ -2,6 +2,7 @@ package heddle.verdict;
 
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
+import heddle.directives.Conditionals;
 import heddle.ir.Instruction;
 import heddle.ir.Opcode;
 import heddle.loops.Assumptions;
@@ -55,9 +56,11 @@ final class Exits {
               .allMatch(
                   step -> step.offset() < exit.condition().end() || step.opcode() == Opcode.BRANCH);
       boolean plainText =
-          subject.unit().syntax().directives().stream()
-              .map(Directive::range)
-              .noneMatch(line -> line.overlaps(exit.statement()) || line.overlaps(header.range()));
+          new Conditionals(subject.unit()).isBalanced(exit.statement())
+              && subject.unit().syntax().directives().stream()
+                  .map(Directive::range)
+                  .noneMatch(
+                      line -> line.overlaps(exit.condition()) || line.overlaps(header.range()));
       if (!fixedInputs
           || !alwaysTested
           || !onlyTheTest

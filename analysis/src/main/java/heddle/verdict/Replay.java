@@ -222,9 +222,9 @@ public final class Replay {
     Map<Atom, Poly> counters = new HashMap<>();
     for (Visit visit : visits) {
       for (Poly value : visit.values().toList()) {
-        guard.prepareFixedParts(value);
+        guard.preconditions().prepareFixedParts(value);
       }
-      guard.prepareFixedParts(visit.access().base());
+      guard.preconditions().prepareFixedParts(visit.access().base());
       List<Integer> loops = visit.loops();
       for (int depth = 0; depth < loops.size(); depth++) {
         String name = "heddle_" + (depth < 6 ? String.valueOf((char) ('i' + depth)) : "i" + depth);

@@ -51,7 +51,28 @@ public final class Study {
     this.assumptions = assumptions;
     this.nest = subject.nests().nestOf(sites.get(0), Iterables.getLast(sites), assumptions);
     this.surroundings = subject.nests().surroundingsOf(sites.get(0));
-    this.premises = new Premises(nest, new Prover(subject.solver(), surroundings.facts()));
+    this.premises =
+        new Premises(
+            nest,
+            new Prover(
+                subject.solver(),
+                surroundings
+                    .facts()
+                    .and(knownDistances(nest, new Origins(surroundings.pointers())))));
+  }
+
+  private static Condition knownDistances(Nest nest, Origins origins) {
+    return Condition.all(
+        nest.steeringValues()
+            .flatMap(value -> value.atoms().stream())
+            .distinct()
+            .flatMap(
+                atom ->
+                    atom instanceof Atom.Distance distance
+                        ? origins.distance(distance.from(), distance.to()).stream()
+                            .map(bytes -> Condition.equal(Poly.of(atom), bytes))
+                        : Stream.empty())
+            .toList());
   }
 
   private static Range rangeOf(List<Site> sites) {

@@ -63,6 +63,7 @@ final class Witness {
                 atom ->
                     atom instanceof Atom.Entry
                         || atom instanceof Atom.Macro
+                        || atom instanceof Atom.Distance
                         || atom instanceof Atom.Load)
             .map(Poly::of)
             .filter(value -> !value.variesIn(study.nest().id()))

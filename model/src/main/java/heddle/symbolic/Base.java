@@ -73,9 +73,9 @@ public sealed interface Base {
     UNKNOWN,
     PARAMETER,
     RESTRICT_PARAMETER,
-    /** A call of {@code malloc} or its kin. */
+    /** A call of {@code malloc} or its kin, or an unnamed object, that all iterations can reach. */
     ALLOCATION,
-    /** A stack slot that lives no longer than one iteration of the loops that use it. */
+    /** A stack slot or an allocation that only one iteration can reach. */
     TEMPORARY,
     /** A string literal or another constant. */
     CONSTANT

@@ -207,6 +207,11 @@ public final class Poly {
     return mentions(atom) ? map(other -> other.equals(atom) ? value : of(other)) : this;
   }
 
+  /** The value in this build. */
+  public Poly withPresentMacros() {
+    return map(atom -> atom instanceof Atom.Macro macro ? of(macro.symbol().value()) : of(atom));
+  }
+
   /** Rewrites every atom, from the inside out. */
   public Poly map(Function<Atom, Poly> rewrite) {
     Poly sum = ZERO;

@@ -2,7 +2,6 @@ package heddle.symbolic;
 
 import static com.google.common.base.Preconditions.checkState;
 
-import heddle.syntax.CType;
 import heddle.syntax.Expression;
 import heddle.syntax.Expression.Binary;
 import heddle.syntax.Expression.Prefix;
@@ -75,49 +74,6 @@ public final class Speller {
 
   private Expression side(Poly value, boolean cast) {
     return cast ? signed(value) : spell(value);
-  }
-
-  /** A comparison as people write it, with no negative terms and no 1 added to either side. */
-  public record Sides(Poly left, String operator, Poly right) {
-    public static Sides of(Condition.Comparison comparison) {
-      Poly variable = comparison.value().withoutConstant();
-      Poly above = variable.select((term, factor) -> factor.signum() > 0);
-      Poly below = above.minus(variable);
-      Poly constant = Poly.of(comparison.value().constant());
-      boolean strict =
-          comparison.relation() == Condition.Relation.AT_LEAST && constant.leadingSign() < 0;
-      Poly added = strict ? constant.plus(1) : constant;
-      String operator =
-          switch (comparison.relation()) {
-            case AT_LEAST -> (above.isZero() ? "<" : ">") + (strict ? "" : "=");
-            case EQUAL -> "==";
-            case UNEQUAL -> "!=";
-          };
-      if (comparison.relation() == Condition.Relation.AT_LEAST
-          && hasCounter(below)
-          && !hasCounter(above)) {
-        return new Sides(below, strict ? "<" : "<=", above.plus(added));
-      }
-      return above.isZero()
-          ? new Sides(below, operator, added)
-          : new Sides(above, operator, below.minus(added));
-    }
-
-    /** Whether C compares the two as they stand, with no conversion that changes a value. */
-    public boolean areComparable() {
-      return isSimple(left)
-          && (right.isConstant()
-              ? right.leadingSign() >= 0 || !isUnsigned(left)
-              : isSimple(right) && isUnsigned(left) == isUnsigned(right));
-    }
-
-    private static boolean hasCounter(Poly side) {
-      return side.factors().stream().anyMatch(atom -> atom instanceof Atom.Local);
-    }
-
-    private static boolean isSimple(Poly value) {
-      return value.asAtom().filter(atom -> !isComputed(atom)).isPresent();
-    }
   }
 
   public Expression spell(Poly value) {
@@ -221,7 +177,7 @@ public final class Speller {
   }
 
   /** Whether C would see an unsigned type after promotion. */
-  private static boolean isUnsigned(Poly value) {
+  static boolean isUnsigned(Poly value) {
     return value.asAtom().filter(atom -> !isComputed(atom)).stream()
         .anyMatch(atom -> atom.range().isNonNegative() && atom.range().high().bitLength() > 31);
   }
@@ -233,79 +189,25 @@ public final class Speller {
     return atom instanceof Atom.Choice || atom.range().low().bitLength() > 32;
   }
 
-  private static boolean isComputed(Atom atom) {
+  static boolean isComputed(Atom atom) {
     return atom instanceof Atom.Operation || atom instanceof Atom.Choice;
   }
 
   /** The pointer to a base's first element. */
   public Expression pointerTo(Base base) {
-    Expression array = subscriptable(base);
-    return base.shape().wrapped() && style != Style.PROSE
-        ? new Expression.Member(array, "data()")
-        : array;
-  }
-
-  /** A pointer to a base's first element, or the array that the base is. */
-  private Expression subscriptable(Base base) {
-    if (base instanceof Base.Pointee pointee) {
-      return named(
-          Expression.of(pointee.variable().name()),
-          pointee.variable().type() instanceof CType.Reference,
-          base);
-    }
-    if (base instanceof Base.Storage storage) {
-      return named(Expression.of(storage.variable().name()), true, base);
-    }
-    return base instanceof Base.Loaded loaded
-        ? named(
-            place(loaded.address(), loaded.type().bytes()),
-            loaded.type() instanceof CType.Reference,
-            base)
-        : unnamed();
-  }
-
-  private static Expression named(Expression name, boolean isObject, Base base) {
-    return isObject && !base.shape().array() ? new Prefix("&", name) : name;
+    return places().pointerTo(base);
   }
 
   /** The scalar at an address. In prose, the element that holds it will do. */
   public Expression place(Address address, long bytes) {
-    Optional<Selection> selection = Selection.at(address, bytes, syntax);
-    List<Poly> subscripts = new ArrayList<>(address.rows());
-    subscripts.add(
-        Arithmetic.floor(
-            address.bytes(), BigInteger.valueOf(address.base().shape().elementBytes())));
-    Expression place = subscriptable(address.base());
-    for (Poly subscript : selection.map(Selection::subscripts).orElse(subscripts)) {
-      if (place instanceof Prefix prefix && prefix.operator().equals("&") && subscript.isZero()) {
-        place = prefix.operand();
-      } else if (subscript.isZero() && subscripts.size() == 1 && isSingle(address, selection)) {
-        place = new Prefix("*", place);
-      } else {
-        place = new Expression.Index(place, spell(subscript));
-      }
-    }
-    for (Selection.Selector selector : selection.map(Selection::path).orElse(List.of())) {
-      if (selector instanceof Selection.Member found) {
-        String name = found.member().name();
-        place =
-            found.member().captured() ? Expression.of(name) : new Expression.Member(place, name);
-      } else if (selector instanceof Selection.Element element) {
-        place = new Expression.Index(place, spell(element.index()));
-      } else if (selector instanceof Selection.Accessor call
-          && !(style == Style.PROSE && call.name().equals("data"))) {
-        place = new Expression.Member(place, call.name() + "()");
-      }
-    }
-    return place;
+    return places().place(address, bytes);
   }
 
-  private boolean isSingle(Address address, Optional<Selection> selection) {
-    boolean member = selection.filter(found -> !found.path().isEmpty()).isPresent();
-    return !address.base().shape().array() && (member || style != Style.PROSE);
+  private Places places() {
+    return new Places(this, syntax, style);
   }
 
-  private Expression unnamed() {
+  Expression unnamed() {
     checkState(style == Style.PROSE, "a value has no name in the source");
     return Expression.of("?");
   }
@@ -327,7 +229,7 @@ public final class Speller {
 
     @Override
     public Expression extent(Atom.Extent atom) {
-      Expression array = subscriptable(atom.base());
+      Expression array = places().subscriptable(atom.base());
       for (int i = 0; i < atom.dimension(); i++) {
         array = new Expression.Index(array, ZERO);
       }

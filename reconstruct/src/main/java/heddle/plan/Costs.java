@@ -115,10 +115,7 @@ final class Costs {
    */
   void demand(Poly gain, long least, Guard guard, String what) throws Refusal {
 
-    Poly present =
-        gain.map(
-            atom ->
-                atom instanceof Atom.Macro macro ? Poly.of(macro.symbol().value()) : Poly.of(atom));
+    Poly present = gain.withPresentMacros();
     Poly leading = gain.withoutConstant();
     boolean hopeless =
         present.isConstant()

@@ -36,6 +36,9 @@ final class DeviceCode {
     if (!study.assumptions().coldPathsUntaken().isTrue()) {
       throw refusal("the code on its cold paths");
     }
+    if (body.assertions().stream().anyMatch(source.range()::contains)) {
+      throw refusal("`assert`");
+    }
     if (!sharing.lastValues().isEmpty()) {
       throw refusal(
           "the value that `" + sharing.lastValues().get(0).name() + "` has after the loop");
@@ -141,6 +144,7 @@ final class DeviceCode {
             case COPY, FILL ->
                 Iterables.get(instruction.operands(), 2) instanceof Operand.Literal
                     && !Library.plainName(callee).equals("memmove");
+            case ALLOCATE, FREE, UNKNOWN -> false;
             default -> !Library.plainName(callee).equals("prefetch");
           };
       if (!portable) {
