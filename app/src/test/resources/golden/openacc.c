@@ -7,11 +7,11 @@
 #define N 2048
 
 void multiply(int n, double c[n][n], double a[n][n], double b[n][n]) {
-  /* heddle copy 600338 */
+  /* heddle copy 39c74f */
   if (n > 0 && (long long)(sizeof a[0] / sizeof a[0][0]) >= n
       && (long long)(sizeof b[0] / sizeof b[0][0]) >= n
       && (long long)(sizeof c[0] / sizeof c[0][0]) >= n && 1.0 * n * n < 2000000000
-      && 1.0 * n * n * n >= 680000 && HEDDLE_APART(a, 0, n, b, 0, n)
+      && (3.0 * n - 8.0) * n * n >= 2100000 && HEDDLE_APART(a, 0, n, b, 0, n)
       && HEDDLE_APART(a, 0, n, c, 0, n) && HEDDLE_APART(b, 0, n, c, 0, n)) {
     #pragma acc parallel loop collapse(2) copyin(a[0:n], b[0:n]) copy(c[0:n])
     for (int i = 0; i < n; i++)
@@ -30,9 +30,9 @@ void multiply(int n, double c[n][n], double a[n][n], double b[n][n]) {
 }
 
 void scale(int rows, int cols, int ld, double *out, const double *in, double k) {
-  /* heddle copy 7c6153 */
+  /* heddle copy d7c68d */
   if (rows > 0 && cols > 0 && ld >= cols && 1.0 * rows * cols < 2000000000
-      && 1.0 * cols * rows >= 310000
+      && 1.0 * cols * rows >= 320000
       && HEDDLE_APART(in, 0, (rows - 1LL) * ld + cols, out, 0, (rows - 1LL) * ld + cols)) {
     #pragma acc parallel loop collapse(2) copyin(in[0:(rows - 1LL) * ld + cols]) \
         copy(out[0:(rows - 1LL) * ld + cols])
@@ -48,8 +48,8 @@ void scale(int rows, int cols, int ld, double *out, const double *in, double k) 
 double energy(const double x[N]) {
   int i, j;
   double e = 0;
-  /* heddle copy 8da50e */
-  if (N > 1 && 1.0 * N * N >= 310000) {
+  /* heddle copy 5a618e */
+  if (N > 1 && (13.0 * N - 4.0) * N >= 4200000) {
     #pragma acc parallel loop private(j) reduction(+ : e) copyin(x[0:N])
     for (i = 0; i < N; i++)
       for (j = 0; j < i; j++) e += 1 / fabs(x[i] - x[j]);
@@ -60,8 +60,9 @@ double energy(const double x[N]) {
 }
 
 void diffuse(int steps, int n, double *u, double *v) {
-  /* heddle copy 5b9015 */
-  if (steps > 0 && n > 2 && 1.0 * n * steps >= 140000 && HEDDLE_APART(u, 0, n, v, 0, n)) {
+  /* heddle copy 99c1e6 */
+  if (steps > 0 && n > 2 && (7.0 * steps - 4.0) * n - 100000.0 * steps >= 1000000
+      && HEDDLE_APART(u, 0, n, v, 0, n)) {
     #pragma acc data copy(u[0:n], v[0:n])
     for (int t = 0; t < steps; t++) {
       #pragma acc parallel loop present(u[0:n], v[0:n])

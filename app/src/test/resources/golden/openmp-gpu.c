@@ -7,11 +7,11 @@
 #define N 2048
 
 void multiply(int n, double c[n][n], double a[n][n], double b[n][n]) {
-  /* heddle copy 95978e */
+  /* heddle copy e65c4d */
   if (n > 0 && (long long)(sizeof a[0] / sizeof a[0][0]) >= n
       && (long long)(sizeof b[0] / sizeof b[0][0]) >= n
       && (long long)(sizeof c[0] / sizeof c[0][0]) >= n && 1.0 * n * n < 2000000000
-      && 1.0 * n * n * n >= 680000 && HEDDLE_APART(a, 0, n, b, 0, n)
+      && (3.0 * n - 8.0) * n * n >= 2100000 && HEDDLE_APART(a, 0, n, b, 0, n)
       && HEDDLE_APART(a, 0, n, c, 0, n) && HEDDLE_APART(b, 0, n, c, 0, n)) {
     #pragma omp target teams distribute parallel for collapse(2) map(to: a[0:n], b[0:n]) \
         map(tofrom: c[0:n])
@@ -31,9 +31,9 @@ void multiply(int n, double c[n][n], double a[n][n], double b[n][n]) {
 }
 
 void scale(int rows, int cols, int ld, double *out, const double *in, double k) {
-  /* heddle copy cac9ed */
+  /* heddle copy 8749e5 */
   if (rows > 0 && cols > 0 && ld >= cols && 1.0 * rows * cols < 2000000000
-      && 1.0 * cols * rows >= 310000
+      && 1.0 * cols * rows >= 320000
       && HEDDLE_APART(in, 0, (rows - 1LL) * ld + cols, out, 0, (rows - 1LL) * ld + cols)) {
     #pragma omp target teams distribute parallel for collapse(2) \
         map(to: in[0:(rows - 1LL) * ld + cols]) map(tofrom: out[0:(rows - 1LL) * ld + cols])
@@ -49,8 +49,8 @@ void scale(int rows, int cols, int ld, double *out, const double *in, double k) 
 double energy(const double x[N]) {
   int i, j;
   double e = 0;
-  /* heddle copy 675968 */
-  if (N > 1 && 1.0 * N * N >= 310000) {
+  /* heddle copy ad1479 */
+  if (N > 1 && (13.0 * N - 4.0) * N >= 4200000) {
     #pragma omp target teams distribute parallel for private(j) reduction(+ : e) map(to: x[0:N])
     for (i = 0; i < N; i++)
       for (j = 0; j < i; j++) e += 1 / fabs(x[i] - x[j]);
@@ -61,8 +61,9 @@ double energy(const double x[N]) {
 }
 
 void diffuse(int steps, int n, double *u, double *v) {
-  /* heddle copy e49d39 */
-  if (steps > 0 && n > 2 && 1.0 * n * steps >= 140000 && HEDDLE_APART(u, 0, n, v, 0, n)) {
+  /* heddle copy 36694d */
+  if (steps > 0 && n > 2 && (7.0 * steps - 4.0) * n - 100000.0 * steps >= 1000000
+      && HEDDLE_APART(u, 0, n, v, 0, n)) {
     #pragma omp target data map(tofrom: u[0:n], v[0:n])
     for (int t = 0; t < steps; t++) {
       #pragma omp target teams distribute parallel for map(alloc: u[0:n], v[0:n])

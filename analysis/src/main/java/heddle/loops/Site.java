@@ -59,15 +59,19 @@ public record Site(SourceLoop source, NaturalLoop blocks, int start, boolean anc
         body.instructions().subList(0, header).stream()
             .filter(instruction -> source.range().contains(instruction.offset()))
             .findFirst();
-    boolean anchored =
-        certain
-            && source.is(SourceLoop.Trait.DELIMITED)
-            && first.map(body::blockOf).stream()
-                .allMatch(
-                    block ->
-                        flow.dominates(block, loop.header())
-                            && flow.innermostLoopOf(block).equals(flow.parentOf(loop)));
+    boolean leadsHere =
+        first.map(body::blockOf).stream()
+            .allMatch(
+                block ->
+                    flow.dominates(block, loop.header())
+                        && flow.innermostLoopOf(block).equals(flow.parentOf(loop))
+                        && flow.loops().stream()
+                            .noneMatch(
+                                other -> block < other.header() && other.header() < loop.header()));
     return new Site(
-        source, loop, anchored ? first.map(Instruction::id).orElse(header) : header, anchored);
+        source,
+        loop,
+        leadsHere ? first.map(Instruction::id).orElse(header) : header,
+        leadsHere && certain && source.is(SourceLoop.Trait.DELIMITED));
   }
 }

@@ -3,7 +3,6 @@ package heddle.cli;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import heddle.testing.Execution;
 import java.io.ByteArrayOutputStream;
@@ -12,6 +11,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -47,8 +47,7 @@ class BadInputTest extends Workspace {
   @Test
   void anUnreadableFile() throws IOException {
     Path input = Files.setPosixFilePermissions(file("a.c", SOURCE), Set.of());
-    assumeFalse(Files.isReadable(input), "root reads every file");
-    assertRefused(heddle(input), "permission denied");
+    assertRefused(unprivileged(input, input.toString()), "permission denied");
   }
 
   @Test
@@ -56,9 +55,27 @@ class BadInputTest extends Workspace {
     Path input =
         Files.setPosixFilePermissions(
             file("a.c", SOURCE), PosixFilePermissions.fromString("r--r--r--"));
-    assumeFalse(Files.isWritable(input), "root writes every file");
-    assertRefused(heddle(input, "--in-place"), "cannot write: permission denied");
+    assertRefused(
+        unprivileged(input, input.toString(), "--in-place"), "cannot write: permission denied");
     assertThat(input).hasContent(SOURCE);
+  }
+
+  /** Runs Heddle so that the permissions of a write-protected file bind it, even as root. */
+  private Execution unprivileged(Path file, String... arguments) {
+    if (!Files.isWritable(file)) {
+      return heddle((Object[]) arguments);
+    }
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                "setpriv",
+                "--bounding-set=-dac_override,-dac_read_search",
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName()));
+    command.addAll(List.of(arguments));
+    return Execution.of(directory, Map.of(), command);
   }
 
   @Test

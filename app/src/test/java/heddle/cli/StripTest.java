@@ -23,7 +23,8 @@ class StripTest extends Workspace {
   @Test
   void refusesAnEditedCopy() throws IOException {
     // On a device, a guard always comes with a copy of the loop.
-    String output = heddle(file("a.c", SOURCE), "--target", "openmp-gpu").succeeded().out();
+    String output =
+        heddle(file("a.c", SOURCE), "--target", "openmp-gpu", "--min-work", 0).succeeded().out();
     String edited = output.replaceFirst("2 \\* in", "3 * in");
     Path input = file("b.c", edited);
     assertRefused(heddle("strip", input, "--in-place"), "edited");

@@ -32,7 +32,9 @@ public enum Cause {
   MAY_OVERLAP(
       "`%s` may overlap `%s`, and their bounds can't be tested before the loop",
       "declare the pointer that is written `restrict`, if that is true"),
-  MAY_WRAP("a counter or a subscript may wrap around, or leave its row", "use a signed counter"),
+  MAY_WRAP(
+      "a counter or a subscript may wrap around, or leave its row",
+      "compute it in int, long or size_t"),
   UNDECIDED("Heddle could neither prove nor refute that iterations share an element of `%s`", ""),
   NO_GUARD(
       "the test that would make it safe can't be evaluated before the loop",
