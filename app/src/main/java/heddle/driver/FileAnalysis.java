@@ -23,6 +23,7 @@ import heddle.verdict.Finding;
 import heddle.verdict.Subject;
 import heddle.z3.Z3Solver;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
@@ -36,6 +37,14 @@ final class FileAnalysis {
   private final Pragmas pragmas;
   private final List<Outcome> outcomes = new ArrayList<>();
   private final List<Region> regions = new ArrayList<>();
+  private final List<Analysed> functions = new ArrayList<>();
+
+  /** Two loops of one macro can be equal records, so they are told apart by identity. */
+  private record Analysed(Subject subject, IdentityHashMap<SourceLoop, Outcome> outcomes) {
+    Outcome of(SourceLoop loop) {
+      return requireNonNull(outcomes.get(loop));
+    }
+  }
 
   FileAnalysis(Unit unit, Options options, Profile profile) {
     this.unit = unit;
@@ -51,9 +60,35 @@ final class FileAnalysis {
         analyse(function, bodies.get(function.range()));
       }
     }
+    functions.forEach(this::plan);
+    outcomes.sort(Comparator.comparingInt(outcome -> outcome.loop().range().start()));
     if (profile.device()) {
       dropRegionsInDeviceCode();
     }
+  }
+
+  private void plan(Analysed function) {
+    Subject subject = function.subject();
+    // Each iteration of such a caller would launch this function's kernels anew.
+    boolean weighed =
+        profile.device()
+            && profile.minWork() == 0
+            && isCalledByAParallelLoop(subject.body().routine());
+    Profile chosen = weighed ? profile.withMinWork(Profile.OPENMP_DEVICE.minWork()) : profile;
+    Plan plan = Planner.plan(subject, chosen, loop -> function.of(loop).finding());
+    regions.addAll(plan.regions());
+    for (SourceLoop loop : loopsOf(subject.function())) {
+      outcomes.add(function.of(loop).leftFor(plan.left().get(loop.range().start())));
+    }
+  }
+
+  private boolean isCalledByAParallelLoop(Routine routine) {
+    return functions.stream()
+        .flatMap(function -> function.outcomes().values().stream())
+        .flatMap(outcome -> outcome.finding().stream())
+        .filter(finding -> finding.reason().isEmpty())
+        .flatMap(finding -> finding.study().nest().callees().stream())
+        .anyMatch(callee -> callee.name().equals(routine.name()));
   }
 
   /** Offloading doesn't nest, so a function that a kernel calls keeps its own loops serial. */
@@ -96,13 +131,8 @@ final class FileAnalysis {
       return;
     }
     IdentityHashMap<SourceLoop, Outcome> found = new IdentityHashMap<>();
-    List<SourceLoop> loops = loopsOf(subject.function());
-    loops.forEach(loop -> found.put(loop, analyse(subject, loop)));
-    Plan plan = Planner.plan(subject, profile, loop -> requireNonNull(found.get(loop)).finding());
-    regions.addAll(plan.regions());
-    for (SourceLoop loop : loops) {
-      outcomes.add(requireNonNull(found.get(loop)).leftFor(plan.left().get(loop.range().start())));
-    }
+    loopsOf(subject.function()).forEach(loop -> found.put(loop, analyse(subject, loop)));
+    functions.add(new Analysed(subject, found));
   }
 
   private static Outcome analyse(Subject subject, SourceLoop loop) {
