@@ -142,6 +142,10 @@ public final class Linker {
           instruction.opcode() == Opcode.CALL
               ? new Detail.Callee(callee(instruction.callee(), file))
               : instruction.detail();
+      if (detail instanceof Detail.Memory memory) {
+        // C and C++ have different names for one type.
+        detail = new Detail.Memory(memory.bytes(), "", memory.ordered());
+      }
       List<Operand> operands =
           instruction.operands().stream()
               .map(

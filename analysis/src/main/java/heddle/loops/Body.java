@@ -116,6 +116,23 @@ public final class Body {
     return users.get(instruction.id());
   }
 
+  /**
+   * Whether an instruction does more with a pointer than go through it or keep it in a register.
+   */
+  public boolean usesValueOfPointer(Instruction instruction) {
+    return switch (instruction.opcode()) {
+      case PTRTOINT -> true;
+      case ICMP -> typeOf(instruction.operand(0)).isPointer();
+      case STORE -> typeOf(instruction.operand(0)).isPointer() && registerOf(instruction) < 0;
+      default -> false;
+    };
+  }
+
+  /** Whether a slot is one that its loads and stores alone touch. */
+  public boolean isRegister(int slot) {
+    return registers.get(slot);
+  }
+
   public boolean isUsedOnlyIn(int slot, NaturalLoop loop) {
     return users.get(slot).stream().allMatch(user -> loop.contains(blockOf(user)));
   }

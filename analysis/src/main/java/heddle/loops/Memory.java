@@ -31,6 +31,7 @@ final class Memory {
 
   Value load(Value from, Detail.Memory detail, IrType type, Condition domain, int offset) {
     if (from instanceof Value.Either either) {
+      trace.reach(-1, domain);
       Value then = load(either.then(), detail, type, domain.and(either.test()), offset);
       Value otherwise =
           load(either.otherwise(), detail, type, domain.and(either.test().not()), offset);
@@ -104,6 +105,8 @@ final class Memory {
 
   void store(Value to, Detail.Memory detail, Condition domain, int offset) {
     if (to instanceof Value.Either either) {
+      // A statement that may go to either of two places is no update of one.
+      trace.reach(-1, domain);
       access(either.then(), detail, true, domain.and(either.test()), offset);
       access(either.otherwise(), detail, true, domain.and(either.test().not()), offset);
     } else {

@@ -22,6 +22,7 @@ record Flag(Reduction reduction, Condition start) {
     List<Instruction> uses =
         body.instructions(loop).filter(use -> body.registerOf(use) == register).toList();
     if (!(variable.type() instanceof CType.Integral type)
+        || variable.opaque()
         || !(uses.get(0).operand(0) instanceof Operand.Literal literal)
         || !uses.stream().allMatch(use -> use.operand(0).equals(literal))) {
       return Optional.empty();

@@ -37,7 +37,7 @@ final class Reductions {
     boolean number =
         variable.type() instanceof CType.Floating
             || (variable.type() instanceof CType.Integral integral && integral.bits() > 1);
-    return number
+    return number && !variable.opaque()
         ? new Reductions(body, loop, register, variable)
             .find()
             .map(op -> new Reduction(variable, op))

@@ -1,5 +1,6 @@
 package heddle.verdict;
 
+import com.google.common.collect.ImmutableSet;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
 import heddle.directives.Conditionals;
@@ -10,14 +11,20 @@ import heddle.loops.Body;
 import heddle.loops.Site;
 import heddle.memory.Access;
 import heddle.syntax.Directive;
+import heddle.syntax.Range;
 import heddle.syntax.SourceLoop;
 import heddle.syntax.Variable;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Decides which of a loop's exits a scan before it can rule out. */
 final class Exits {
+  private static final ImmutableSet<String> DECLARING =
+      ImmutableSet.of(
+          "enum", "typedef", "using", "namespace", "struct", "class", "union", "extern");
+
   private Exits() {}
 
   /** Whether each test runs in every iteration, and reads no variable that the loop sets. */
@@ -61,7 +68,12 @@ final class Exits {
                   .map(Directive::range)
                   .noneMatch(
                       line -> line.overlaps(exit.condition()) || line.overlaps(header.range()));
-      if (!fixedInputs
+      // The test is copied to before the loop, where what the body declares is unknown.
+      String above =
+          subject.unit().source().text(new Range(header.range().end(), exit.statement().start()));
+      boolean sameScope = Collections.disjoint(Conditionals.wordsOf(above), DECLARING);
+      if (!sameScope
+          || !fixedInputs
           || !alwaysTested
           || !onlyTheTest
           || !plainText

@@ -82,7 +82,7 @@ final class Independence {
         byBase.put(access.base(), access);
       }
     }
-    RemedySearch remedies = new RemedySearch(study, site, loop);
+    RemedySearch remedies = new RemedySearch(study, site, loop, sharing);
     List<Base> bases = List.copyOf(byBase.keySet());
     for (Base base : bases) {
       order(loop, byBase.get(base), remedies);

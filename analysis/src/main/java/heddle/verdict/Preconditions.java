@@ -3,6 +3,7 @@ package heddle.verdict;
 import com.google.common.collect.Iterables;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
+import heddle.loops.Loop;
 import heddle.memory.Access;
 import heddle.memory.Bounds;
 import heddle.memory.Ranges;
@@ -17,6 +18,7 @@ import heddle.syntax.CType;
 import heddle.syntax.Variable;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -210,7 +212,11 @@ final class Preconditions {
             .filter(this::precedesEveryExit)
             .flatMap(
                 access ->
-                    Ranges.of(Poly.ZERO, access.domain(), study.nest().id(), guard.prover())
+                    Ranges.of(
+                        Poly.ZERO,
+                        beforeAnyExit(access.domain()),
+                        study.nest().id(),
+                        guard.prover())
                         .stream())
             .filter(Bounds::exact)
             .map(Bounds::when)
@@ -221,6 +227,17 @@ final class Preconditions {
     if (occasions.stream().noneMatch(guard.prover()::proves)) {
       guard.require(occasions.get(0));
     }
+  }
+
+  /** An exit that the nest rules out may end the first iteration, so later ones don't count. */
+  private Condition beforeAnyExit(Condition domain) {
+    Optional<Loop> loop =
+        study
+            .nest()
+            .loopAt(study.sites().get(0))
+            .filter(found -> !study.assumptions().untakenExits().isEmpty());
+    return loop.map(found -> domain.mapValues(value -> value.replace(found.counter(), Poly.ZERO)))
+        .orElse(domain);
   }
 
   private int turnOf(Address address) {

@@ -40,10 +40,16 @@ public record Remedies(
   public record Scratch(Base base, Variable variable, boolean live) {
     private static final long MAX_STACK_BYTES = 64 << 10;
 
-    /** Whether a clause can give each thread a copy on its stack. */
+    /**
+     * Whether a clause can give each thread a copy on its stack. Copying a live array back would
+     * also overwrite the elements that the loop leaves alone.
+     */
     public boolean fitsStack() {
       long bytes = variable.type().bytes();
-      return base instanceof Base.Storage && bytes > 0 && bytes <= MAX_STACK_BYTES;
+      return base instanceof Base.Storage
+          && bytes > 0
+          && bytes <= MAX_STACK_BYTES
+          && !(live && base.shape().array());
     }
   }
 

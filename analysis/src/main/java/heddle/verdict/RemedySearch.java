@@ -6,15 +6,16 @@ import heddle.dependence.Cascade;
 import heddle.dependence.Coverage;
 import heddle.diagnostic.Reason;
 import heddle.ir.Detail;
-import heddle.ir.Opcode;
 import heddle.ir.Operand;
 import heddle.loops.Body;
 import heddle.loops.Loop;
 import heddle.loops.Site;
 import heddle.memory.Access;
 import heddle.scalars.MemoryUpdate;
+import heddle.scalars.Sharing;
 import heddle.symbolic.Base;
 import heddle.symbolic.Condition;
+import heddle.symbolic.Poly;
 import heddle.symbolic.Selection;
 import heddle.syntax.CType;
 import heddle.syntax.Variable;
@@ -29,6 +30,7 @@ final class RemedySearch {
   private final Study study;
   private final Site site;
   private final Loop loop;
+  private final Sharing sharing;
   private final List<MemoryUpdate> updates;
   private final List<Remedies.Accumulator> accumulators = new ArrayList<>();
   private final List<MemoryUpdate> atomics = new ArrayList<>();
@@ -36,7 +38,8 @@ final class RemedySearch {
   private final Set<Base> inspected = new LinkedHashSet<>();
   private Optional<Reason> ifUninspected = Optional.empty();
 
-  RemedySearch(Study study, Site site, Loop loop) {
+  RemedySearch(Study study, Site site, Loop loop, Sharing sharing) {
+    this.sharing = sharing;
     this.study = study;
     this.site = site;
     this.loop = loop;
@@ -69,7 +72,11 @@ final class RemedySearch {
       Optional<Selection> place =
           Selection.at(cell.address(), cell.bytes(), study.subject().unit().syntax());
       if (folding.isPresent()
-          && place.filter(found -> !found.endsIn("size")).isPresent()
+          && place
+              .filter(
+                  found -> !found.endsIn("size") && isAddedAs(found.type(), folding.get().get(0)))
+              .isPresent()
+          && !castsConstAway()
           && rest.stream()
               .allMatch(
                   other ->
@@ -79,6 +86,17 @@ final class RemedySearch {
       }
     }
     return rest;
+  }
+
+  /** A cast or a union can make the declared type of a place another than the one that is added. */
+  private static boolean isAddedAs(CType declared, MemoryUpdate update) {
+    return update.floating()
+        ? declared instanceof CType.Floating
+        : declared instanceof CType.Integral integral && integral.bits() > 1;
+  }
+
+  private boolean castsConstAway() {
+    return study.wordsIn(site.source().range()).contains("const_cast");
   }
 
   private boolean haveOutsideTargets(List<MemoryUpdate> folding) {
@@ -93,10 +111,6 @@ final class RemedySearch {
         updates.stream().filter(update -> accesses.stream().anyMatch(update::owns)).toList();
     boolean whole =
         accesses.stream().allMatch(access -> own.stream().anyMatch(update -> update.owns(access)))
-            // A statement that may go to either of two places belongs to neither alone.
-            && study.nest().accesses().stream()
-                .filter(access -> own.stream().anyMatch(update -> update.owns(access)))
-                .allMatch(accesses::contains)
             && accesses.stream().map(Access::bytes).distinct().count() == 1
             && own.stream()
                     .map(update -> List.of(update.operator(), update.floating()))
@@ -108,7 +122,18 @@ final class RemedySearch {
 
   /** Whether a base is only scattered into, which atomics then allow. */
   boolean scatter(List<Access> accesses) {
-    Optional<List<MemoryUpdate>> folding = updatesOf(accesses);
+    // A member of a packed struct has no atomic instruction.
+    boolean aligned =
+        accesses.stream()
+            .allMatch(
+                access ->
+                    access
+                        .address()
+                        .bytes()
+                        .dividedBy(Poly.of(access.bytes()))
+                        .remainder()
+                        .isZero());
+    Optional<List<MemoryUpdate>> folding = updatesOf(accesses).filter(updates -> aligned);
     folding.ifPresent(atomics::addAll);
     return folding.isPresent();
   }
@@ -129,10 +154,16 @@ final class RemedySearch {
         || !(element instanceof CType.Integral || element instanceof CType.Floating)
         || (accesses.stream().allMatch(Access::write) && !isSingle(base))
         || isNamedByCallee(variable)
+        || castsConstAway()
+        || addressesMatter()
+        || site.blocks().latches().contains(study.subject().body().flow().testOf(site.blocks()))
         || study.range().contains(variable.offset())
         || !site.source().mentions().contains(variable)
         || study.nest().accesses().stream()
             .anyMatch(each -> each.base().equals(base) && !accesses.contains(each))) {
+      return false;
+    }
+    if (isSingle(base) && accesses.stream().anyMatch(access -> access.bytes() != element.bytes())) {
       return false;
     }
     Coverage coverage = new Coverage(loop, accesses, study.premises().prover().assuming(assumed));
@@ -144,6 +175,18 @@ final class RemedySearch {
     }
     scratches.add(scratch);
     return true;
+  }
+
+  /** Whether the loop compares pointers or keeps one, so that a copy elsewhere might not do. */
+  private boolean addressesMatter() {
+    Body own = study.subject().body();
+    return sharing.lastValues().stream()
+            .anyMatch(variable -> variable.type() instanceof CType.Pointer)
+        || own.instructions(site.blocks()).anyMatch(own::usesValueOfPointer)
+        || study.nest().callees().stream()
+            .map(study.subject().nests()::bodyOf)
+            .anyMatch(
+                callee -> callee.instructions().stream().anyMatch(callee::usesValueOfPointer));
   }
 
   private static boolean isSingle(Base base) {
@@ -165,16 +208,11 @@ final class RemedySearch {
   private boolean isUsedOnlyHere(Variable variable) {
     Body body = study.subject().body();
     return body.instructions().stream()
-            .anyMatch(
-                alloca ->
-                    alloca.detail() instanceof Detail.Slot slot
-                        && slot.variable().equals(Optional.of(variable))
-                        && body.isUsedOnlyIn(alloca.id(), site.blocks()))
-        // A pointer to it that outlives the loop would be a last value, or be stored somewhere.
-        && body.instructions(site.blocks())
-            .noneMatch(
-                store ->
-                    store.opcode() == Opcode.STORE && body.typeOf(store.operand(0)).isPointer());
+        .anyMatch(
+            alloca ->
+                alloca.detail() instanceof Detail.Slot slot
+                    && slot.variable().equals(Optional.of(variable))
+                    && body.isUsedOnlyIn(alloca.id(), site.blocks()));
   }
 
   void inspect(Base base, Reason otherwise) {

@@ -6,6 +6,7 @@ import com.google.common.collect.Iterables;
 import heddle.dependence.Premises;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
+import heddle.directives.Conditionals;
 import heddle.loops.Assumptions;
 import heddle.loops.Loop;
 import heddle.loops.Nest;
@@ -194,11 +195,15 @@ public final class Study {
     if (range().contains(variable.offset()) || variable.opaque()) {
       return false;
     }
-    return sites.stream().anyMatch(site -> site.source().mentions().contains(variable))
-        || (variable.storage() == Variable.Storage.GLOBAL
-            && variable.offset() < range().start()
-            && subject.function().locals().stream()
-                .noneMatch(local -> local.name().equals(variable.name())));
+    boolean named = sites.stream().anyMatch(site -> site.source().mentions().contains(variable));
+    if (variable.storage() == Variable.Storage.AUTOMATIC) {
+      return named;
+    }
+    return (named
+            || (variable.storage() == Variable.Storage.GLOBAL
+                && variable.offset() < range().start()))
+        && subject.function().locals().stream()
+            .noneMatch(local -> local.name().equals(variable.name()) && !local.equals(variable));
   }
 
   /** The members on the way to whichever scalar starts at an address. */
@@ -211,6 +216,11 @@ public final class Study {
             step ->
                 step instanceof Selection.Member found ? Stream.of(found.member()) : Stream.empty())
         .toList();
+  }
+
+  /** The words of some of the file's text, without expanding macros. */
+  public List<String> wordsIn(Range text) {
+    return Conditionals.wordsOf(subject.unit().source().text(text));
   }
 
   /** Spells values for people. */

@@ -65,6 +65,20 @@ class SeveralFilesTest extends Workspace {
   }
 
   @Test
+  void aTypeOfCIsThatTypeInCpp() throws IOException {
+    file("in/at.c", "_Bool at(const _Bool *p, int i) { return p[i]; }");
+    Path caller =
+        file(
+            "in/mark.cpp",
+            """
+            extern "C" bool at(const bool *p, int i);
+            void mark(bool *out, const bool *in, int n) { for (int i = 0; i < n; i++) out[i] = !at(in, i + 1); }
+            """);
+    assertThat(heddle(directory.resolve("in"), "--in-place", "--min-work", 0).status()).isZero();
+    assertThat(caller).content().contains("HEDDLE_APART(in, 1,");
+  }
+
+  @Test
   void aGlobalIsTheSameVariableInBothFiles() throws IOException {
     String caller =
         """

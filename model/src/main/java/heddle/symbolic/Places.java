@@ -15,6 +15,13 @@ record Places(Speller speller, Syntax syntax, Style style) {
   /** The pointer to a base's first element. */
   Expression pointerTo(Base base) {
     Expression array = subscriptable(base);
+    if (style != Style.PROSE
+        && base.shape().element() instanceof CType.Struct
+        && array instanceof Prefix address
+        && address.operator().equals("&")) {
+      // A C++ class may have an operator& of its own.
+      return new Expression.Call("HEDDLE_ADDRESS", List.of(address.operand()));
+    }
     return base.shape().wrapped() && style != Style.PROSE
         ? new Expression.Member(array, "data()")
         : array;

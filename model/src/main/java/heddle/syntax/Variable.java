@@ -4,9 +4,11 @@ package heddle.syntax;
  * A declared variable or parameter. All declarations of one variable give equal records.
  *
  * @param id unique in the unit
+ * @param name in C++, a global's is fully qualified
  * @param offset where it is first declared, or -1 in another file
  * @param opaque whether its name can't be written as a value of {@code type}: it is an iterator, a
- *     hidden variable of a range-based loop, or the pointer to a lambda's closure
+ *     C++ enumeration or static member, a hidden variable of a range-based loop, or the pointer to
+ *     a lambda's closure
  */
 public record Variable(
     int id, String name, CType type, Storage storage, int offset, boolean opaque) {

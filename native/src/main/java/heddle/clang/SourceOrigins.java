@@ -91,7 +91,11 @@ record SourceOrigins(String input, PrivateCopy copy, Reading reading) implements
   public boolean isThreadPrivate(String linkerName) {
     return reading.dormant().isThreadPrivate(linkerName)
         || global(linkerName)
-            .filter(each -> reading.dormant().isThreadPrivate(each.name()))
+            .filter(
+                each ->
+                    reading
+                        .dormant()
+                        .isThreadPrivate(each.name().substring(each.name().lastIndexOf(':') + 1)))
             .isPresent();
   }
 

@@ -53,7 +53,7 @@ final class SyntaxReader {
     this.macros = new Macros(unit, topLevel, lines);
     this.dormant = new DormantDirectives(unit, topLevel, macros);
     this.types = new Types(unit.pointerBytes());
-    this.variables = new Variables(unit, types);
+    this.variables = new Variables(unit, types, compilation.isCpp());
     Functions functions = new Functions(topLevel, macros, variables, cpp);
     Statements statements = new Statements(lines, macros);
     Loops loops = new Loops(lines, macros, statements, variables, cpp);

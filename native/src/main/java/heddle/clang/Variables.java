@@ -23,6 +23,7 @@ final class Variables {
 
   private final TranslationUnit unit;
   private final Types types;
+  private final boolean cpp;
   private final Map<Long, Variable> byDeclaration = new HashMap<>();
   private final Map<String, Variable> globals = new LinkedHashMap<>();
   private final Set<String> asmLabels = new LinkedHashSet<>();
@@ -30,7 +31,8 @@ final class Variables {
   private final Map<Node, List<Variable>> hidden = new HashMap<>();
   private int nextId;
 
-  Variables(TranslationUnit unit, Types types) {
+  Variables(TranslationUnit unit, Types types, boolean cpp) {
+    this.cpp = cpp;
     this.unit = unit;
     this.types = types;
   }
@@ -169,13 +171,32 @@ final class Variables {
     Optional<CXType> iterator = Library.wrappedPointer(complete);
     String name = first.name();
     Place place = first.location().place();
+    Optional<String> scope =
+        cpp && storage(first) == Variable.Storage.GLOBAL ? scopeOf(first) : Optional.of("");
     return new Variable(
         nextId++,
-        name,
+        scope.orElse("") + name,
         iterator.map(types::of).orElse(type),
         storage(first),
         unit.isMain(place) ? place.offset() : -1,
-        iterator.isPresent() || name.startsWith(BEGIN) || name.startsWith(RANGE));
+        iterator.isPresent()
+            || name.startsWith(BEGIN)
+            || name.startsWith(RANGE)
+            || scope.isEmpty()
+            || (cpp && complete.kind() == CXType_Enum));
+  }
+
+  /** The qualifier that nothing can hide, such as {@code ::grid::}. A class's member has none. */
+  private static Optional<String> scopeOf(Node declaration) {
+    Node owner = declaration.owner().orElse(null);
+    if (owner == null) {
+      return Optional.of("::");
+    }
+    if (owner.is(CXCursor_Namespace)) {
+      String name = clang_Cursor_isAnonymous(owner.cursor()) != 0 ? "" : owner.name() + "::";
+      return scopeOf(owner).map(outer -> outer + name);
+    }
+    return owner.is(CXCursor_LinkageSpec) ? scopeOf(owner) : Optional.empty();
   }
 
   private static Variable.Storage storage(Node declaration) {

@@ -23,6 +23,7 @@ final class Prologue {
   /** Each is a resource of that name, and comes before those that use it. */
   private static final ImmutableList<String> NAMES =
       ImmutableList.of(
+          "HEDDLE_ADDRESS",
           "HEDDLE_AT",
           "HEDDLE_APART",
           "HEDDLE_SAME",

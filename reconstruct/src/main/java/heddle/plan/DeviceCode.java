@@ -19,7 +19,9 @@ import heddle.syntax.SourceLoop;
 import heddle.syntax.Variable;
 import heddle.verdict.Remedies;
 import heddle.verdict.Study;
+import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Refuses code that would fail, or mean something else, in a device's memory. */
@@ -51,8 +53,8 @@ final class DeviceCode {
       }
     }
     // GCC takes the address of what it maps, and the syntax tree doesn't say which those are.
-    String text = study.subject().unit().source().text(study.subject().function().range());
-    if (Conditionals.wordsOf(text).contains("register")
+
+    if (study.wordsIn(study.subject().function().range()).contains("register")
         && (!sharing.reductions().isEmpty()
             || source.mentions().stream()
                 .anyMatch(variable -> variable.type() instanceof CType.Struct))) {
@@ -82,8 +84,7 @@ final class DeviceCode {
             .flatMap(instruction -> instruction.inputs().stream())
             .anyMatch(input -> input instanceof Operand.GlobalAddress);
     Optional<SourceFunction> source = callee.source().filter(found -> !found.generic());
-    boolean recursive =
-        body.instructions().stream().anyMatch(call -> call.callee().equals(callee.name()));
+    boolean recursive = reaches(study, callee, callee.name(), new HashSet<>());
     if (global
         || recursive
         || source.isEmpty()
@@ -95,6 +96,15 @@ final class DeviceCode {
     for (Instruction instruction : body.instructions()) {
       check(instruction, body, study.subject().unit());
     }
+  }
+
+  private static boolean reaches(Study study, Routine from, String goal, Set<String> seen) {
+    return study.subject().nests().bodyOf(from).instructions().stream()
+        .flatMap(call -> Stream.ofNullable(study.subject().unit().routines().get(call.callee())))
+        .anyMatch(
+            next ->
+                next.name().equals(goal)
+                    || (seen.add(next.name()) && reaches(study, next, goal, seen)));
   }
 
   /** OpenACC's directive goes before the definition, and that must come before every use. */
@@ -119,15 +129,7 @@ final class DeviceCode {
   }
 
   private static void check(Instruction instruction, Body body, Unit unit) throws Refusal {
-    boolean usesAddress =
-        switch (instruction.opcode()) {
-          case PTRTOINT -> true;
-          case ICMP -> body.typeOf(instruction.operand(0)).isPointer();
-          case STORE ->
-              body.typeOf(instruction.operand(0)).isPointer() && body.registerOf(instruction) < 0;
-          default -> false;
-        };
-    if (usesAddress) {
+    if (body.usesValueOfPointer(instruction)) {
       throw refusal("the value of a pointer", instruction);
     }
     if (Stream.concat(

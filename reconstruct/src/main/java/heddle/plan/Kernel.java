@@ -11,7 +11,6 @@ import java.util.List;
  * A loop that runs in parallel.
  *
  * @param collapse how many perfectly nested loops form its iteration space
- * @param firstValues the arrays of which each thread starts with a copy
  * @param linears the variables beside the counter that move by a fixed step, with that step
  * @param atomics where the statements start that must be atomic
  * @param uneven whether some iterations have more work than others
@@ -22,7 +21,6 @@ public record Kernel(
     Range range,
     int collapse,
     List<Variable> privates,
-    List<Variable> firstValues,
     List<Variable> lastValues,
     ImmutableMap<Variable, BigInteger> linears,
     List<Reduction> reductions,

@@ -127,8 +127,8 @@ record Normalization(LoopParts parts, Range body, List<Variable> declared) {
     String header = ((Statement.Control) Statement.counting(COUNTER, more, List.of())).head();
     // A `continue` in the body must still get to what follows it.
     String open =
-        first.isEmpty() && last.isEmpty() ? " " : " {" + first + (last.isEmpty() ? " " : " do ");
-    String close = last.isEmpty() ? (first.isEmpty() ? "" : " }") : " while (0);" + last + " }";
+        first.isEmpty() && last.isEmpty() ? " " : " {" + first + (last.isEmpty() ? " " : " do { ");
+    String close = last.isEmpty() ? (first.isEmpty() ? "" : " }") : " } while (0);" + last + " }";
     replacements.put(new Range(loop.start(), body.start()), Insertion.encode(header + open));
     replacements.put(new Range(body.end(), loop.end()), Insertion.encode(close));
     if (testHasEffects && parts.testsFirst()) {

@@ -2,11 +2,12 @@ package heddle.plan;
 
 import com.google.common.collect.Iterables;
 import heddle.diagnostic.Refusal;
+import heddle.ir.Opcode;
+import heddle.loops.Body;
 import heddle.loops.Site;
 import heddle.memory.Bounds;
 import heddle.memory.Ranges;
 import heddle.scalars.Sharing;
-import heddle.symbolic.Base;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
 import heddle.syntax.SourceLoop;
@@ -140,12 +141,20 @@ final class Stacks {
   /** One loop seldom has iterations enough for a device, so parallel loops inside it help out. */
   private Stack withLanes(Stack stack) {
     SourceLoop source = stack.outer().site().source();
+    // The nest takes what an iteration of the kernel makes for private, but its lanes would share
+    // it.
+    Body body = study.subject().body();
     boolean hasLocalMemory =
-        study.nest().accesses().stream()
+        body.instructions(stack.outer().site().blocks())
+            .flatMap(instruction -> instruction.inputs().stream())
+            .flatMap(input -> body.definition(input, Opcode.ALLOCA).stream())
+            .filter(alloca -> !body.isRegister(alloca.id()))
             .anyMatch(
-                access ->
-                    access.base() instanceof Base.Storage local
-                        && source.range().contains(local.variable().offset()));
+                alloca ->
+                    body.slot(alloca.id())
+                        .variable()
+                        .map(local -> source.range().contains(local.offset()))
+                        .orElse(true));
     if (hasLocalMemory || !stack.outer().proof().sharing().reductions().isEmpty()) {
       return stack;
     }

@@ -3,6 +3,7 @@ package heddle.plan;
 import com.google.common.collect.ImmutableMap;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
+import heddle.directives.Conditionals;
 import heddle.ir.Opcode;
 import heddle.loops.Body;
 import heddle.loops.Induction;
@@ -29,10 +30,11 @@ import heddle.verdict.Remedies;
 import heddle.verdict.Study;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Carries out a proof's sharing and remedies for one loop, as clauses and changes to its copy. */
 final class Treatment {
@@ -45,7 +47,6 @@ final class Treatment {
   private final Candidate candidate;
   private final Guard guard;
   private final List<Variable> privates;
-  private final List<Variable> firstValues = new ArrayList<>();
   private final List<Variable> lastValues;
   private final List<Reduction> reductions;
   private final Map<Variable, BigInteger> linears = new LinkedHashMap<>();
@@ -83,10 +84,9 @@ final class Treatment {
     }
     for (Remedies.Scratch scratch : remedies.scratches()) {
       if (scratch.fitsStack()) {
-        (scratch.live() ? firstValues : privates).add(scratch.variable());
+        (scratch.live() ? lastValues : privates).add(scratch.variable());
       }
     }
-    lastValues.addAll(firstValues);
     pool(
         remedies.scratches().stream().filter(scratch -> !scratch.fitsStack()).toList(),
         tests.footprints());
@@ -136,7 +136,6 @@ final class Treatment {
         candidate.site().source().range(),
         1 + inner.size(),
         privates.stream().filter(variable -> !inner.contains(variable)).toList(),
-        List.copyOf(firstValues),
         List.copyOf(lastValues),
         ImmutableMap.copyOf(linears),
         List.copyOf(reductions),
@@ -174,6 +173,8 @@ final class Treatment {
     Access cell = accumulator.cell();
     if (cell.base() instanceof Base.Storage storage
         && storage.variable().type().equals(accumulator.type())
+        && !storage.variable().opaque()
+        && !candidate.site().source().measured().contains(storage.variable())
         && accumulator.updates().stream()
             .map(update -> study.subject().unit().source().text(update.text().target()))
             .allMatch(storage.variable().name()::equals)) {
@@ -181,6 +182,10 @@ final class Treatment {
       return;
     }
     Expression place = guard.place(cell.address(), cell.bytes());
+    // The place is spelled again after the loop.
+    if (!Collections.disjoint(Conditionals.wordsOf(place.print()), namesThatChange())) {
+      throw new Refusal(Cause.NOT_CANONICAL.at(cell.offset()));
+    }
     String name = "heddle_total" + (before.isEmpty() ? "" : String.valueOf(before.size() + 1));
     before.add(Statement.like(place, name, place));
     after.add(Statement.assign(place, Expression.of(name)));
@@ -188,6 +193,29 @@ final class Treatment {
     Variable standIn =
         new Variable(-before.size(), name, accumulator.type(), Variable.Storage.AUTOMATIC, -1);
     reductions.add(new Reduction(standIn, accumulator.operator()));
+  }
+
+  /** The names that the loop's statement assigns or declares. */
+  private List<String> namesThatChange() {
+    Body body = study.subject().body();
+    Range range = candidate.site().source().range();
+    Stream<Variable> assigned =
+        body.instructions().stream()
+            .filter(
+                store ->
+                    store.opcode() == Opcode.STORE
+                        && body.registerOf(store) >= 0
+                        && range.contains(store.offset()))
+            .flatMap(store -> body.slot(body.registerOf(store)).variable().stream());
+    Range header =
+        new Range(
+            range.start(), candidate.site().source().body().map(Range::start).orElse(range.end()));
+    Stream<Variable> declared =
+        study.subject().function().locals().stream()
+            .filter(local -> header.contains(local.offset()));
+    return Stream.concat(assigned.filter(local -> !range.contains(local.offset())), declared)
+        .map(Variable::name)
+        .toList();
   }
 
   /**
@@ -263,13 +291,13 @@ final class Treatment {
   /** The scratch array's bounds, if a pointer of the same name can stand in for it in the body. */
   private Bounds checkedBounds(Remedies.Scratch scratch, Footprints footprints) throws Refusal {
     SourceLoop source = candidate.site().source();
-    Body body = study.subject().body();
     Variable variable = scratch.variable();
-    boolean assigned =
-        body.assignedIn(candidate.site().blocks()).stream()
-            .anyMatch(register -> body.slot(register).variable().equals(Optional.of(variable)));
     boolean standsIn =
-        source.body().isPresent() && !assigned && !source.measured().contains(variable);
+        source.body().isPresent()
+            && !namesThatChange().contains(variable.name())
+            && !source.measured().contains(variable)
+            && !variable.name().contains("::")
+            && !study.wordsIn(source.range()).contains("extern");
     return footprints
         .of(scratch.base())
         .bounds()

@@ -13,7 +13,6 @@ public final class HostThreads implements Dialect {
   @Override
   public List<Pragma> kernel(Kernel kernel, Region region) {
     List<String> clauses = new ArrayList<>(Pragma.loopClauses(kernel));
-    clauses.addAll(Pragma.clause("firstprivate", kernel.firstValues()));
     clauses.addAll(Pragma.clause("lastprivate", kernel.lastValues()));
     kernel
         .linears()
