@@ -121,7 +121,7 @@ class LoopPartsTest {
     for (Unit unit : new Unit[] {c(program), cpp(program)}) {
       assertThat(loops(unit).get(0).measured())
           .extracting(Variable::name)
-          .containsExactly("typed", "sized", "addressed", "bound");
+          .containsExactly("::typed", "::sized", "::addressed", "::bound");
     }
   }
 
