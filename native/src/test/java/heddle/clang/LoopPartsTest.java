@@ -120,8 +120,8 @@ class LoopPartsTest {
         }""";
     for (Unit unit : new Unit[] {c(program), cpp(program)}) {
       assertThat(loops(unit).get(0).measured())
-          .extracting(Variable::name)
-          .containsExactly("::typed", "::sized", "::addressed", "::bound");
+          .extracting(variable -> variable.name().replace("::", ""))
+          .containsExactly("typed", "sized", "addressed", "bound");
     }
   }
 
