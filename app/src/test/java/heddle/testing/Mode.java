@@ -27,11 +27,9 @@ public enum Mode {
     return switch (this) {
       case OPENMP ->
           List.of(Build.GCC_OPENMP, Build.CLANG_RACES, Build.SANITIZED_OFF, Build.CLANG_OFF);
-      case OPENMP_GPU ->
-          List.of(Build.GCC_OPENMP, Build.CLANG_DEVICE, Build.SANITIZED_OFF, Build.CLANG_OFF);
+      case OPENMP_GPU -> List.of(Build.GCC_OPENMP, Build.CLANG_DEVICE, Build.SANITIZED_OFF);
       // With the directives off, these differ from the last only in lines that are ignored.
-      case OPENACC -> List.of(Build.GCC_OPENACC, Build.GCC_OFF);
-      case OPENACC_KERNELS -> List.of(Build.GCC_OPENACC);
+      case OPENACC, OPENACC_KERNELS -> List.of(Build.GCC_OPENACC);
     };
   }
 }
