@@ -9,7 +9,6 @@ import heddle.ir.Global;
 import heddle.ir.Routine;
 import heddle.ir.Unit;
 import heddle.syntax.SourceLoop.Trait;
-import heddle.syntax.Variable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
