@@ -42,7 +42,7 @@ public final class Linker {
       MultimapBuilder.hashKeys().arrayListValues().build();
 
   /** The units must be in an order that doesn't depend on timing. */
-  public Linker(List<Unit> units) {
+  public Linker(List<Unit> units, boolean wholeProgram) {
     this.units = List.copyOf(units);
     for (int file = 0; file < units.size(); file++) {
       for (Routine routine : units.get(file).routines().values()) {

@@ -12,6 +12,7 @@ public final class Options {
   private final Target target;
   private final boolean accKernels;
   private final boolean exactFloat;
+  private final boolean wholeProgram;
   private final OptionalLong minWork;
   private final List<String> functions;
   private final List<String> compilerFlags;
@@ -20,6 +21,7 @@ public final class Options {
     target = builder.target;
     accKernels = builder.accKernels;
     exactFloat = builder.exactFloat;
+    wholeProgram = builder.wholeProgram;
     minWork = builder.minWork;
     functions = builder.functions;
     compilerFlags = builder.compilerFlags;
@@ -37,6 +39,7 @@ public final class Options {
             .target(target)
             .accKernels(accKernels)
             .exactFloat(exactFloat)
+            .wholeProgram(wholeProgram)
             .functions(functions)
             .compilerFlags(compilerFlags);
     minWork.ifPresent(builder::minWork);
@@ -55,6 +58,11 @@ public final class Options {
   /** Whether floating-point reductions must keep their order. */
   public boolean exactFloat() {
     return exactFloat;
+  }
+
+  /** Whether the files of a run are all the code that calls their functions. */
+  public boolean wholeProgram() {
+    return wholeProgram;
   }
 
   /** The least work worth a directive: empty for the target's default, 0 for no cost model. */
@@ -86,6 +94,7 @@ public final class Options {
     private Target target = Target.OPENMP;
     private boolean accKernels;
     private boolean exactFloat;
+    private boolean wholeProgram;
     private OptionalLong minWork = OptionalLong.empty();
     private List<String> functions = List.of();
     private List<String> compilerFlags = List.of();
@@ -107,6 +116,12 @@ public final class Options {
     @CanIgnoreReturnValue
     public Builder exactFloat(boolean exactFloat) {
       this.exactFloat = exactFloat;
+      return this;
+    }
+
+    @CanIgnoreReturnValue
+    public Builder wholeProgram(boolean wholeProgram) {
+      this.wholeProgram = wholeProgram;
       return this;
     }
 

@@ -39,6 +39,11 @@ final class AnalysisOptions {
   @Option(names = "--exact-float", description = "Never reorder a floating-point reduction.")
   boolean exactFloat;
 
+  @Option(
+      names = "--whole-program",
+      description = "Promise that no other code calls the functions of these files.")
+  boolean wholeProgram;
+
   /** One list, because the order of -D and -U matters. */
   private final List<String> flags = new ArrayList<>();
 
@@ -81,6 +86,7 @@ final class AnalysisOptions {
             .target(chosen)
             .accKernels(accKernels)
             .exactFloat(exactFloat)
+            .wholeProgram(wholeProgram)
             .functions(functions)
             .compilerFlags(Stream.concat(flags.stream(), moreFlags.stream()).toList());
     if (minWork != null) {

@@ -33,8 +33,9 @@ public final class Run {
   private final Options options;
   private final Backend backend;
   private final Map<Path, Loaded> files = new ConcurrentSkipListMap<>();
-  private final Supplier<Linker> linker =
-      Suppliers.memoize(() -> new Linker(files.values().stream().map(Loaded::unit).toList()));
+  private final Supplier<Linker> linker = Suppliers.memoize(this::linkAll);
+
+  private volatile boolean allLoaded = true;
 
   public Run(Options options) {
     this.options = options;
@@ -57,6 +58,7 @@ public final class Run {
       files.put(path, new Loaded(text, stripped, read(path, text, stripped)));
       return FileResult.stripped(path, input, input);
     } catch (Stripped.EditedException | CompileException e) {
+      allLoaded = false;
       return badInput(path, input, e);
     }
   }
@@ -66,6 +68,12 @@ public final class Run {
     Loaded file = requireNonNull(files.get(path));
     return new Driver(path, options, backend, linker.get().link(file.unit()))
         .annotate(file.input(), file.stripped());
+  }
+
+  /** A file that didn't compile may hold callers too, so the others aren't the whole program. */
+  private Linker linkAll() {
+    return new Linker(
+        files.values().stream().map(Loaded::unit).toList(), options.wholeProgram() && allLoaded);
   }
 
   private Unit read(Path path, SourceText input, Stripped stripped) throws CompileException {
