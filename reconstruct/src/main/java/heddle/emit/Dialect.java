@@ -3,6 +3,7 @@ package heddle.emit;
 import heddle.plan.Kernel;
 import heddle.plan.Region;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The directives of one target. */
@@ -19,6 +20,11 @@ public interface Dialect {
   /** The directive before the definition of a function that a kernel calls, if one is needed. */
   default Optional<Pragma> callee() {
     return Optional.empty();
+  }
+
+  /** The directives outside any function that a region needs, by the offset that they go before. */
+  default List<Map.Entry<Integer, Pragma>> declarations(Region region) {
+    return List.of();
   }
 
   /** The directive that keeps a region's data on the device, if its kernels don't move it. */
