@@ -3,6 +3,7 @@ package heddle.calls;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
 import heddle.directives.Pragmas;
@@ -13,6 +14,7 @@ import heddle.ir.Instruction;
 import heddle.ir.MacroSymbol;
 import heddle.ir.Opcode;
 import heddle.ir.Operand;
+import heddle.ir.Program;
 import heddle.ir.Routine;
 import heddle.ir.Unit;
 import heddle.syntax.Range;
@@ -40,10 +42,12 @@ public final class Linker {
   private final List<Unit> units;
   private final ListMultimap<String, Integer> definers =
       MultimapBuilder.hashKeys().arrayListValues().build();
+  private final Program program;
 
   /** The units must be in an order that doesn't depend on timing. */
   public Linker(List<Unit> units, boolean wholeProgram) {
     this.units = List.copyOf(units);
+    this.program = new Program(units, wholeProgram);
     for (int file = 0; file < units.size(); file++) {
       for (Routine routine : units.get(file).routines().values()) {
         if (routine.exported()) {
@@ -88,7 +92,16 @@ public final class Linker {
           host.syntax(),
           ImmutableMap.copyOf(routines),
           ImmutableMap.copyOf(globals),
-          ImmutableMap.copyOf(symbols));
+          ImmutableMap.copyOf(symbols),
+          host.linkage(),
+          part());
+    }
+
+    // Two files with the same bytes are still two files.
+    @SuppressWarnings("ReferenceEquality")
+    private Optional<Program.Part> part() {
+      int file = Iterables.indexOf(units, unit -> unit == host);
+      return file < 0 ? Optional.empty() : Optional.of(new Program.Part(program, file));
     }
 
     private OptionalInt definerOf(String name) {
