@@ -19,6 +19,8 @@ import java.util.stream.Stream;
  * @param walk present if it has the canonical form with a pointer or a random-access iterator for a
  *     counter, or is a range-based loop over a named array or vector, counted by its hidden
  *     iterator
+ * @param arms the branches of its {@code if} statements at any depth, but not in lambdas, whose
+ *     text can be replaced by an empty block
  */
 public record SourceLoop(
     Range range,
@@ -30,7 +32,8 @@ public record SourceLoop(
     List<Update> updates,
     List<ExitTest> exits,
     ImmutableSet<Variable> measured,
-    Optional<Header> walk) {
+    Optional<Header> walk,
+    List<Range> arms) {
 
   /**
    * The header of a canonical loop: {@code for (i = a; i < b; i += c)} and its kin, with an integer
@@ -75,16 +78,16 @@ public record SourceLoop(
     HAS_LABEL,
     /** It declares a static or thread-local variable. */
     HAS_STATIC,
+    /** It declares an {@code extern} variable, which no local of that name can hide. */
+    HAS_EXTERN,
+    /** It holds a {@code const_cast}. */
+    HAS_CONST_CAST,
     /** It holds a cast to, or declares something of, a variably modified type. */
     HAS_VARIABLE_TYPE,
     /** It holds a return, or a break or goto that leaves it, even one that is never compiled. */
     HAS_EXIT,
     /** As {@link #HAS_EXIT}, outside the statements of its exit tests. */
-    HAS_OTHER_EXIT,
-    /** It holds only part of an {@code #if}, so it can't be copied or put in braces. */
-    SPLITS_CONDITIONAL,
-    /** It has a {@link SourceLoop#walk}, so GCC and Clang accept an OpenMP directive before it. */
-    ITERATES
+    HAS_OTHER_EXIT
   }
 
   public boolean is(Trait trait) {

@@ -1,6 +1,24 @@
 package heddle.clang;
 
-import static org.bytedeco.llvm.global.clang.*;
+import static org.bytedeco.llvm.global.clang.CXCursor_CStyleCastExpr;
+import static org.bytedeco.llvm.global.clang.CXCursor_CXXBoolLiteralExpr;
+import static org.bytedeco.llvm.global.clang.CXCursor_CXXConstCastExpr;
+import static org.bytedeco.llvm.global.clang.CXCursor_CXXFunctionalCastExpr;
+import static org.bytedeco.llvm.global.clang.CXCursor_CXXReinterpretCastExpr;
+import static org.bytedeco.llvm.global.clang.CXCursor_CXXStaticCastExpr;
+import static org.bytedeco.llvm.global.clang.CXCursor_CaseStmt;
+import static org.bytedeco.llvm.global.clang.CXCursor_CompoundLiteralExpr;
+import static org.bytedeco.llvm.global.clang.CXCursor_CompoundStmt;
+import static org.bytedeco.llvm.global.clang.CXCursor_DefaultStmt;
+import static org.bytedeco.llvm.global.clang.CXCursor_DoStmt;
+import static org.bytedeco.llvm.global.clang.CXCursor_IfStmt;
+import static org.bytedeco.llvm.global.clang.CXCursor_IntegerLiteral;
+import static org.bytedeco.llvm.global.clang.CXCursor_LabelStmt;
+import static org.bytedeco.llvm.global.clang.CXCursor_SwitchStmt;
+import static org.bytedeco.llvm.global.clang.CXCursor_TypeAliasDecl;
+import static org.bytedeco.llvm.global.clang.CXCursor_TypedefDecl;
+import static org.bytedeco.llvm.global.clang.CXCursor_VarDecl;
+import static org.bytedeco.llvm.global.clang.clang_Cursor_hasVarDeclExternalStorage;
 
 import com.google.common.collect.Sets;
 import heddle.syntax.Range;
@@ -87,7 +105,6 @@ final class Loops {
     Range range = statements.range(loop);
     Node body = loop.body();
     List<SourceLoop.ExitTest> tests = exits.tests(loop);
-    Optional<SourceLoop.Header> walk = walks.of(loop);
     boolean inBlock = loop.parentIs(CXCursor_CompoundStmt);
     Set<Trait> traits = EnumSet.noneOf(Trait.class);
     for (Trait trait : Trait.values()) {
@@ -98,12 +115,12 @@ final class Loops {
             case FOLLOWS_LOOP -> inBlock && afterLoop;
             case ONLY_LOOPS -> isListed(body) || isBlockOfLoops(body);
             case HAS_LABEL -> loop.holds(node -> isLabel(node, loop));
+            case HAS_EXTERN -> loop.holds(Loops::declaresExtern);
+            case HAS_CONST_CAST -> loop.holds(node -> node.is(CXCursor_CXXConstCastExpr));
             case HAS_STATIC -> loop.holds(Loops::declaresStatic);
             case HAS_VARIABLE_TYPE -> loop.holds(Loops::hasVariableType);
             case HAS_EXIT -> exits.existOutside(loop, List.of());
             case HAS_OTHER_EXIT -> exits.existOutside(loop, tests);
-            case SPLITS_CONDITIONAL -> !lines.isBalanced(range);
-            case ITERATES -> walk.isPresent();
           };
       if (holds) {
         traits.add(trait);
@@ -119,7 +136,31 @@ final class Loops {
         updates.in(loop),
         tests,
         measurements.in(loop),
-        walk);
+        walks.of(loop),
+        armsIn(loop));
+  }
+
+  private List<Range> armsIn(Node loop) {
+    List<Range> arms = new ArrayList<>();
+    for (Node node : loop.subtree()) {
+      if (node.parentIs(CXCursor_IfStmt)
+          && isArm(node)
+          && !node.isInside(loop, Node::isFunction)
+          && !node.holds(inner -> isLabel(inner, node.parent().orElseThrow()))) {
+        statements
+            .whole(node)
+            .filter(text -> !lines.followsPragma(text.start()))
+            .ifPresent(arms::add);
+      }
+    }
+    return List.copyOf(arms);
+  }
+
+  /** Before the branches of an {@code if} may come an initializer, a declaration and the test. */
+  private boolean isArm(Node child) {
+    Node statement = child.parent().orElseThrow();
+    return child.equals(statement.last())
+        || (child.isInMainFile() && lines.nextIs(statements.range(child).end(), "else"));
   }
 
   private boolean isBlockOfLoops(Node body) {
@@ -138,6 +179,10 @@ final class Loops {
     return node.is(CXCursor_VarDecl)
         && node.hasStaticStorage()
         && clang_Cursor_hasVarDeclExternalStorage(node.cursor()) != 1;
+  }
+
+  private static boolean declaresExtern(Node node) {
+    return node.is(CXCursor_VarDecl) && clang_Cursor_hasVarDeclExternalStorage(node.cursor()) == 1;
   }
 
   private static boolean hasVariableType(Node node) {

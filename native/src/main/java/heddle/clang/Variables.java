@@ -1,6 +1,21 @@
 package heddle.clang;
 
-import static org.bytedeco.llvm.global.clang.*;
+import static org.bytedeco.llvm.global.clang.CXCursor_AsmLabelAttr;
+import static org.bytedeco.llvm.global.clang.CXCursor_CXXThisExpr;
+import static org.bytedeco.llvm.global.clang.CXCursor_DeclRefExpr;
+import static org.bytedeco.llvm.global.clang.CXCursor_LinkageSpec;
+import static org.bytedeco.llvm.global.clang.CXCursor_MemberRefExpr;
+import static org.bytedeco.llvm.global.clang.CXCursor_Namespace;
+import static org.bytedeco.llvm.global.clang.CXCursor_ParmDecl;
+import static org.bytedeco.llvm.global.clang.CXCursor_VarDecl;
+import static org.bytedeco.llvm.global.clang.CXCursor_VariableRef;
+import static org.bytedeco.llvm.global.clang.CXType_Enum;
+import static org.bytedeco.llvm.global.clang.CX_SC_Register;
+import static org.bytedeco.llvm.global.clang.clang_Cursor_getMangling;
+import static org.bytedeco.llvm.global.clang.clang_Cursor_getStorageClass;
+import static org.bytedeco.llvm.global.clang.clang_Cursor_hasVarDeclExternalStorage;
+import static org.bytedeco.llvm.global.clang.clang_Cursor_isAnonymous;
+import static org.bytedeco.llvm.global.clang.clang_isCursorDefinition;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
@@ -183,7 +198,16 @@ final class Variables {
             || name.startsWith(BEGIN)
             || name.startsWith(RANGE)
             || scope.isEmpty()
-            || (cpp && complete.kind() == CXType_Enum));
+            || (cpp && complete.kind() == CXType_Enum),
+        clang_Cursor_getStorageClass(first.cursor()) == CX_SC_Register,
+        isDefined(first) || isDefined(declaration));
+  }
+
+  /** libclang gives no definition for a tentative one, such as C's {@code int n;}. */
+  private static boolean isDefined(Node variable) {
+    return clang_isCursorDefinition(variable.definition().cursor()) != 0
+        || (clang_Cursor_hasVarDeclExternalStorage(variable.cursor()) != 1
+            && variable.owner().isEmpty());
   }
 
   /** The qualifier that nothing can hide, such as {@code ::grid::}. A class's member has none. */

@@ -16,7 +16,6 @@ import heddle.ir.Unit;
 import heddle.syntax.CType;
 import heddle.syntax.SourceFunction;
 import heddle.syntax.SourceLoop;
-import heddle.syntax.SourceLoop.Trait;
 import heddle.syntax.Variable;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -114,7 +113,7 @@ class CppTest {
     for (SourceLoop loop : loops(unit)) {
       String line =
           unit.source().text(unit.source().lineRange(unit.source().line(loop.range().start())));
-      assertThat(loop.is(Trait.ITERATES)).as(line).isEqualTo(line.endsWith("// yes"));
+      assertThat(loop.walk().isPresent()).as(line).isEqualTo(line.endsWith("// yes"));
       assertThat(loop.header()).isEmpty();
       loop.walk()
           .map(SourceLoop.Header::counter)

@@ -8,7 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import heddle.ir.Global;
 import heddle.ir.Routine;
 import heddle.ir.Unit;
+import heddle.syntax.SourceLoop;
 import heddle.syntax.SourceLoop.Trait;
+import heddle.syntax.Variable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,6 +36,49 @@ class LoopPartsTest {
     assertThat(loops(unit))
         .extracting(loop -> loop.body().map(unit.source()::text).orElse(""))
         .containsExactly("{ n--; }", "A(n--) = 0;", "n--;", "", "");
+  }
+
+  @Test
+  void arms() {
+    Unit unit =
+        cpp(
+            """
+            #define TWO a[0] = 1; a[1] = 2
+            void f(int n, int *a) {
+              for (int i = 0; i < n; i++) {
+                if (int k = a[i]; k) a[0]++; else if (n) { a[1]++; }
+                if (i) TWO;
+                if (i) { again: n--; }
+                switch (i) { default: if (n) { case 1: n--; } }
+                [&] { if (i) n++; }();
+              }
+            }""");
+    assertThat(loops(unit).get(0).arms())
+        .extracting(unit.source()::text)
+        .containsExactly("a[0]++;", "if (n) { a[1]++; }", "{ a[1]++; }");
+  }
+
+  @Test
+  void storageClasses() {
+    Unit unit =
+        c(
+            """
+            extern int elsewhere, later;
+            int tentative;
+            void f(register int n) {
+              while (n) { extern int inner; n -= elsewhere + later + tentative + inner; }
+            }
+            int later = 1;""");
+    SourceLoop loop = loops(unit).get(0);
+    assertThat(loop.is(SourceLoop.Trait.HAS_EXTERN)).isTrue();
+    assertThat(loop.mentions())
+        .filteredOn(Variable::register)
+        .extracting(Variable::name)
+        .containsExactly("n");
+    assertThat(loop.mentions())
+        .filteredOn(Variable::defined)
+        .extracting(Variable::name)
+        .containsExactly("n", "later", "tentative");
   }
 
   @Test

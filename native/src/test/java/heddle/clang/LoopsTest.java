@@ -181,7 +181,7 @@ class LoopsTest {
             "[DELIMITED, IN_BLOCK]",
             "[DELIMITED, IN_BLOCK, FOLLOWS_LOOP, HAS_STATIC]",
             "[DELIMITED, HAS_LABEL, HAS_VARIABLE_TYPE]",
-            "[DELIMITED, IN_BLOCK, SPLITS_CONDITIONAL]");
+            "[DELIMITED, IN_BLOCK]");
     assertThat(loops.get(1).mentions()).extracting(Variable::name).containsExactly("n", "g");
   }
 

@@ -67,6 +67,11 @@ public final class Emitter {
 
   private byte[] render(List<Region> regions, List<Insertion> insertions) {
     regions.stream()
+        .flatMap(region -> dialect.declarations(region).stream())
+        .distinct()
+        .map(each -> layout.linesBefore(each.getKey(), List.of(each.getValue().print(LINE_WIDTH))))
+        .forEach(insertions::add);
+    regions.stream()
         .flatMap(region -> region.callees().stream())
         .distinct()
         .forEach(

@@ -33,7 +33,12 @@ final class Prologue {
           "heddle_pick",
           "heddle_widen",
           "heddle_thread",
-          "heddle_disjoint");
+          "heddle_touch",
+          "heddle_sort",
+          "heddle_disjoint",
+          "heddle_need",
+          "heddle_omp_send",
+          "heddle_acc_send");
 
   private Prologue() {}
 

@@ -30,9 +30,6 @@ final class Frames {
       if (site.source().is(SourceLoop.Trait.HAS_STATIC)) {
         return Optional.of(Cause.UNCOPYABLE.at(-1, "a static variable"));
       }
-      if (site.source().is(SourceLoop.Trait.SPLITS_CONDITIONAL)) {
-        return Optional.of(Cause.UNCOPYABLE.at(-1, "half of an #if"));
-      }
     }
     return conditionals.isBalanced(study.range())
         ? Optional.empty()
