@@ -103,6 +103,9 @@ final class Evaluator {
           break;
         }
       } else {
+        if (!isCallee()) {
+          trace.visit(block);
+        }
         for (Instruction instruction : body.block(block).instructions()) {
           if (block != entry.to() || instruction.id() >= firstInstruction) {
             execute(instruction, state, incoming);

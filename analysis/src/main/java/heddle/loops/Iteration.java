@@ -7,6 +7,7 @@ import heddle.ir.Opcode;
 import heddle.symbolic.Address;
 import heddle.symbolic.Arithmetic;
 import heddle.symbolic.Atom;
+import heddle.symbolic.Base;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Interval;
 import heddle.symbolic.Poly;
@@ -131,7 +132,9 @@ final class Iteration {
     Induction induction = null;
     if (first instanceof Value.Int start && next instanceof Value.Int end) {
       boolean signed = isSigned(register);
-      induction = new Induction(register, start.read(signed), end.poly().minus(placeholder));
+      induction =
+          new Induction(
+              register, start.read(signed), end.poly().minus(placeholder), Optional.empty());
       if (end.isExact(signed)) {
         exact.add(register);
       }
@@ -140,7 +143,10 @@ final class Iteration {
         && start.address().sharesRowWith(end.address())
         && end.route() != Value.Route.RESHAPING) {
       Poly step = end.address().bytes().minus(placeholder);
-      induction = new Induction(register, start.address().bytes(), step);
+      Address address = start.address();
+      Optional<Base> base =
+          address.rows().isEmpty() ? Optional.of(address.base()) : Optional.empty();
+      induction = new Induction(register, address.bytes(), step, base);
       exact.add(register);
     }
     if (induction != null && !induction.step().variesIn(id)) {
@@ -195,7 +201,10 @@ final class Iteration {
   private Induction unwrapped(Induction induction) {
     Function<Atom, Poly> unwrap = atom -> trace.unwrap(atom, entry.reach().condition(), offset);
     return new Induction(
-        induction.register(), induction.first().map(unwrap), induction.step().map(unwrap));
+        induction.register(),
+        induction.first().map(unwrap),
+        induction.step().map(unwrap),
+        induction.base());
   }
 
   /** The iterations that get as far as the test: one more than those that pass it. */

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
  * @param id below the id of each of its loops, so that {@code variesIn(id)} means "in the region"
  * @param loops each before those inside it
  * @param macros those that were replaced by their present values
+ * @param reached the blocks of the region's own routine that its assumptions don't switch off
  */
 public record Nest(
     int id,
@@ -28,7 +29,8 @@ public record Nest(
     List<Requirement> requirements,
     List<Obstacle> obstacles,
     List<Routine> callees,
-    List<Atom.Macro> macros) {
+    List<Atom.Macro> macros,
+    ImmutableSet<Integer> reached) {
 
   /** What must hold wherever {@code domain} does, such as that a subscript doesn't wrap. */
   public record Requirement(Condition claim, Condition domain, int offset) {}

@@ -1,5 +1,6 @@
 package heddle.loops;
 
+import com.google.common.collect.ImmutableSet;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Reason;
 import heddle.ir.Routine;
@@ -110,6 +111,14 @@ public final class Nests {
 
   private static Nest refused(Reason reason) {
     List<Nest.Obstacle> obstacle = List.of(new Nest.Obstacle(reason, Condition.always()));
-    return new Nest(REGION_ID, List.of(), List.of(), List.of(), obstacle, List.of(), List.of());
+    return new Nest(
+        REGION_ID,
+        List.of(),
+        List.of(),
+        List.of(),
+        obstacle,
+        List.of(),
+        List.of(),
+        ImmutableSet.of());
   }
 }

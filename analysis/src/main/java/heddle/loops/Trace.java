@@ -2,6 +2,7 @@ package heddle.loops;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import heddle.diagnostic.Reason;
 import heddle.ir.Detail;
@@ -71,6 +72,7 @@ final class Trace {
   private final Map<String, Routine> callees = new LinkedHashMap<>();
   private final Set<Map.Entry<Address, Detail.Memory>> trusted = new LinkedHashSet<>();
   private final Set<Atom.Macro> macros = new LinkedHashSet<>();
+  private final Set<Integer> blocks = new LinkedHashSet<>();
 
   Trace(Unit unit, Mode mode, int id) {
     this.unit = unit;
@@ -259,6 +261,13 @@ final class Trace {
     return false;
   }
 
+  /** Notes a block of the routine that holds the region. */
+  void visit(int block) {
+    if (isRecording()) {
+      blocks.add(block);
+    }
+  }
+
   void called(Routine routine) {
     callees.put(routine.name(), routine);
   }
@@ -279,6 +288,7 @@ final class Trace {
         List.copyOf(requirements),
         List.copyOf(obstacles),
         List.copyOf(callees.values()),
-        List.copyOf(macros));
+        List.copyOf(macros),
+        ImmutableSet.copyOf(blocks));
   }
 }
