@@ -1,15 +1,18 @@
 package heddle.solver;
 
-import com.google.common.math.BigIntegerMath;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
 import heddle.symbolic.Monomial;
 import heddle.symbolic.Poly;
 import java.math.BigInteger;
-import java.math.RoundingMode;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Refutes systems of integer equations and inequalities by Fourier-Motzkin elimination, rounding
@@ -22,25 +25,48 @@ final class Elimination {
   /**
    * For each vector of coefficients c, the least constant k among the rows {@code c.x + k >= 0}.
    */
-  private Map<List<BigInteger>, BigInteger> rows = new LinkedHashMap<>();
+  private final Map<Row, BigInteger> rows = new LinkedHashMap<>();
 
   private boolean contradiction;
+
+  /** Coefficients. Nearly all are zero, and cost no arithmetic. */
+  private static final class Row {
+    final BigInteger[] factors;
+    private final int hash;
+
+    Row(BigInteger[] factors) {
+      this.factors = factors;
+      this.hash = Arrays.hashCode(factors);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Row row && Arrays.equals(factors, row.factors);
+    }
+
+    @Override
+    public int hashCode() {
+      return hash;
+    }
+  }
 
   private Elimination() {}
 
   /** Whether no integers make all the equations zero and all the inequalities non-negative. */
   static boolean refutes(List<Poly> equations, List<Poly> inequalities) {
-    List<Monomial> columns =
-        Stream.concat(equations.stream(), inequalities.stream())
-            .flatMap(poly -> poly.terms().keySet().stream())
-            .filter(monomial -> monomial.degree() > 0)
-            .distinct()
-            .toList();
+    Map<Monomial, Integer> columns = new HashMap<>();
+    for (Poly poly : Iterables.concat(equations, inequalities)) {
+      for (Monomial monomial : poly.terms().keySet()) {
+        if (monomial.degree() > 0) {
+          columns.putIfAbsent(monomial, columns.size());
+        }
+      }
+    }
     Elimination system = new Elimination();
-    inequalities.forEach(poly -> system.add(poly, columns));
+    inequalities.forEach(poly -> system.add(poly, BigInteger.ONE, columns));
     for (Poly equation : equations) {
-      system.add(equation, columns);
-      system.add(equation.negate(), columns);
+      system.add(equation, BigInteger.ONE, columns);
+      system.add(equation, BigInteger.ONE.negate(), columns);
     }
     while (!system.contradiction && !system.rows.isEmpty() && system.rows.size() <= MAX_ROWS) {
       system.eliminateOne(columns.size());
@@ -48,82 +74,105 @@ final class Elimination {
     return system.contradiction;
   }
 
-  private void add(Poly poly, List<Monomial> columns) {
-    add(
-        columns.stream().map(column -> poly.terms().getOrDefault(column, BigInteger.ZERO)).toList(),
-        poly.constant());
+  private void add(Poly poly, BigInteger sign, Map<Monomial, Integer> columns) {
+    BigInteger[] factors = new BigInteger[columns.size()];
+    Arrays.fill(factors, BigInteger.ZERO);
+    poly.terms()
+        .forEach(
+            (monomial, factor) -> {
+              if (monomial.degree() > 0) {
+                factors[requireNonNull(columns.get(monomial))] = times(factor, sign);
+              }
+            });
+    add(factors, times(poly.constant(), sign));
   }
 
-  private void add(List<BigInteger> row, BigInteger constant) {
-    BigInteger content = BigInteger.ZERO;
-    for (int i = 0; i < row.size() && !content.equals(BigInteger.ONE); i++) {
-      content = content.gcd(row.get(i));
-    }
+  private void add(BigInteger[] factors, BigInteger constant) {
+    BigInteger content = contentOf(factors);
     if (content.signum() == 0) {
       contradiction |= constant.signum() < 0;
     } else if (content.equals(BigInteger.ONE)) {
-      rows.merge(row, constant, BigInteger::min);
+      rows.merge(new Row(factors), constant, BigInteger::min);
     } else {
-      BigInteger divisor = content;
+      Arrays.setAll(
+          factors, i -> factors[i].signum() == 0 ? factors[i] : factors[i].divide(content));
       rows.merge(
-          row.stream().map(factor -> factor.divide(divisor)).toList(),
-          BigIntegerMath.divide(constant, divisor, RoundingMode.FLOOR),
+          new Row(factors),
+          constant.subtract(constant.mod(content)).divide(content),
           BigInteger::min);
     }
   }
 
-  private void eliminateOne(int width) {
-    int column = cheapestColumn(width);
-    List<Map.Entry<List<BigInteger>, BigInteger>> lower = new ArrayList<>();
-    List<Map.Entry<List<BigInteger>, BigInteger>> upper = new ArrayList<>();
-    Map<List<BigInteger>, BigInteger> old = rows;
-    rows = new LinkedHashMap<>();
-    for (Map.Entry<List<BigInteger>, BigInteger> row : old.entrySet()) {
-      int sign = row.getKey().get(column).signum();
-      if (sign == 0) {
-        rows.put(row.getKey(), row.getValue());
-      } else {
-        (sign > 0 ? lower : upper).add(row);
+  private static BigInteger contentOf(BigInteger[] factors) {
+    for (BigInteger factor : factors) {
+      if (isUnit(factor)) {
+        return BigInteger.ONE;
       }
     }
-    for (Map.Entry<List<BigInteger>, BigInteger> low : lower) {
-      for (Map.Entry<List<BigInteger>, BigInteger> high : upper) {
-        BigInteger a = high.getKey().get(column).negate();
-        BigInteger b = low.getKey().get(column);
-        List<BigInteger> sum = new ArrayList<>(width);
+    return Arrays.stream(factors).reduce(BigInteger.ZERO, BigInteger::gcd);
+  }
+
+  private void eliminateOne(int width) {
+    int column = cheapestColumn(width);
+    List<Map.Entry<Row, BigInteger>> lower = new ArrayList<>();
+    List<Map.Entry<Row, BigInteger>> upper = new ArrayList<>();
+    for (var each = rows.entrySet().iterator(); each.hasNext(); ) {
+      Map.Entry<Row, BigInteger> row = each.next();
+      int sign = row.getKey().factors[column].signum();
+      if (sign != 0) {
+        (sign > 0 ? lower : upper).add(Map.entry(row.getKey(), row.getValue()));
+        each.remove();
+      }
+    }
+    for (Map.Entry<Row, BigInteger> low : lower) {
+      for (Map.Entry<Row, BigInteger> high : upper) {
+        BigInteger a = high.getKey().factors[column].negate();
+        BigInteger b = low.getKey().factors[column];
+        BigInteger[] sum = new BigInteger[width];
         for (int i = 0; i < width; i++) {
-          sum.add(low.getKey().get(i).multiply(a).add(high.getKey().get(i).multiply(b)));
+          sum[i] = times(low.getKey().factors[i], a).add(times(high.getKey().factors[i], b));
         }
-        add(sum, low.getValue().multiply(a).add(high.getValue().multiply(b)));
+        add(sum, times(low.getValue(), a).add(times(high.getValue(), b)));
+        if (contradiction) {
+          return;
+        }
       }
     }
   }
 
   /** The column that makes the fewest rows, among those whose elimination loses nothing if any. */
   private int cheapestColumn(int width) {
-    int best = 0;
-    long bestCost = Long.MAX_VALUE;
-    for (int column = 0; column < width; column++) {
-      long lower = 0;
-      long upper = 0;
-      boolean unitLower = true;
-      boolean unitUpper = true;
-      for (List<BigInteger> row : rows.keySet()) {
-        BigInteger factor = row.get(column);
-        if (factor.signum() > 0) {
-          lower++;
-          unitLower &= factor.bitLength() == 1;
-        } else if (factor.signum() < 0) {
-          upper++;
-          unitUpper &= factor.bitLength() == 0;
+    int[] lower = new int[width];
+    int[] upper = new int[width];
+    boolean[] steepLower = new boolean[width];
+    boolean[] steepUpper = new boolean[width];
+    for (Row row : rows.keySet()) {
+      for (int column = 0; column < width; column++) {
+        BigInteger factor = row.factors[column];
+        if (factor.signum() != 0) {
+          (factor.signum() > 0 ? lower : upper)[column]++;
+          (factor.signum() > 0 ? steepLower : steepUpper)[column] |= !isUnit(factor);
         }
       }
-      long cost = lower * upper + (unitLower || unitUpper ? 0 : MAX_ROWS);
-      if (lower + upper > 0 && cost < bestCost) {
+    }
+    int best = 0;
+    int bestCost = Integer.MAX_VALUE;
+    for (int column = 0; column < width; column++) {
+      int cost =
+          lower[column] * upper[column] + (steepLower[column] && steepUpper[column] ? MAX_ROWS : 0);
+      if (lower[column] + upper[column] > 0 && cost < bestCost) {
         best = column;
         bestCost = cost;
       }
     }
     return best;
+  }
+
+  private static boolean isUnit(BigInteger number) {
+    return number.signum() != 0 && number.bitLength() == (number.signum() > 0 ? 1 : 0);
+  }
+
+  private static BigInteger times(BigInteger number, BigInteger factor) {
+    return number.signum() == 0 || factor.equals(BigInteger.ONE) ? number : number.multiply(factor);
   }
 }

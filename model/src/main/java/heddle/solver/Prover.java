@@ -3,41 +3,30 @@ package heddle.solver;
 import heddle.symbolic.Atom;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
-import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 
 /**
- * Reasons under a set of facts. Linear elimination with a few case splits answers most questions,
- * and the solver gets those that multiply unknowns. "No" always means "not proved".
+ * Reasons under a set of facts. Each question goes to {@link Decisions} with the facts that bear on
+ * it. "No" always means "not proved".
  */
 public final class Prover {
-  private static final int MAX_CASES = 48;
-
-  /** The limits of 32- and 64-bit types only matter to a question that has such a number. */
-  private static final int LARGE_BITS = 24;
-
-  private final Solver solver;
+  private final Decisions decisions;
   private final Condition facts;
-  private final Map<List<Condition>, Boolean> refuted;
 
   public Prover(Solver solver, Condition facts) {
-    this(solver, facts, new HashMap<>());
+    this(new Decisions(solver), facts);
   }
 
-  private Prover(Solver solver, Condition facts, Map<List<Condition>, Boolean> refuted) {
-    this.solver = solver;
+  private Prover(Decisions decisions, Condition facts) {
+    this.decisions = decisions;
     this.facts = facts;
-    this.refuted = refuted;
   }
 
   public Prover assuming(Condition more) {
-    return more.isTrue() ? this : new Prover(solver, facts.and(more), refuted);
+    return more.isTrue() ? this : new Prover(decisions, facts.and(more));
   }
 
   public boolean proves(Condition goal) {
@@ -50,24 +39,18 @@ public final class Prover {
   }
 
   public boolean refutes(Condition claim) {
-    if (claim.isFalse() || facts.isFalse()) {
-      return true;
-    }
-    return refuted.computeIfAbsent(
-        problem(claim),
-        problem ->
-            eliminates(problem)
-                || (multiplies(problem) && ask(problem) instanceof Solver.Impossible));
+    return claim.isFalse() || facts.isFalse() || decisions.refutes(problem(claim));
   }
 
   /** Like {@link #refutes}, without the solver. */
   public boolean refutesCheaply(Condition claim) {
-    return claim.isFalse() || eliminates(problem(claim));
+    return claim.isFalse() || decisions.eliminates(problem(claim));
   }
 
   /** Asks the solver for values that satisfy a claim. */
   public Solver.Answer solve(Condition claim) {
-    return ask(problem(claim));
+    Decisions.Problem problem = problem(claim);
+    return decisions.eliminates(problem) ? new Solver.Impossible() : decisions.ask(problem);
   }
 
   /** The conjuncts of a condition that the facts and the other conjuncts don't imply. */
@@ -118,92 +101,26 @@ public final class Prover {
   }
 
   /** The claim, the facts that share atoms with it at any remove, and what those atoms mean. */
-  private List<Condition> problem(Condition claim) {
-    List<Condition> problem = new ArrayList<>(claim.conjuncts());
+  private Decisions.Problem problem(Condition claim) {
+    List<Condition> conjuncts = new ArrayList<>(claim.conjuncts());
+    List<Condition> given = new ArrayList<>(conjuncts);
     List<Condition> unused = new ArrayList<>(facts.conjuncts());
-    Set<Atom> atoms = new LinkedHashSet<>();
-    for (int next = 0; next < problem.size(); next++) {
-      for (Atom atom : problem.get(next).atoms().toList()) {
+    Set<Atom> atoms = new HashSet<>();
+    for (int next = 0; next < conjuncts.size(); next++) {
+      for (Atom atom : Decisions.atomsOf(conjuncts.get(next))) {
         if (atoms.add(atom)) {
-          problem.addAll(Axioms.meaningOf(atom).conjuncts());
-          Predicate<Condition> related = fact -> fact.values().anyMatch(v -> v.mentions(atom));
-          unused.stream().filter(related).forEach(problem::add);
-          unused.removeIf(related);
+          conjuncts.addAll(decisions.meaningOf(atom));
+          for (var each = unused.iterator(); each.hasNext(); ) {
+            Condition fact = each.next();
+            if (Decisions.atomsOf(fact).contains(atom)) {
+              conjuncts.add(fact);
+              given.add(fact);
+              each.remove();
+            }
+          }
         }
       }
     }
-    return problem;
-  }
-
-  private Solver.Answer ask(List<Condition> problem) {
-    List<Condition> all = new ArrayList<>(problem);
-    Condition.all(problem).atoms().forEach(atom -> all.addAll(Axioms.rangeOf(atom)));
-    return solver.solve(Condition.all(all));
-  }
-
-  private static boolean multiplies(List<Condition> problem) {
-    return problem.stream().flatMap(Condition::values).anyMatch(value -> value.degree() > 1);
-  }
-
-  private static boolean eliminates(List<Condition> problem) {
-    Condition whole = Condition.all(problem);
-    boolean large =
-        whole.values().flatMap(value -> value.terms().values().stream()).anyMatch(Prover::isLarge);
-    List<Condition> all = new ArrayList<>(whole.conjuncts());
-    whole
-        .atoms()
-        .flatMap(atom -> Axioms.rangeOf(atom).stream())
-        .filter(limit -> large || !isLarge(limit.slack().orElseThrow().constant()))
-        .forEach(all::add);
-    return new Cases().refute(all);
-  }
-
-  private static boolean isLarge(BigInteger number) {
-    return number.bitLength() > LARGE_BITS;
-  }
-
-  /** Splits on disjunctions, in order, until every case is refuted or the budget is spent. */
-  private static final class Cases {
-    private int left = MAX_CASES;
-
-    boolean refute(List<Condition> conjuncts) {
-      if (left-- <= 0) {
-        return false;
-      }
-      List<Poly> equations = new ArrayList<>();
-      List<Poly> inequalities = new ArrayList<>();
-      List<Condition> splits = new ArrayList<>();
-      for (Condition part : conjuncts) {
-        if (part instanceof Condition.Comparison comparison
-            && comparison.relation() != Condition.Relation.UNEQUAL) {
-          (comparison.relation() == Condition.Relation.EQUAL ? equations : inequalities)
-              .add(comparison.value());
-        } else {
-          splits.add(part);
-        }
-      }
-      if (splits.contains(Condition.never()) || Elimination.refutes(equations, inequalities)) {
-        return true;
-      }
-      if (splits.isEmpty()) {
-        return false;
-      }
-      for (Condition option : options(splits.get(0))) {
-        List<Condition> rest = new ArrayList<>(option.conjuncts());
-        rest.addAll(conjuncts.stream().filter(part -> !part.equals(splits.get(0))).toList());
-        if (!refute(rest)) {
-          return false;
-        }
-      }
-      return true;
-    }
-
-    private static List<Condition> options(Condition split) {
-      return split instanceof Condition.Comparison unequal
-          ? List.of(
-              Condition.less(unequal.value(), Poly.ZERO),
-              Condition.less(Poly.ZERO, unequal.value()))
-          : ((Condition.Any) split).parts();
-    }
+    return new Decisions.Problem(given, conjuncts);
   }
 }

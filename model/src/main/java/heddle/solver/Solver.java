@@ -12,8 +12,8 @@ import java.util.Map;
 
 /** A decision procedure for integer arithmetic. It treats every atom as a free variable. */
 public interface Solver {
-  /** The same formula always gets the same answer. */
-  Answer solve(Condition formula);
+  /** The same formula and budget of steps always get the same answer. */
+  Answer solve(Condition formula, int steps);
 
   /** What a solver found. */
   sealed interface Answer {}

@@ -1,6 +1,7 @@
 package heddle.solver;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
 
 import heddle.symbolic.Arithmetic;
 import heddle.symbolic.Atom;
@@ -10,6 +11,8 @@ import heddle.symbolic.Formulas.Claim;
 import heddle.symbolic.Formulas.Term;
 import heddle.symbolic.Point;
 import heddle.symbolic.Poly;
+import java.util.ArrayList;
+import java.util.List;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Assume;
 import net.jqwik.api.Example;
@@ -57,8 +60,31 @@ class ProverTest {
     assertThat(prover.simplify(Arithmetic.min(Point.X, Point.Z))).isEqualTo(Point.X);
   }
 
+  @Example
+  void aSolutionThatTrialFindsNeverReachesTheSolver() {
+    Prover prover = new Prover((formula, steps) -> fail("asked " + formula), Condition.always());
+    assertThat(prover.refutes(Condition.less(Poly.of(1L << 40), Point.X.times(Point.Y)))).isFalse();
+  }
+
+  @Example
+  void theBudgetShrinksAfterADefeatAndNoQuestionIsAskedTwice() {
+    List<Integer> budgets = new ArrayList<>();
+    Solver defeated =
+        (formula, steps) -> {
+          budgets.add(steps);
+          return new Solver.Undecided();
+        };
+    Prover prover = new Prover(defeated, Condition.always());
+    for (int square : List.of(2, 2, 3)) {
+      assertThat(prover.refutes(Condition.equal(Point.X.times(Point.X), Poly.of(square))))
+          .isFalse();
+    }
+    assertThat(budgets).hasSize(2);
+    assertThat(budgets.get(1)).isPositive().isLessThan(budgets.get(0));
+  }
+
   private static Prover knowing(Condition facts) {
-    return new Prover(formula -> new Solver.Undecided(), facts);
+    return new Prover((formula, steps) -> new Solver.Undecided(), facts);
   }
 
   @Provide

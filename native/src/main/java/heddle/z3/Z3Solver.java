@@ -26,8 +26,6 @@ import java.util.Map;
  * on nothing asked before, and any thread may ask.
  */
 public final class Z3Solver implements Solver {
-  private static final int STEPS = 150_000;
-
   /** Starts to unpack and load Z3, which takes as long as Clang needs for a small file. */
   public static void preload() {
     Thread loader = new Thread(Version::getMajor, "z3-loader");
@@ -36,12 +34,12 @@ public final class Z3Solver implements Solver {
   }
 
   @Override
-  public Answer solve(Condition formula) {
+  public Answer solve(Condition formula, int steps) {
     try (Context context = new Context()) {
       Translation translation = new Translation(context);
       com.microsoft.z3.Solver solver = context.mkSimpleSolver();
       Params params = context.mkParams();
-      params.add("rlimit", STEPS);
+      params.add("rlimit", steps);
       // The procedure for real algebraic numbers can run for minutes between two counted steps.
       params.add("arith.nl.nra", false);
       solver.setParameters(params);
