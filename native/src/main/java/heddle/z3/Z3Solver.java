@@ -1,6 +1,9 @@
 package heddle.z3;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import com.microsoft.z3.ArithExpr;
 import com.microsoft.z3.BoolExpr;
 import com.microsoft.z3.Context;
@@ -9,6 +12,7 @@ import com.microsoft.z3.IntNum;
 import com.microsoft.z3.IntSort;
 import com.microsoft.z3.Model;
 import com.microsoft.z3.Params;
+import com.microsoft.z3.Status;
 import com.microsoft.z3.Version;
 import heddle.solver.Solver;
 import heddle.symbolic.Atom;
@@ -23,9 +27,21 @@ import java.util.Map;
 
 /**
  * Z3, with a budget of steps. Each question gets a context of its own, so that its answer depends
- * on nothing asked before, and any thread may ask.
+ * on nothing asked before, and any thread may ask. So a question that differs from a recent one
+ * only in the names of its atoms gets that one's answer.
  */
 public final class Z3Solver implements Solver {
+  private static final long REMEMBERED_CHARACTERS = 8_000_000;
+
+  private static final Cache<String, Reply> RECENT =
+      CacheBuilder.newBuilder()
+          .maximumWeight(REMEMBERED_CHARACTERS)
+          .<String, Reply>weigher((question, reply) -> question.length())
+          .build();
+
+  /** What Z3 said, with a value for each variable if the formula is satisfiable. */
+  private record Reply(Status status, List<BigInteger> values) {}
+
   /** Starts to unpack and load Z3, which takes as long as Clang needs for a small file. */
   public static void preload() {
     Thread loader = new Thread(Version::getMajor, "z3-loader");
@@ -35,6 +51,46 @@ public final class Z3Solver implements Solver {
 
   @Override
   public Answer solve(Condition formula, int steps) {
+    Map<Atom, Integer> numbers = new LinkedHashMap<>();
+    StringBuilder question = new StringBuilder().append(steps);
+    spell(formula, numbers, question);
+    Reply reply = RECENT.getIfPresent(question.toString());
+    if (reply == null) {
+      reply = ask(formula, steps);
+      RECENT.put(question.toString(), reply);
+    }
+    return switch (reply.status) {
+      case SATISFIABLE -> example(numbers, reply.values);
+      case UNSATISFIABLE -> new Impossible();
+      case UNKNOWN -> new Undecided();
+    };
+  }
+
+  private static Example example(Map<Atom, Integer> numbers, List<BigInteger> values) {
+    return new Example(ImmutableMap.copyOf(Maps.transformValues(numbers, values::get)));
+  }
+
+  /** All that {@link Translation} reads of a formula, with the atoms numbered in the same order. */
+  private static void spell(Condition condition, Map<Atom, Integer> numbers, StringBuilder text) {
+    if (condition instanceof Condition.Comparison comparison) {
+      text.append('(').append(comparison.relation().ordinal());
+      for (Map.Entry<Monomial, BigInteger> term : comparison.value().terms().entrySet()) {
+        text.append(' ').append(term.getValue());
+        for (Atom atom : term.getKey().factors()) {
+          text.append('x').append(numbers.computeIfAbsent(atom, unused -> numbers.size()));
+        }
+      }
+    } else if (condition instanceof Condition.Any any) {
+      text.append("(|");
+      any.parts().forEach(part -> spell(part, numbers, text));
+    } else {
+      text.append("(&");
+      condition.conjuncts().forEach(part -> spell(part, numbers, text));
+    }
+    text.append(')');
+  }
+
+  private static Reply ask(Condition formula, int steps) {
     try (Context context = new Context()) {
       Translation translation = new Translation(context);
       com.microsoft.z3.Solver solver = context.mkSimpleSolver();
@@ -44,11 +100,10 @@ public final class Z3Solver implements Solver {
       params.add("arith.nl.nra", false);
       solver.setParameters(params);
       solver.add(new BoolExpr[] {translation.of(formula)});
-      return switch (solver.check()) {
-        case SATISFIABLE -> translation.example(solver.getModel());
-        case UNSATISFIABLE -> new Impossible();
-        case UNKNOWN -> new Undecided();
-      };
+      Status status = solver.check();
+      return new Reply(
+          status,
+          status == Status.SATISFIABLE ? translation.valuesIn(solver.getModel()) : List.of());
     }
   }
 
@@ -104,12 +159,10 @@ public final class Z3Solver implements Solver {
       return term;
     }
 
-    Example example(Model model) {
-      ImmutableMap.Builder<Atom, BigInteger> values = ImmutableMap.builder();
-      variables.forEach(
-          (atom, variable) ->
-              values.put(atom, ((IntNum) model.eval(variable, true)).getBigInteger()));
-      return new Example(values.buildOrThrow());
+    List<BigInteger> valuesIn(Model model) {
+      return variables.values().stream()
+          .map(variable -> ((IntNum) model.eval(variable, true)).getBigInteger())
+          .toList();
     }
   }
 }
