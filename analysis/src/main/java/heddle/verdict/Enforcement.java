@@ -6,14 +6,12 @@ import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
 import heddle.ir.MacroSymbol;
 import heddle.ir.Routine;
-import heddle.loops.Loop;
 import heddle.loops.Site;
 import heddle.memory.Access;
 import heddle.memory.Bounds;
 import heddle.memory.Footprint;
 import heddle.memory.Footprints;
 import heddle.scalars.Reduction;
-import heddle.symbolic.Address;
 import heddle.symbolic.Atom;
 import heddle.symbolic.Base;
 import heddle.symbolic.Condition;
@@ -26,25 +24,22 @@ import heddle.syntax.SourceLoop;
 import heddle.syntax.SourceText;
 import heddle.syntax.Statement;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Turns proofs into the tests of a guard: conditions first, and then the tests of data. */
 public final class Enforcement {
-  private static final Expression LOG = Expression.of("&heddle_log");
+  /** The deep copy that {@link #stage} fills. */
+  public static final Expression STAGE = Expression.of("&heddle_stage");
 
-  /** The operations that a scan spends on each range, and an inspector with its sort. */
+  /** The operations that a scan spends on each range. */
   private static final int SCAN_COST = 3;
-
-  private static final int INSPECTION_COST = 60;
 
   private final Study study;
   private final Guard guard;
@@ -96,6 +91,29 @@ public final class Enforcement {
     mapped.addAll(bases);
   }
 
+  /** The bounds of the object that a variable is or refers to, if the region stays inside it. */
+  public Optional<Bounds> wholeOf(Base base) {
+    Footprint footprint = footprints().of(base);
+    if (!isReferred(base)) {
+      return footprint.whole();
+    }
+    boolean array = base.shape().array();
+    Poly last = array ? Poly.of(new Atom.Extent(base, 0)).plus(-1) : Poly.ZERO;
+    boolean inside =
+        array
+            ? ((CType.Reference) ((Base.Pointee) base).variable().type()).target().bytes() > 0
+            : footprint
+                .bounds()
+                .filter(own -> own.low().isZero() && own.high().isZero())
+                .isPresent();
+    return Optional.of(new Bounds(Poly.ZERO, last, Condition.always(), true)).filter(any -> inside);
+  }
+
+  private static boolean isReferred(Base base) {
+    return base instanceof Base.Pointee pointee
+        && pointee.variable().type() instanceof CType.Reference;
+  }
+
   /** The bounds that the guard tests a base by. Finding them may take a scan. */
   public Bounds boundsOf(Base base) throws Refusal {
     Optional<Bounds> known = knownBounds(base);
@@ -142,7 +160,7 @@ public final class Enforcement {
     }
     separateWhileAny(
         overlap ->
-            knownBounds(overlap.first()).isPresent() && knownBounds(overlap.second()).isPresent());
+            outerBounds(overlap.first()).isPresent() && outerBounds(overlap.second()).isPresent());
     testExits();
     separateWhileAny(overlap -> canBound(overlap.first()) && canBound(overlap.second()));
     if (!untested.isEmpty()) {
@@ -157,7 +175,7 @@ public final class Enforcement {
                   study.nameOf(overlap.second())));
     }
     for (Proof proof : proofs) {
-      inspect(proof);
+      overheads.addAll(new Census(study, guard, basis).inspect(proof));
     }
   }
 
@@ -173,6 +191,12 @@ public final class Enforcement {
 
   private Optional<Bounds> knownBounds(Base base) {
     Footprint footprint = footprints().of(base);
+    // No section can be taken of these.
+    if (mapped.contains(base)
+        && !(base instanceof Base.Loaded)
+        && (isReferred(base) || base.shape().wrapped())) {
+      return wholeOf(base);
+    }
     boolean single = base instanceof Base.Storage && !base.shape().array();
     return footprint
         .bounds()
@@ -203,19 +227,25 @@ public final class Enforcement {
   private Refusal unmappable(Base base) {
     int place = footprints().of(base).accesses().get(0).offset();
     return new Refusal(
-        base instanceof Base.Pointee
+        base.isFixedIn(study.nest().id())
             ? Cause.INEXACT_TRANSFER.at(place, study.nameOf(base))
             : Cause.NOT_ON_DEVICE.at(place, "a pointer that is stored in memory"));
   }
 
   private boolean canBound(Base base) {
-    return knownBounds(base).isPresent() || visitsOf(base).isPresent();
+    return outerBounds(base).isPresent() || visitsOf(base).isPresent();
+  }
+
+  /** Bounds around all of a base that is touched or transferred, if they take no further scan. */
+  private Optional<Bounds> outerBounds(Base base) {
+    return knownBounds(base).or(() -> footprints().of(base).bounds());
   }
 
   private void separate(Proof.Overlap overlap) throws Refusal {
     List<Expression> arguments = new ArrayList<>();
     for (Base base : List.of(overlap.first(), overlap.second())) {
-      Bounds bounds = boundsOf(base);
+      Optional<Bounds> known = outerBounds(base);
+      Bounds bounds = known.isPresent() ? known.get() : scan(base);
       arguments.add(guard.pointerTo(base));
       arguments.add(guard.subscript(bounds.low(), bounds.exact()));
       arguments.add(guard.subscript(bounds.high().plus(1), bounds.exact()));
@@ -252,7 +282,7 @@ public final class Enforcement {
   /** Finds a base's bounds by going through its subscripts before the region. */
   private Bounds scan(Base base) throws Refusal {
     Optional<List<Replay.Visit>> visits = visitsOf(base);
-    if (visits.isEmpty()) {
+    if (visits.isEmpty() || (mapped.contains(base) && isReferred(base))) {
       throw unmappable(base);
     }
     Poly from = guard.declare(study.identifierFor(base) + "_from");
@@ -307,54 +337,8 @@ public final class Enforcement {
     overheads.add(new Overhead(List.of(study.loopAt(site).id()), SCAN_COST));
   }
 
-  /** Lists the bytes that each iteration touches, and tests that no other iteration writes them. */
-  private void inspect(Proof proof) throws Refusal {
-    List<Base> bases = proof.remedies().inspected();
-    if (bases.isEmpty()) {
-      return;
-    }
-    Refusal impossible = new Refusal(proof.remedies().ifUninspected().orElseThrow());
-    Loop loop = proof.loop();
-    Replay replay = new Replay(study, basis);
-    List<Replay.Visit> visits = new ArrayList<>();
-    for (Access access : study.nest().accesses()) {
-      if (bases.contains(access.base())) {
-        visits.add(
-            replay
-                .visit(access, 1, false)
-                .filter(v -> v.loops().contains(loop.id()))
-                .orElseThrow(() -> impossible));
-      }
-    }
-    if (!loop.around().isEmpty() || !Collections.disjoint(replay.followed(visits), bases)) {
-      throw impossible;
-    }
-    Set<Base> steering = study.frozenBases();
-    guard.declare(
-        new Statement.Declaration(
-            "struct heddle_log", "heddle_log", Expression.of("{0, 0, 0, 0}")));
-    guard.run(
-        replay.write(
-            visits,
-            guard,
-            (visit, speller, named) -> {
-              Base base = Address.of(visit.access().base()).map(named).base();
-              Function<Poly, Expression> at =
-                  index ->
-                      new Expression.Call(
-                          "HEDDLE_AT",
-                          List.of(speller.pointerTo(base), speller.spell(index.map(named))));
-              // What decides where the loop goes must not be written even by its own iteration.
-              boolean shared = !visit.access().write() && steering.contains(visit.access().base());
-              return Statement.call(
-                  "heddle_touch",
-                  LOG,
-                  shared ? Expression.of(-1) : speller.spell(named.apply(loop.counter())),
-                  Expression.of(visit.access().write() ? 1 : 0),
-                  at.apply(visit.low()),
-                  at.apply(visit.high().plus(1)));
-            }));
-    guard.add(new Expression.Call("heddle_disjoint", List.of(LOG)));
-    visits.forEach(visit -> overheads.add(new Overhead(visit.loops(), INSPECTION_COST)));
+  /** Lists, for a deep copy, all that the region touches of some bases. It must come last. */
+  public void stage(List<Base> bases) throws Refusal {
+    overheads.addAll(new Census(study, guard, basis).stage(bases));
   }
 }

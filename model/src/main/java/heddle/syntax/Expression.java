@@ -30,6 +30,11 @@ public sealed interface Expression {
     return new Token(token.toString());
   }
 
+  /** A value converted to the type of another expression. */
+  static Expression castLike(Expression model, Expression value) {
+    return new Prefix("(__typeof__(" + model.print() + "))", value);
+  }
+
   /** The operands joined by one operator. There must be at least one. */
   static Expression join(String operator, List<Expression> operands) {
     return operands.stream().reduce((a, b) -> new Binary(a, operator, b)).orElseThrow();

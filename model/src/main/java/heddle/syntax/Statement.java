@@ -61,6 +61,11 @@ public sealed interface Statement {
     return new Simple(new Expression.Call(name, List.of(arguments)));
   }
 
+  /** Evaluates some text for its effects, or so that no compiler calls a variable unused. */
+  static Statement use(String operand) {
+    return new Simple(Expression.of("(void)" + operand));
+  }
+
   static Statement when(Expression test, List<Statement> body) {
     return new Control("if (" + test.print() + ")", body);
   }

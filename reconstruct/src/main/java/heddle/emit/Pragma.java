@@ -1,14 +1,17 @@
 package heddle.emit;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import heddle.directives.Conditionals;
 import heddle.plan.Kernel;
+import heddle.plan.Region;
 import heddle.plan.Transfer;
 import heddle.scalars.Reduction;
 import heddle.syntax.Expression;
 import heddle.syntax.Variable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -40,6 +43,10 @@ public record Pragma(String name, List<String> clauses, List<Expression> conditi
       clauses.add("collapse(" + kernel.collapse() + ")");
     }
     clauses.addAll(clause("private", kernel.privates()));
+    clauses.addAll(clause("firstprivate", kernel.firstValues()));
+    if (kernel.inBlocks()) {
+      clauses.add("schedule(static)");
+    }
     for (Reduction.Operator operator : Reduction.Operator.values()) {
       List<String> names =
           kernel.reductions().stream()
@@ -59,6 +66,18 @@ public record Pragma(String name, List<String> clauses, List<Expression> conditi
         .toList();
   }
 
+  /** A directive for each global constant that a region's callees name, by where it goes. */
+  public static List<Map.Entry<Integer, Pragma>> declarations(
+      Region region, String name, String clause) {
+    return region.kernels().stream()
+        .flatMap(kernel -> kernel.device().constants().stream())
+        .map(
+            each ->
+                Map.entry(
+                    each.offset(), new Pragma(name, clause(clause, "", List.of(each.name())))))
+        .toList();
+  }
+
   /** Its own words, as against the user's names in it. */
   Stream<String> words() {
     Stream<String> keywords =
@@ -75,7 +94,13 @@ public record Pragma(String name, List<String> clauses, List<Expression> conditi
   /** The text, continued over as many lines as a width needs. */
   String print(int width) {
     List<String> words = new ArrayList<>(List.of("#pragma " + name));
-    words.addAll(clauses);
+    for (String clause : clauses) {
+      // A long list of sections may break after any of them.
+      words.addAll(
+          clause.length() > width - Wrapping.CONTINUATION.length()
+              ? Splitter.on('\n').splitToList(clause.replace("], ", "],\n"))
+              : List.of(clause));
+    }
     words.addAll(Wrapping.conjunction("if (", condition, ")"));
     return String.join(" \\\n" + Wrapping.CONTINUATION, Wrapping.fill(words, width));
   }

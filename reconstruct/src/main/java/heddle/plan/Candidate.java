@@ -2,6 +2,7 @@ package heddle.plan;
 
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
+import heddle.directives.Conditionals;
 import heddle.ir.Detail;
 import heddle.ir.Instruction;
 import heddle.ir.Opcode;
@@ -10,18 +11,19 @@ import heddle.loops.Induction;
 import heddle.loops.Loop;
 import heddle.loops.Nest;
 import heddle.loops.Site;
+import heddle.memory.Access;
 import heddle.scalars.Sharing;
 import heddle.solver.Prover;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Interval;
 import heddle.symbolic.Poly;
 import heddle.syntax.CType;
+import heddle.syntax.Range;
 import heddle.syntax.SourceLoop;
 import heddle.syntax.Variable;
 import heddle.verdict.Proof;
 import heddle.verdict.Remedies;
 import heddle.verdict.Study;
-import heddle.verdict.Subject;
 import java.math.BigInteger;
 import java.util.Collections;
 import java.util.List;
@@ -34,29 +36,20 @@ import java.util.stream.Stream;
  * @param canonical its header, if a directive accepts that as it is
  * @param normalization how to give it another, if not
  * @param needs what must hold for a compiler to count its iterations rightly
+ * @param device whether it is to run on a device
  */
 record Candidate(
     Site site,
     Proof proof,
     Optional<SourceLoop.Header> canonical,
     Optional<Normalization> normalization,
-    Condition needs) {
+    Condition needs,
+    boolean device) {
 
   static Candidate of(Study study, Site site, Profile profile) throws Refusal {
-    Subject subject = study.subject();
-    Proof proof = study.proofOf(site);
-    Loop loop = proof.loop();
-    subject.pragmas().checkFree(site.source().range(), study.nest().callees());
-    if (!site.anchored()) {
-      throw new Refusal(Cause.IN_MACRO.at(-1));
-    }
-    // The variable of an iterator is an object to the compiler, which no clause can step or copy
-    // out.
+    Proof proof = checkedProof(study, site);
+    Body body = study.subject().body();
     Sharing sharing = proof.sharing();
-    if (Stream.concat(sharing.lastValues().stream(), sharing.privates().stream())
-        .anyMatch(Variable::opaque)) {
-      throw new Refusal(Cause.NOT_CANONICAL.at(-1));
-    }
     Optional<SourceLoop.Header> header =
         site.source()
             .header()
@@ -67,33 +60,107 @@ record Candidate(
                         .filter(
                             walk ->
                                 !profile.device()
-                                    && proof.sharing().lastValues().isEmpty()
+                                    && sharing.lastValues().isEmpty()
                                     && proof.remedies().scratches().isEmpty()))
             .filter(found -> profile.richLoops() || !found.inequality())
-            .filter(found -> isCanonical(found, site, subject.body(), proof.sharing()));
-    if (header.isEmpty()) {
-      Optional<Normalization> normalization =
-          profile.device() ? Optional.empty() : Normalization.of(study, site, proof);
-      if (normalization.isEmpty() || !study.assumptions().untakenExits().isEmpty()) {
-        throw new Refusal(Cause.NOT_CANONICAL.at(-1));
-      }
-      return new Candidate(site, proof, header, normalization, ensured(study, loop, loop.runs()));
+            .filter(found -> isCanonical(found, site, body, sharing));
+    if (header.isEmpty() || (profile.device() && needsClausesThatDevicesLack(proof))) {
+      return normalized(study, site, profile);
     }
     // Clauses that copy a value out leave the wrong one after no iterations.
     boolean copiesOut =
-        !proof.sharing().lastValues().isEmpty()
+        !sharing.lastValues().isEmpty()
             || proof.remedies().scratches().stream().anyMatch(Remedies.Scratch::live);
+    Loop loop = proof.loop();
     Variable counter = header.get().counter();
     Condition countable =
         counter.type() instanceof CType.Integral type
-            ? countability(study, site, loop, type, inductionOf(counter, loop, subject.body()))
+            ? countability(study, site, loop, type, inductionOf(counter, loop, body))
             : Condition.always();
-    return new Candidate(
-        site,
-        proof,
-        header,
-        Optional.empty(),
-        ensured(study, loop, copiesOut ? loop.runs().and(countable) : countable));
+    Condition needs = ensured(study, loop, copiesOut ? loop.runs().and(countable) : countable);
+    return new Candidate(site, proof, header, Optional.empty(), needs, profile.device());
+  }
+
+  /** The loop under a new header, whether or not a directive would take its own. */
+  static Candidate normalized(Study study, Site site, Profile profile) throws Refusal {
+    Proof proof = checkedProof(study, site);
+    Optional<Normalization> normalization =
+        Normalization.of(study, site, proof)
+            .or(
+                () ->
+                    Normalization.overRange(study, site.source()).filter(any -> profile.device()));
+    // A thread's pool is chosen by the loop's own counter.
+    if (normalization.isEmpty()
+        || !study.assumptions().untakenExits().isEmpty()
+        || (!profile.device() && !pooled(proof, false).isEmpty())) {
+      throw new Refusal(Cause.NOT_CANONICAL.at(-1));
+    }
+    Condition runs = ensured(study, proof.loop(), proof.loop().runs());
+    return new Candidate(site, proof, Optional.empty(), normalization, runs, profile.device());
+  }
+
+  private static Proof checkedProof(Study study, Site site) throws Refusal {
+    Proof proof = study.proofOf(site);
+    study.subject().pragmas().checkFree(site.source().range(), study.nest().callees());
+    if (!site.anchored()) {
+      throw new Refusal(Cause.IN_MACRO.at(-1));
+    }
+    // An iterator is an object to the compiler, which no clause can step or copy out.
+    if (Stream.concat(proof.sharing().lastValues().stream(), proof.sharing().privates().stream())
+        .anyMatch(Variable::opaque)) {
+      throw new Refusal(Cause.NOT_CANONICAL.at(-1));
+    }
+    return proof;
+  }
+
+  private static boolean needsClausesThatDevicesLack(Proof proof) {
+    Sharing sharing = proof.sharing();
+    return sharing.counters().size() > 1
+        || !sharing.lastValues().isEmpty()
+        || sharing.reductions().stream().anyMatch(reduction -> reduction.variable().register())
+        || proof.remedies().scratches().stream().anyMatch(Remedies.Scratch::live)
+        || !pooled(proof, true).isEmpty();
+  }
+
+  /** The scratch arrays that no clause can give each thread a copy of. */
+  List<Remedies.Scratch> pooled() {
+    return pooled(proof, device);
+  }
+
+  private static List<Remedies.Scratch> pooled(Proof proof, boolean device) {
+    return proof.remedies().scratches().stream()
+        .filter(
+            scratch ->
+                !scratch.fitsStack()
+                    || (device && scratch.variable().type().bytes() > DeviceCode.MAX_LOCAL_BYTES))
+        .toList();
+  }
+
+  /** Whether statements must go right before and after it, or the guard must. */
+  boolean needsOwnRegion() {
+    return normalization.isPresent()
+        || proof.sharing().testsAStart()
+        || !proof.remedies().accumulators().isEmpty();
+  }
+
+  /** Whether an access belongs to the update of a total. */
+  boolean accumulates(Access access) {
+    return proof.remedies().accumulators().stream()
+        .flatMap(total -> total.updates().stream())
+        .anyMatch(update -> update.owns(access));
+  }
+
+  /** Whether some text means the same before the loop, at the start of its body, and after it. */
+  boolean spares(String text, Study study) {
+    Range range = site.source().range();
+    Range header =
+        new Range(range.start(), site.source().body().map(Range::start).orElse(range.end()));
+    List<String> words = Conditionals.wordsOf(text);
+    return Stream.concat(
+            new Changes(study, range)
+                .assigned().stream().filter(own -> !range.contains(own.offset())),
+            new Changes(study, header).declared().stream())
+        .noneMatch(variable -> words.contains(variable.name()));
   }
 
   private static Condition ensured(Study study, Loop loop, Condition claim) throws Refusal {
@@ -104,7 +171,11 @@ record Candidate(
         .orElseThrow(() -> new Refusal(Cause.NO_GUARD.at(-1)));
   }
 
-  static Induction inductionOf(Variable counter, Loop loop, Body body) {
+  Induction inductionOf(Variable counter, Body body) {
+    return inductionOf(counter, loop(), body);
+  }
+
+  private static Induction inductionOf(Variable counter, Loop loop, Body body) {
     return loop.inductions().stream()
         .filter(each -> body.slot(each.register()).variable().equals(Optional.of(counter)))
         .findFirst()

@@ -1,122 +1,99 @@
 package heddle.plan;
 
-import com.google.common.collect.Iterables;
 import heddle.calls.Library;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
-import heddle.directives.Conditionals;
 import heddle.ir.Instruction;
 import heddle.ir.IrType;
-import heddle.ir.Operand;
+import heddle.ir.Opcode;
 import heddle.ir.Routine;
 import heddle.ir.Unit;
 import heddle.loops.Body;
-import heddle.scalars.Sharing;
 import heddle.syntax.CType;
 import heddle.syntax.Range;
-import heddle.syntax.SourceFunction;
 import heddle.syntax.SourceLoop;
 import heddle.syntax.Variable;
-import heddle.verdict.Remedies;
 import heddle.verdict.Study;
-import java.util.HashSet;
-import java.util.Optional;
-import java.util.Set;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 
 /** Refuses code that would fail, or mean something else, in a device's memory. */
 final class DeviceCode {
   /** A device thread's stack is a few kilobytes. */
-  private static final long MAX_LOCAL_BYTES = 1024;
+  static final long MAX_LOCAL_BYTES = 1024;
 
   private DeviceCode() {}
 
-  static void check(Study study, Candidate kernel, Profile profile) throws Refusal {
+  /**
+   * Checks a kernel and what it calls.
+   *
+   * @param replaced says where a variable takes the place of a container's accessor
+   */
+  static void check(
+      Study study, DeviceText text, IntPredicate replaced, DeviceCallees callees, Profile profile)
+      throws Refusal {
     Body body = study.subject().body();
-    SourceLoop source = kernel.site().source();
-    Sharing sharing = kernel.proof().sharing();
-    if (!study.assumptions().coldPathsUntaken().isTrue()) {
-      throw refusal("the code on its cold paths");
-    }
-    if (body.assertions().stream().anyMatch(source.range()::contains)) {
+    Unit unit = study.subject().unit();
+    SourceLoop source = text.kernel().site().source();
+    if (body.assertions().stream().anyMatch(text::keeps)) {
       throw refusal("`assert`");
     }
-    if (!sharing.lastValues().isEmpty()) {
-      throw refusal(
-          "the value that `" + sharing.lastValues().get(0).name() + "` has after the loop");
-    }
-    for (Remedies.Scratch scratch : kernel.proof().remedies().scratches()) {
-      if (scratch.live()
-          || !scratch.fitsStack()
-          || scratch.variable().type().bytes() > MAX_LOCAL_BYTES) {
-        throw refusal("a copy of `" + scratch.variable().name() + "` for each thread");
-      }
-    }
-    // GCC takes the address of what it maps, and the syntax tree doesn't say which those are.
-
-    if (study.wordsIn(study.subject().function().range()).contains("register")
-        && (!sharing.reductions().isEmpty()
-            || source.mentions().stream()
-                .anyMatch(variable -> variable.type() instanceof CType.Struct))) {
-      throw refusal("a reduction or a struct in a function with `register` variables");
-    }
-    if (sharing.counters().size() > 1) {
-      throw refusal("a second counter");
+    // GCC takes the address of what it maps.
+    if (source.mentions().stream()
+        .anyMatch(variable -> variable.register() && variable.type() instanceof CType.Struct)) {
+      throw refusal("a `register` struct");
     }
     if (source.is(SourceLoop.Trait.HAS_STATIC) || source.is(SourceLoop.Trait.HAS_VARIABLE_TYPE)) {
       throw refusal("a static or variable-length local");
     }
-    checkLocals(
-        study.subject().function().locals().stream()
-            .filter(v -> source.range().contains(v.offset())));
-    for (Instruction instruction : body.instructions(kernel.site().blocks()).toList()) {
-      check(instruction, body, study.subject().unit());
+    checkLocals(new Changes(study, source.range()).declared().stream());
+    checkInitializer(study, text);
+    for (Instruction instruction : text.instructions().toList()) {
+      if (!study.nest().reached().contains(body.blockOf(instruction))
+          && !study.assumptions().coldPathsUntaken().isTrue()) {
+        throw refusal("the code on its cold paths", instruction);
+      }
+      if (!(replaced.test(instruction.offset()) && isAccessor(instruction.callee()))) {
+        check(instruction, body, study, profile);
+        Routine callee = unit.routines().get(instruction.callee());
+        if (callee != null) {
+          callees.check(callee);
+        }
+      }
     }
+    // All of the file's own are marked for the device, also those that only the host calls.
     for (Routine callee : study.nest().callees()) {
-      checkCallee(study, callee, profile);
+      if (!profile.richLoops()
+          && callee.source().filter(own -> own.range().start() >= 0).isPresent()) {
+        callees.check(callee);
+      }
     }
   }
 
-  private static void checkCallee(Study study, Routine callee, Profile profile) throws Refusal {
-    Body body = study.subject().nests().bodyOf(callee);
-    boolean global =
-        body.instructions().stream()
-            .flatMap(instruction -> instruction.inputs().stream())
-            .anyMatch(input -> input instanceof Operand.GlobalAddress);
-    Optional<SourceFunction> source = callee.source().filter(found -> !found.generic());
-    boolean recursive = reaches(study, callee, callee.name(), new HashSet<>());
-    if (global
-        || recursive
-        || source.isEmpty()
-        || (!profile.richLoops() && !canBeMarked(study, callee))) {
-      throw refusal(
-          "the function `" + callee.source().map(SourceFunction::name).orElse(callee.name()) + "`");
+  private static boolean isAccessor(String callee) {
+    return Stream.of("_ZNSt6vector", "_ZNKSt6vector", "_ZNKSt4span").anyMatch(callee::startsWith);
+  }
+
+  /** An initializer that runs on the host leaves host addresses in its pointers. */
+  private static void checkInitializer(Study study, DeviceText text) throws Refusal {
+    Candidate kernel = text.kernel();
+    if (kernel.normalization().isEmpty()) {
+      return;
     }
-    checkLocals(source.get().locals().stream());
-    for (Instruction instruction : body.instructions()) {
-      check(instruction, body, study.subject().unit());
+    Range header = new Range(kernel.site().offset(), kernel.normalization().get().body().start());
+    for (Variable variable : new Changes(study, header).assigned()) {
+      boolean points =
+          variable.type() instanceof CType.Pointer || variable.type() instanceof CType.Reference;
+      if (points
+          && !kernel.proof().sharing().counters().containsKey(variable)
+          && text.uses(variable, Opcode.STORE) == 0
+          && text.uses(variable, Opcode.LOAD) > 0) {
+        throw refusal("the pointer `" + variable.name() + "`, which its header sets,");
+      }
     }
   }
 
-  private static boolean reaches(Study study, Routine from, String goal, Set<String> seen) {
-    return study.subject().nests().bodyOf(from).instructions().stream()
-        .flatMap(call -> Stream.ofNullable(study.subject().unit().routines().get(call.callee())))
-        .anyMatch(
-            next ->
-                next.name().equals(goal)
-                    || (seen.add(next.name()) && reaches(study, next, goal, seen)));
-  }
-
-  /** OpenACC's directive goes before the definition, and that must come before every use. */
-  private static boolean canBeMarked(Study study, Routine callee) {
-    Unit unit = study.subject().unit();
-    int start = callee.source().orElseThrow().range().start();
-    String name = callee.source().orElseThrow().name();
-    return !Conditionals.wordsOf(unit.source().text(new Range(0, start))).contains(name)
-        && unit.source().lineRange(unit.source().line(start)).start() == start;
-  }
-
-  private static void checkLocals(Stream<Variable> locals) throws Refusal {
+  static void checkLocals(Stream<Variable> locals) throws Refusal {
     long bytes =
         locals
             .map(Variable::type)
@@ -128,7 +105,8 @@ final class DeviceCode {
     }
   }
 
-  private static void check(Instruction instruction, Body body, Unit unit) throws Refusal {
+  static void check(Instruction instruction, Body body, Study study, Profile profile)
+      throws Refusal {
     if (body.usesValueOfPointer(instruction)) {
       throw refusal("the value of a pointer", instruction);
     }
@@ -138,14 +116,17 @@ final class DeviceCode {
       throw refusal("a long double, a 128-bit integer or a vector", instruction);
     }
     String callee = instruction.callee();
+    Unit unit = study.subject().unit();
+    // OpenACC runs only the functions that are marked for it, which a header's can't be.
+    if (!profile.richLoops() && callee.startsWith("llvm.assume.std.")) {
+      throw refusal("`std::" + callee.substring(callee.lastIndexOf('.') + 1) + "`", instruction);
+    }
     if (!callee.isEmpty()
         && !unit.symbols().containsKey(callee)
         && !unit.routines().containsKey(callee)) {
       boolean portable =
           switch (Library.effectOf(callee)) {
-            case COPY, FILL ->
-                Iterables.get(instruction.operands(), 2) instanceof Operand.Literal
-                    && !Library.plainName(callee).equals("memmove");
+            case COPY, FILL -> !Library.plainName(callee).equals("memmove");
             case ALLOCATE, FREE, UNKNOWN -> false;
             default -> !Library.plainName(callee).equals("prefetch");
           };

@@ -1,25 +1,25 @@
 package heddle.plan;
 
-import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
 import heddle.directives.Conditionals;
-import heddle.loops.Nest;
 import heddle.loops.Site;
 import heddle.memory.Access;
-import heddle.memory.Footprint;
 import heddle.plan.Stacks.Stack;
 import heddle.symbolic.Base;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
 import heddle.syntax.Variable;
 import heddle.verdict.Enforcement;
+import heddle.verdict.Guard;
 import heddle.verdict.Proof;
 import heddle.verdict.Study;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Plans a run of loops for a device, with one guard and one set of transfers. Each loop of the run
@@ -35,58 +35,116 @@ final class DeviceRegions {
   }
 
   /**
-   * Plans a study's loops.
+   * Plans a study's loops, with clauses if they can move its data and otherwise with a deep copy.
    *
    * @param weighed whether the cost model has a say, or only whether it can be done at all
    */
   Region plan(Study study, List<Site> kernelSites, boolean weighed) throws Refusal {
     study.subject().pragmas().checkNoDeviceCode();
     study.subject().pragmas().checkFree(study.range(), study.nest().callees());
+    try {
+      return plan(study, kernelSites, weighed, false);
+    } catch (Refusal shallow) {
+      if (shallow.reason().cause() == Cause.TOO_SMALL
+          || kernelSites.size() > 1
+          || !study.sites().equals(kernelSites)
+          || study.nest().accesses().stream()
+              .noneMatch(each -> each.base() instanceof Base.Loaded)) {
+        throw shallow;
+      }
+      try {
+        return plan(study, kernelSites, weighed, true);
+      } catch (Refusal deep) {
+        throw deep.reason().cause() == Cause.TOO_SMALL ? deep : shallow;
+      }
+    }
+  }
+
+  private Region plan(Study study, List<Site> kernelSites, boolean weighed, boolean deep)
+      throws Refusal {
     List<Stack> stacks = new ArrayList<>();
     for (Site site : kernelSites) {
-      Candidate outer = Candidate.of(study, site, profile);
-      DeviceCode.check(study, outer, profile);
+      Candidate outer =
+          deep ? Candidate.normalized(study, site, profile) : Candidate.of(study, site, profile);
+      // Only the last step of a guard may allocate, as nothing would free what an earlier one did.
+      if (deep && !outer.pooled().isEmpty()) {
+        throw new Refusal(Cause.SHARED_SCRATCH.at(-1, outer.pooled().get(0).variable().name()));
+      }
+      if (!study.sites().equals(List.of(site)) && outer.needsOwnRegion()) {
+        throw new Refusal(Cause.NOT_ON_DEVICE.at(-1, "a total or a counter that kernels share"));
+      }
       stacks.add(new Stacks(study, profile).of(outer));
     }
+    Placement placement = Placement.of(study, Lists.transform(stacks, Stack::outer), deep, profile);
     checkHostCode(study, stacks);
-    List<Proof> proofs = stacks.stream().map(stack -> stack.outer().proof()).toList();
-    List<Base> moved = Transfers.moved(study, proofs);
-
     boolean estimated = weighed && profile.minWork() > 0;
-    Enforcement tests = conditions(study, stacks, moved, estimated);
+    Enforcement tests = conditions(study, stacks, placement, estimated);
     if (estimated) {
-      Enforcement trial = conditions(study, stacks, moved, true);
-      trial.testData();
-      new Transfers(study, trial).of(moved);
+      Enforcement trial = conditions(study, stacks, placement, true);
+      carryOut(study, stacks, placement, trial);
+      // A deep copy is made on the host as well as on the device.
+      List<Base> copied =
+          Stream.of(placement.moved(), placement.staged(), placement.staged())
+              .flatMap(List::stream)
+              .toList();
       Costs costs = new Costs(study);
       Poly gain =
           costs
               .gainOnDevice(
-                  Lists.transform(proofs, Proof::loop),
-                  Lists.transform(moved, tests.footprints()::of))
+                  stacks.stream().map(stack -> stack.outer().loop()).toList(),
+                  Lists.transform(copied, tests.footprints()::of))
               .minus(costs.overhead(trial.overheads(), List.of()));
       costs.demand(gain, profile.minWork(), tests.guard(), "a device");
     }
-    tests.testData();
-    List<Transfer> transfers = new Transfers(study, tests).of(moved);
-
-    List<Kernel> kernels = new ArrayList<>();
-    Rewrite rewrite = Rewrite.NONE;
-    for (Stack stack : stacks) {
-      Treatment treatment = new Treatment(study, stack.outer(), tests);
-      kernels.add(kernelOf(study, stack, treatment, tests, transfers));
-      rewrite = treatment.rewrite();
-      boolean needsOwnRegion =
-          !rewrite.equals(Rewrite.NONE) || stack.outer().proof().sharing().testsAStart();
-      if (needsOwnRegion && !study.sites().equals(List.of(stack.outer().site()))) {
-        throw new Refusal(Cause.NOT_ON_DEVICE.at(-1, "a total that kernels share"));
-      }
-    }
-    Region region =
-        frames.region(
-            study, tests.guard(), !tests.guard().tests().isEmpty(), kernels, rewrite, transfers);
+    Region region = carryOut(study, stacks, placement, tests);
     checkNotShadowed(study, region);
     return region;
+  }
+
+  private Region carryOut(Study study, List<Stack> stacks, Placement placement, Enforcement tests)
+      throws Refusal {
+    tests.testData();
+    Rewrite.Draft copy = new Rewrite.Draft();
+    Mapping mapping = new Mapping(study, placement.kernels(), tests, copy);
+    Staging staging =
+        new Staging(study, placement.kernels().get(0), placement.staged(), tests.guard(), copy);
+    Pointers pointers = placement.staged().isEmpty() ? mapping : staging;
+    if (placement.standIns().isPresent()) {
+      placement.standIns().get().write(tests.guard(), mapping, copy);
+    }
+    Map<Base, Transfer> mapped = mapping.transfers(placement.moved());
+    List<Transfer> transfers = new ArrayList<>(mapped.values());
+    List<Kernel> kernels = new ArrayList<>();
+    for (int i = 0; i < stacks.size(); i++) {
+      Stack stack = stacks.get(i);
+      DeviceText text = placement.kernels().get(i);
+      text.cold().forEach(arm -> copy.replace(arm, "{ /* the guard has switched this off */ }"));
+      Treatment treatment = new Treatment(study, stack.outer(), tests, copy);
+      if (stack.outer().normalization().isPresent()) {
+        treatment.recount(pointers, staging.rebindings(), transfers);
+      }
+      List<Kernel> lanes = new ArrayList<>();
+      for (Candidate lane : stack.lanes()) {
+        lanes.add(
+            new Treatment(study, lane, tests, copy).kernel(List.of(), false, Kernel.OnDevice.NONE));
+      }
+      List<Transfer> data =
+          stacks.size() == 1
+              ? transfers
+              : mapped.keySet().stream().filter(text::touches).map(mapped::get).toList();
+      kernels.add(
+          treatment.kernel(
+              stack.loops().stream().skip(1).map(each -> each.header().counter()).toList(),
+              false,
+              new Kernel.OnDevice(
+                  List.copyOf(data), staging.pointers(), placement.constants(), lanes)));
+    }
+    if (!placement.staged().isEmpty()) {
+      tests.stage(placement.staged());
+      staging.travel(profile.runtime());
+    }
+    Guard guard = tests.guard();
+    return frames.region(study, guard, !guard.tests().isEmpty(), kernels, copy.build(), transfers);
   }
 
   /**
@@ -97,91 +155,58 @@ final class DeviceRegions {
         region.transfers().stream()
             .flatMap(each -> Conditionals.wordsOf(each.print()).stream())
             .toList();
-    for (Variable local : study.subject().function().locals()) {
-      if (region.holdsData()
-          && region.range().contains(local.offset())
-          && words.contains(local.name())) {
+    for (Variable local : new Changes(study, region.range()).declared()) {
+      if (region.holdsData() && words.contains(local.name())) {
         throw new Refusal(Cause.NOT_ON_DEVICE.at(local.offset(), "a name that hides a bound"));
       }
     }
   }
 
   private static Enforcement conditions(
-      Study study, List<Stack> stacks, List<Base> moved, boolean estimated) throws Refusal {
+      Study study, List<Stack> stacks, Placement placement, boolean estimated) throws Refusal {
     List<Proof> proofs = stacks.stream().map(stack -> stack.outer().proof()).toList();
     Condition needs = Condition.all(stacks.stream().map(Stack::needs).toList());
     // Where there is a guard anyway, it may as well spare the sections their tests for emptiness.
     boolean guarded =
-        estimated || !needs.isTrue() || proofs.stream().anyMatch(p -> !p.condition().isTrue());
+        estimated
+            || !needs.isTrue()
+            || proofs.stream().anyMatch(proof -> !proof.condition().isTrue())
+            || placement.moved().stream().anyMatch(base -> base instanceof Base.Loaded);
     Enforcement tests =
         new Enforcement(
             study,
             proofs,
-            overlaps(study, moved),
+            placement.overlaps(study),
             guarded ? study.premises().loopsRun().and(needs) : needs);
-    tests.keepWithinAllocations(moved);
+    tests.keepWithinAllocations(placement.moved());
     for (Stack stack : stacks) {
       tests.guard().limitProduct(stack.lengths(), Stacks.MAX_COLLAPSED);
     }
     return tests;
   }
 
-  /**
-   * Ranges that overlap in part can't both be mapped, even if neither is written. What goes by
-   * value must not be what some kernel writes.
-   */
-  private static List<Proof.Overlap> overlaps(Study study, List<Base> moved) {
-    List<Footprint> all = study.footprints(study.premises().loopsRun()).all();
-    List<Proof.Overlap> overlaps = new ArrayList<>();
-    for (int i = 0; i < all.size(); i++) {
-      for (Footprint second : all.subList(i + 1, all.size())) {
-        Footprint first = all.get(i);
-        boolean mayMeet =
-            (moved.contains(first.base()) && moved.contains(second.base()))
-                ? !study.origins().areDistinctObjects(first.base(), second.base())
-                : study.mayClobber(first.accesses(), second.accesses());
-        if (mayMeet) {
-          overlaps.add(new Proof.Overlap(first.base(), second.base(), false));
-        }
-      }
-    }
-    return overlaps;
-  }
-
   /** The host's copy of written memory is stale inside the region, so the host may not read it. */
   private static void checkHostCode(Study study, List<Stack> stacks) throws Refusal {
-    Nest nest = study.nest();
-    for (Access access : nest.accesses()) {
-      boolean onDevice =
+    List<Access> accesses = study.nest().accesses();
+    for (Access access : accesses) {
+      boolean inKernel =
           stacks.stream()
               .map(stack -> Iterables.getLast(stack.loops()))
               .anyMatch(
                   inner ->
-                      access.loops().contains(inner.loop().id())
-                          && !inner.header().range().contains(access.offset()));
+                      inner.normalization().isPresent()
+                          || (access.loops().contains(inner.loop().id())
+                              && !inner.header().range().contains(access.offset())));
       boolean written =
-          nest.accesses().stream()
-              .anyMatch(other -> other.write() && other.base().equals(access.base()));
-      if (!onDevice && written) {
+          accesses.stream()
+              .filter(other -> other.write() && other.base().equals(access.base()))
+              .anyMatch(
+                  write -> stacks.stream().noneMatch(stack -> stack.outer().accumulates(write)));
+      if (!inKernel && written) {
         throw new Refusal(
             Cause.NOT_ON_DEVICE.at(
                 access.offset(), "a loop bound beside data that the loop writes"));
       }
     }
-  }
-
-  private static Kernel kernelOf(
-      Study study, Stack stack, Treatment treatment, Enforcement tests, List<Transfer> transfers)
-      throws Refusal {
-    List<Kernel> lanes = new ArrayList<>();
-    for (Candidate lane : stack.lanes()) {
-      lanes.add(new Treatment(study, lane, tests).kernel(List.of(), false, List.of(), List.of()));
-    }
-    ImmutableSet<Variable> named = stack.outer().site().source().mentions();
-    return treatment.kernel(
-        stack.loops().stream().skip(1).map(each -> each.header().counter()).toList(),
-        false,
-        transfers.stream().filter(transfer -> named.contains(transfer.variable())).toList(),
-        lanes);
   }
 }

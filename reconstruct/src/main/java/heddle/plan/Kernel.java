@@ -11,20 +11,46 @@ import java.util.List;
  * A loop that runs in parallel.
  *
  * @param collapse how many perfectly nested loops form its iteration space
+ * @param firstValues the variables of which each thread's copy starts as the original
  * @param linears the variables beside the counter that move by a fixed step, with that step
  * @param atomics where the statements start that must be atomic
  * @param uneven whether some iterations have more work than others
- * @param data the transfers of its region that it uses
- * @param lanes the parallel loops inside it that the threads of one team share out
+ * @param inBlocks whether each thread must take one run of iterations, in the threads' order
  */
 public record Kernel(
     Range range,
     int collapse,
     List<Variable> privates,
+    List<Variable> firstValues,
     List<Variable> lastValues,
     ImmutableMap<Variable, BigInteger> linears,
     List<Reduction> reductions,
     List<Integer> atomics,
     boolean uneven,
-    List<Transfer> data,
-    List<Kernel> lanes) {}
+    boolean inBlocks,
+    OnDevice device) {
+
+  /**
+   * What a kernel needs on a device.
+   *
+   * @param data the transfers of its region that it uses
+   * @param pointers the variables that hold an address in the device's memory already
+   * @param constants those that its callees name
+   * @param lanes the parallel loops inside it that the threads of one team share out
+   */
+  public record OnDevice(
+      List<Transfer> data, List<String> pointers, List<Constant> constants, List<Kernel> lanes) {
+    static final OnDevice NONE = new OnDevice(List.of(), List.of(), List.of(), List.of());
+  }
+
+  /**
+   * A global constant that a device must know by name.
+   *
+   * @param offset where a directive can say so
+   */
+  public record Constant(String name, int offset) {}
+
+  public List<Kernel> lanes() {
+    return device.lanes();
+  }
+}

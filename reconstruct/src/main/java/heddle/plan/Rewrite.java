@@ -1,9 +1,17 @@
 package heddle.plan;
 
 import com.google.common.collect.ImmutableMap;
+import heddle.edit.Insertion;
+import heddle.syntax.Expression;
 import heddle.syntax.Range;
 import heddle.syntax.Statement;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * How the copy of a loop differs from the original, beside its directives.
@@ -17,7 +25,56 @@ public record Rewrite(
     List<Statement> before,
     List<Statement> after,
     ImmutableMap<Range, List<Statement>> preludes) {
-
   public static final Rewrite NONE =
       new Rewrite(ImmutableMap.of(), List.of(), List.of(), ImmutableMap.of());
+
+  /** A rewrite that is still being put together. */
+  static final class Draft {
+    private final Map<Range, String> replacements = new LinkedHashMap<>();
+    private final List<Statement> declarations = new ArrayList<>();
+    private final Set<String> names = new HashSet<>();
+    private final List<Statement> before = new ArrayList<>();
+    private final List<Statement> after = new ArrayList<>();
+    private final Map<Range, List<Statement>> preludes = new LinkedHashMap<>();
+
+    void replace(Range range, String text) {
+      replacements.put(range, Insertion.encode(text));
+    }
+
+    /** Declares a variable before the loop, under the name that it has or one like it. */
+    Expression declare(Statement.Declaration variable) {
+      String name = variable.name();
+      for (int number = 2; !names.add(name); number++) {
+        name = variable.name() + number;
+      }
+      declarations.add(new Statement.Declaration(variable.type(), name, variable.value()));
+      return Expression.of(name);
+    }
+
+    /** Declares a constant that holds a count. */
+    Expression constant(String name, Expression value) {
+      return declare(new Statement.Declaration("const long long", name, value));
+    }
+
+    void before(Statement statement) {
+      before.add(statement);
+    }
+
+    /** Adds a statement after the loop, and before those that were added earlier. */
+    void after(Statement statement) {
+      after.add(0, statement);
+    }
+
+    void prelude(Range body, Statement declaration) {
+      preludes.computeIfAbsent(body, unused -> new ArrayList<>()).add(declaration);
+    }
+
+    Rewrite build() {
+      return new Rewrite(
+          ImmutableMap.copyOf(replacements),
+          Stream.concat(declarations.stream(), before.stream()).toList(),
+          List.copyOf(after),
+          ImmutableMap.copyOf(preludes));
+    }
+  }
 }

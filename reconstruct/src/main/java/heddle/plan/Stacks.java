@@ -53,7 +53,9 @@ final class Stacks {
 
   Stack of(Candidate outer) {
     Stack stack = new Stack(List.of(outer), outer.needs(), List.of(), List.of());
-    if (!outer.proof().remedies().isEmpty() || !study.assumptions().untakenExits().isEmpty()) {
+    if (outer.normalization().isPresent()
+        || !outer.proof().remedies().isEmpty()
+        || !study.assumptions().untakenExits().isEmpty()) {
       return stack;
     }
     for (Optional<Stack> deeper = deepen(stack); deeper.isPresent(); deeper = deepen(stack)) {

@@ -1,17 +1,16 @@
 package heddle.plan;
 
-import heddle.symbolic.Base;
 import heddle.syntax.Expression;
-import heddle.syntax.Variable;
 import java.util.Optional;
 
 /**
  * Memory that a device needs.
  *
+ * @param name the variable that leads to it
  * @param section the elements of the first dimension; absent for a whole variable
  */
-public record Transfer(
-    Base base, Variable variable, Optional<Section> section, Direction direction) {
+public record Transfer(String name, Optional<Section> section, Direction direction) {
+
   /** {@code [start:length]}. */
   public record Section(Expression start, Expression length) {}
 
@@ -19,12 +18,19 @@ public record Transfer(
   public enum Direction {
     IN,
     OUT,
-    BOTH
+    BOTH,
+    NEITHER
+  }
+
+  /** The first elements behind a pointer. */
+  static Transfer of(Expression pointer, Expression length, Direction direction) {
+    return new Transfer(
+        pointer.print(), Optional.of(new Section(Expression.of(0), length)), direction);
   }
 
   /** As OpenMP and OpenACC both write it. */
   public String print() {
-    return variable.name()
+    return name
         + section
             .map(part -> "[" + part.start().printBound() + ":" + part.length().printBound() + "]")
             .orElse("");

@@ -2,31 +2,22 @@ package heddle.plan;
 
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
-import heddle.ir.Instruction;
-import heddle.ir.Opcode;
-import heddle.loops.Body;
 import heddle.loops.Loop;
 import heddle.memory.Access;
 import heddle.memory.Bounds;
 import heddle.memory.Footprint;
 import heddle.memory.Footprints;
 import heddle.solver.Prover;
-import heddle.symbolic.Address;
 import heddle.symbolic.Arithmetic;
 import heddle.symbolic.Atom;
 import heddle.symbolic.Base;
 import heddle.symbolic.Poly;
-import heddle.syntax.CType;
 import heddle.syntax.Variable;
 import heddle.verdict.Enforcement;
 import heddle.verdict.Guard;
-import heddle.verdict.Proof;
 import heddle.verdict.Study;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -39,85 +30,39 @@ final class Transfers {
   private final Guard guard;
   private final Footprints footprints;
 
-  Transfers(Study study, Enforcement tests) {
+  private final boolean hoisted;
+
+  /** The sections are {@code hoisted} if they are computed once, before the region. */
+  Transfers(Study study, Enforcement tests, boolean hoisted) {
+    this.hoisted = hoisted;
     this.study = study;
     this.tests = tests;
     this.guard = tests.guard();
     this.footprints = tests.footprints();
   }
 
-  /** The bases that move. Scalars that are only read, totals and scratch space go by value. */
-  static List<Base> moved(Study study, List<Proof> proofs) throws Refusal {
-    List<Base> moved = new ArrayList<>();
-    for (Footprint footprint : study.footprints(study.premises().loopsRun()).all()) {
-      Base base = footprint.base();
-      List<Address> totals =
-          proofs.stream()
-              .flatMap(proof -> proof.remedies().accumulators().stream())
-              .map(total -> total.cell().address())
-              .filter(cell -> cell.base().equals(base))
-              .toList();
-      if (!totals.isEmpty()
-          && !footprint.accesses().stream().map(Access::address).allMatch(totals::contains)) {
-        throw new Refusal(Cause.NOT_ON_DEVICE.at(-1, "a total beside other data"));
-      }
-      boolean scratch =
-          proofs.stream()
-              .flatMap(proof -> proof.remedies().scratches().stream())
-              .anyMatch(each -> each.base().equals(base));
-      if (totals.isEmpty() && !scratch && (footprint.isWritten() || !isScalar(base))) {
-        moved.add(base);
-      }
-    }
-    return moved;
-  }
-
-  private static boolean isScalar(Base base) {
-    return base instanceof Base.Storage storage
-        && (storage.variable().type() instanceof CType.Integral
-            || storage.variable().type() instanceof CType.Floating);
-  }
-
-  List<Transfer> of(List<Base> moved) throws Refusal {
-    List<Transfer> transfers = new ArrayList<>();
-    for (Base base : moved) {
-      transfers.add(of(footprints.of(base)));
-    }
-    return transfers;
-  }
-
-  private Transfer of(Footprint footprint) throws Refusal {
-    Base base = footprint.base();
-    int place = footprint.accesses().get(0).offset();
-    Variable variable;
-    if (base instanceof Base.Pointee pointee) {
-      variable = pointee.variable();
-    } else if (base instanceof Base.Storage storage) {
-      variable = storage.variable();
-    } else {
-      throw new Refusal(Cause.NOT_ON_DEVICE.at(place, "a pointer that is stored in memory"));
-    }
-    if (variable.type() instanceof CType.Reference
-        || variable.name().equals("this")
-        || base.shape().wrapped()) {
-      throw new Refusal(Cause.NOT_ON_DEVICE.at(place, "a reference, a member or a container"));
-    }
+  /**
+   * The transfer of a base.
+   *
+   * @param own whether the name is the base's own variable, and not a local pointer to it
+   */
+  Transfer of(Base base, String name, boolean own) throws Refusal {
+    Footprint footprint = footprints.of(base);
     guard.pointerTo(base);
     Transfer.Direction direction =
         footprint.isWritten() ? Transfer.Direction.BOTH : Transfer.Direction.IN;
     Bounds bounds = tests.boundsOf(base);
-    if (footprint.whole().equals(Optional.of(bounds))) {
-      return new Transfer(base, variable, Optional.empty(), direction);
+    if (own && tests.wholeOf(base).equals(Optional.of(bounds))) {
+      return new Transfer(name, Optional.empty(), direction);
     }
-    checkUnchanged(variable, bounds);
+    checkUnchanged(own ? StandIns.rootOf(base) : Optional.empty(), bounds);
     Poly length = bounds.high().minus(bounds.low()).plus(1);
     Transfer.Section section =
         new Transfer.Section(
             guard.spell(Arithmetic.choose(bounds.when(), bounds.low(), emptyStart(bounds))),
             guard.spell(Arithmetic.choose(bounds.when(), length, Poly.ZERO)));
     return new Transfer(
-        base,
-        variable,
+        name,
         Optional.of(section),
         isOverwritten(footprint, bounds) ? Transfer.Direction.OUT : direction);
   }
@@ -127,24 +72,15 @@ final class Transfers {
   }
 
   /** Each kernel spells the section again, and a private copy of a variable isn't mapped. */
-  private void checkUnchanged(Variable pointer, Bounds bounds) throws Refusal {
-    Set<Variable> named = new HashSet<>(List.of(pointer));
-    Stream.concat(Stream.of(bounds.low(), bounds.high()), bounds.when().values())
-        .flatMap(value -> value.atoms().stream())
-        .forEach(
-            atom -> {
-              if (atom instanceof Atom.Entry entry) {
-                named.add(entry.variable());
-              }
-            });
-    Body body = study.subject().body();
-    for (Instruction store : body.instructions()) {
-      if (store.opcode() == Opcode.STORE
-          && body.registerOf(store) >= 0
-          && study.range().contains(store.offset())
-          && body.slot(body.registerOf(store)).variable().filter(named::contains).isPresent()) {
-        throw new Refusal(Cause.NOT_ON_DEVICE.at(store.offset(), "an array whose place changes"));
-      }
+  private void checkUnchanged(Optional<Variable> pointer, Bounds bounds) throws Refusal {
+    List<Variable> assigned = new Changes(study, study.range()).assigned();
+    boolean boundChanges =
+        Stream.concat(Stream.of(bounds.low(), bounds.high()), bounds.when().values())
+            .flatMap(value -> value.atoms().stream())
+            .anyMatch(
+                atom -> atom instanceof Atom.Entry entry && assigned.contains(entry.variable()));
+    if (pointer.filter(assigned::contains).isPresent() || (boundChanges && !hoisted)) {
+      throw new Refusal(Cause.NOT_ON_DEVICE.at(-1, "an array whose place changes"));
     }
   }
 

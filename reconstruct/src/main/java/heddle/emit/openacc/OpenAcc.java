@@ -8,6 +8,7 @@ import heddle.plan.Region;
 import heddle.plan.Transfer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -21,9 +22,12 @@ public record OpenAcc(boolean kernels) implements Dialect {
   @Override
   public List<Pragma> kernel(Kernel kernel, Region region) {
     List<String> data =
-        data(region).isPresent()
-            ? Pragma.clause("present", "", Lists.transform(kernel.data(), Transfer::print))
-            : copies(region.transfers());
+        new ArrayList<>(
+            data(region).isPresent()
+                ? Pragma.clause(
+                    "present", "", Lists.transform(kernel.device().data(), Transfer::print))
+                : copies(region.transfers()));
+    data.addAll(Pragma.clause("deviceptr", "", kernel.device().pointers()));
     List<String> loop = new ArrayList<>(kernel.lanes().isEmpty() ? List.of() : List.of("gang"));
     if (!kernels && !kernel.lanes().isEmpty()) {
       loop.add("vector_length(128)");
@@ -58,6 +62,11 @@ public record OpenAcc(boolean kernels) implements Dialect {
         : Optional.empty();
   }
 
+  @Override
+  public List<Map.Entry<Integer, Pragma>> declarations(Region region) {
+    return Pragma.declarations(region, "acc declare", "copyin");
+  }
+
   private static List<String> copies(List<Transfer> transfers) {
     List<String> clauses = new ArrayList<>();
     for (Transfer.Direction direction : Transfer.Direction.values()) {
@@ -66,6 +75,7 @@ public record OpenAcc(boolean kernels) implements Dialect {
             case IN -> "copyin";
             case OUT -> "copyout";
             case BOTH -> "copy";
+            case NEITHER -> "create";
           };
       clauses.addAll(Pragma.clause(name, "", Pragma.sections(transfers, direction)));
     }

@@ -8,6 +8,7 @@ import heddle.plan.Region;
 import heddle.plan.Transfer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** {@code target teams distribute parallel for}, with {@code map} clauses. */
@@ -18,8 +19,10 @@ public final class Offload implements Dialect {
     // A section that doesn't start at its pointer is found on the device only if it is named again.
     clauses.addAll(
         region.holdsData()
-            ? Pragma.clause("map", "alloc: ", Lists.transform(kernel.data(), Transfer::print))
+            ? Pragma.clause(
+                "map", "alloc: ", Lists.transform(kernel.device().data(), Transfer::print))
             : maps(region.transfers()));
+    clauses.addAll(Pragma.clause("is_device_ptr", "", kernel.device().pointers()));
     String threads = kernel.lanes().isEmpty() ? " parallel for" : "";
     return List.of(new Pragma("omp target teams distribute" + threads, clauses));
   }
@@ -41,6 +44,11 @@ public final class Offload implements Dialect {
         : Optional.empty();
   }
 
+  @Override
+  public List<Map.Entry<Integer, Pragma>> declarations(Region region) {
+    return Pragma.declarations(region, "omp declare target", "to");
+  }
+
   private static List<String> maps(List<Transfer> transfers) {
     List<String> clauses = new ArrayList<>();
     for (Transfer.Direction direction : Transfer.Direction.values()) {
@@ -49,6 +57,7 @@ public final class Offload implements Dialect {
             case IN -> "to: ";
             case OUT -> "from: ";
             case BOTH -> "tofrom: ";
+            case NEITHER -> "alloc: ";
           };
       clauses.addAll(Pragma.clause("map", type, Pragma.sections(transfers, direction)));
     }

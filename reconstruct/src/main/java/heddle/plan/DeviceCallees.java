@@ -1,0 +1,148 @@
+package heddle.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import heddle.diagnostic.Cause;
+import heddle.diagnostic.Refusal;
+import heddle.directives.Conditionals;
+import heddle.edit.Code;
+import heddle.edit.Layout;
+import heddle.ir.Global;
+import heddle.ir.Instruction;
+import heddle.ir.Operand;
+import heddle.ir.Routine;
+import heddle.ir.Unit;
+import heddle.loops.Body;
+import heddle.syntax.CType;
+import heddle.syntax.Range;
+import heddle.syntax.SourceFunction;
+import heddle.syntax.SourceText;
+import heddle.syntax.Variable;
+import heddle.verdict.Study;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Finds the functions that a kernel calls, and refuses those that a device can't have. */
+final class DeviceCallees {
+  private final Study study;
+  private final Profile profile;
+  private final Unit unit;
+  private final Set<String> seen = new HashSet<>();
+  private final Deque<String> active = new ArrayDeque<>();
+  private final Set<Kernel.Constant> constants = new LinkedHashSet<>();
+
+  DeviceCallees(Study study, Profile profile) {
+    this.study = study;
+    this.profile = profile;
+    this.unit = study.subject().unit();
+  }
+
+  /** The global constants that the callees so far name. */
+  List<Kernel.Constant> constants() {
+    return List.copyOf(constants);
+  }
+
+  void check(Routine callee) throws Refusal {
+    // A device's stack is too small for a depth that nothing bounds.
+    if (active.contains(callee.name())) {
+      throw refusal("the recursive function", callee);
+    }
+    if (!seen.add(callee.name())) {
+      return;
+    }
+    Optional<SourceFunction> source = callee.source().filter(found -> !found.generic());
+    if (profile.richLoops()
+        ? source.isEmpty() && !isOfTheStandardLibrary(callee.name())
+        : source.isEmpty() || !canBeMarked(source.get())) {
+      throw refusal("the function", callee);
+    }
+    active.push(callee.name());
+    DeviceCode.checkLocals(source.stream().flatMap(found -> found.locals().stream()));
+    Body body = study.subject().nests().bodyOf(callee);
+    for (Instruction instruction : body.instructions()) {
+      DeviceCode.check(instruction, body, study, profile);
+      for (Operand input : instruction.inputs()) {
+        if (input instanceof Operand.GlobalAddress address) {
+          declare(requireNonNull(unit.globals().get(address.name())), callee);
+        }
+      }
+      Routine next = unit.routines().get(instruction.callee());
+      if (next != null) {
+        check(next);
+      }
+    }
+    active.pop();
+  }
+
+  /** Such a function is a template, of which OpenMP makes an instance for the device. */
+  private static boolean isOfTheStandardLibrary(String name) {
+    return Stream.of("_ZSt", "_ZNSt", "_ZNKSt").anyMatch(name::startsWith) && !name.contains("@");
+  }
+
+  /**
+   * A constant can live on the device for good. A variable that did would be stale in other
+   * kernels, and GCC 12 gets wrong results from one that is only linked.
+   */
+  private void declare(Global global, Routine callee) throws Refusal {
+    if (global.variable().isEmpty() && global.constant()) {
+      return;
+    }
+    Variable variable = global.variable().orElse(null);
+    OptionalInt place =
+        variable != null && global.constant() ? placeAfter(variable) : OptionalInt.empty();
+    if (variable == null || place.isEmpty()) {
+      throw refusal("a global or static variable of the function", callee);
+    }
+    constants.add(new Kernel.Constant(variable.name(), place.getAsInt()));
+  }
+
+  /** The start of the line after a global's definition, which is before every use of it. */
+  private OptionalInt placeAfter(Variable variable) {
+    CType element = variable.type();
+    while (element instanceof CType.Array array) {
+      element = array.element();
+    }
+    if (variable.storage() != Variable.Storage.GLOBAL
+        || variable.offset() < 0
+        || variable.opaque()
+        || !(element instanceof CType.Integral || element instanceof CType.Floating)
+        || !new Conditionals(unit).isUnconditional(variable.offset())) {
+      return OptionalInt.empty();
+    }
+    SourceText source = unit.source();
+    Code code = new Code(source, new Range(0, study.range().start()));
+    int start = variable.offset();
+    while (start > 0 && code.at(start - 1) != ';') {
+      start--;
+    }
+    int end = variable.offset();
+    while (";#\"'\0".indexOf(code.at(end)) < 0) {
+      end++;
+    }
+    boolean defines =
+        variable.defined() && !study.wordsIn(new Range(start, end)).contains("extern");
+    if (code.at(end) != ';' || !defines || !new Layout(source).endsLine(end + 1)) {
+      return OptionalInt.empty();
+    }
+    return OptionalInt.of(source.lineStart(source.line(end) + 1));
+  }
+
+  /** OpenACC's directive goes before the definition, and that must come before every use. */
+  private boolean canBeMarked(SourceFunction callee) {
+    int start = callee.range().start();
+    return !new Code(unit.source(), new Range(0, start)).words().contains(callee.name())
+        && unit.source().lineRange(unit.source().line(start)).start() == start;
+  }
+
+  private static Refusal refusal(String what, Routine callee) {
+    String name = callee.source().map(found -> " `" + found.name() + "`").orElse(" of a header");
+    return new Refusal(Cause.NOT_ON_DEVICE.at(-1, what + name));
+  }
+}

@@ -1,0 +1,104 @@
+package heddle.plan;
+
+import heddle.diagnostic.Refusal;
+import heddle.memory.Access;
+import heddle.memory.Footprint;
+import heddle.symbolic.Base;
+import heddle.syntax.CType;
+import heddle.verdict.Proof;
+import heddle.verdict.Study;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntPredicate;
+
+/**
+ * Decides how each base that some kernels touch gets to the device: by value, as a private copy, by
+ * a transfer, in a deep copy, or not at all.
+ *
+ * @param moved the bases that clauses transfer
+ * @param staged those of the deep copy
+ * @param constants those that callees name
+ */
+record Placement(
+    List<DeviceText> kernels,
+    List<Base> moved,
+    List<Base> staged,
+    Optional<StandIns> standIns,
+    List<Kernel.Constant> constants) {
+
+  static Placement of(Study study, List<Candidate> candidates, boolean deep, Profile profile)
+      throws Refusal {
+    List<DeviceText> kernels =
+        candidates.stream().map(each -> new DeviceText(study, each)).toList();
+    List<Access> running =
+        study.footprints(study.premises().loopsRun()).all().stream()
+            .flatMap(footprint -> footprint.accesses().stream())
+            .filter(access -> kernels.stream().anyMatch(kernel -> kernel.runs(access)))
+            .toList();
+    Optional<StandIns> standIns =
+        deep ? Optional.empty() : Optional.of(new StandIns(study, kernels, running));
+    List<Base> staged = deep ? Staging.basesOf(running) : List.of();
+    DeviceCallees callees = new DeviceCallees(study, profile);
+    IntPredicate replaced = offset -> standIns.filter(found -> found.replaces(offset)).isPresent();
+    for (DeviceText kernel : kernels) {
+      DeviceCode.check(study, kernel, replaced, callees, profile);
+    }
+    List<Base> moved = new ArrayList<>();
+    for (Base base : running.stream().map(Access::base).distinct().toList()) {
+      boolean byValue =
+          isScalar(base)
+              && running.stream().noneMatch(access -> access.write() && access.base().equals(base));
+      if (!byValue
+          && !isPrivate(base, candidates)
+          && !staged.contains(base)
+          && standIns.stream().noneMatch(found -> found.keepsOnHost(base))) {
+        moved.add(base);
+      }
+    }
+    return new Placement(kernels, moved, staged, standIns, callees.constants());
+  }
+
+  private static boolean isScalar(Base base) {
+    return base instanceof Base.Storage storage
+        && (storage.variable().type() instanceof CType.Integral
+            || storage.variable().type() instanceof CType.Floating);
+  }
+
+  private static boolean isPrivate(Base base, List<Candidate> kernels) {
+    return kernels.stream()
+        .anyMatch(
+            kernel ->
+                kernel.proof().remedies().scratches().stream()
+                    .anyMatch(each -> each.base().equals(base) && !kernel.pooled().contains(each)));
+  }
+
+  /**
+   * Ranges that overlap in part can't both be mapped, even if neither is written. What goes by
+   * value or stays on the host must not be what some kernel writes. A deep copy keeps its own
+   * overlaps, and its scan keeps it apart from the rest.
+   */
+  List<Proof.Overlap> overlaps(Study study) {
+    List<Footprint> all =
+        study.footprints(study.premises().loopsRun()).all().stream()
+            .filter(footprint -> !staged.contains(footprint.base()))
+            .toList();
+    List<Proof.Overlap> overlaps = new ArrayList<>();
+    if (!staged.isEmpty()) {
+      overlaps.addAll(kernels.get(0).kernel().proof().overlaps());
+    }
+    for (int i = 0; i < all.size(); i++) {
+      for (Footprint second : all.subList(i + 1, all.size())) {
+        Footprint first = all.get(i);
+        boolean mayMeet =
+            moved.contains(first.base()) && moved.contains(second.base())
+                ? !study.origins().areDistinctObjects(first.base(), second.base())
+                : study.mayClobber(first.accesses(), second.accesses());
+        if (mayMeet) {
+          overlaps.add(new Proof.Overlap(first.base(), second.base(), false));
+        }
+      }
+    }
+    return overlaps;
+  }
+}
