@@ -143,9 +143,31 @@ public final class Conditionals {
                     && group.branches().stream().noneMatch(b -> range.contains(b.range().start())));
   }
 
-  /** Whether an offset is compiled in every build. */
-  public boolean isUnconditional(int offset) {
-    return groups.stream().noneMatch(group -> group.range().contains(offset));
+  /** Whether every build that compiles a later offset compiles this one, which is compiled now. */
+  public boolean isCompiledWith(int offset, int later) {
+    return groups.stream()
+        .filter(group -> group.range().contains(offset))
+        .allMatch(group -> group.range().contains(later));
+  }
+
+  /** Whether a line is the {@code #define X} right after the file's opening test of X. */
+  public boolean completesIncludeGuard(Directive line) {
+    return line.name().equals("define")
+        && !groups.isEmpty()
+        && directives.indexOf(line) == directives.indexOf(groups.get(0).branches().get(0)) + 1
+        && givesDefault(groups.get(0));
+  }
+
+  /** Whether this reading took a branch that a test from {@link #sameBranches} rules out. */
+  public boolean fails(Expression test) {
+    if (test instanceof Expression.Binary both) {
+      return fails(both.left()) || fails(both.right());
+    }
+    Expression opposite =
+        test instanceof Expression.Prefix not ? not.operand() : new Expression.Prefix("!", test);
+    return groups.stream()
+        .filter(group -> !givesDefault(group))
+        .anyMatch(group -> testsOf(group).contains(opposite));
   }
 
   /** Whether some conditional line tests a macro. */

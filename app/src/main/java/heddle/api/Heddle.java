@@ -62,8 +62,12 @@ public final class Heddle {
   private static List<FileResult> annotate(
       Run run, List<Path> paths, int threads, Function<Path, FileResult> load) {
     Map<Path, FileResult> failed = new HashMap<>();
-    for (FileResult loaded : Batch.run(paths, threads, load)) {
-      loaded.failure().ifPresent(failure -> failed.put(loaded.path(), loaded));
+    for (Function<Path, FileResult> step :
+        List.<Function<Path, FileResult>>of(load, run::compile)) {
+      List<Path> remaining = paths.stream().filter(path -> !failed.containsKey(path)).toList();
+      for (FileResult result : Batch.run(remaining, threads, step)) {
+        result.failure().ifPresent(failure -> failed.put(result.path(), result));
+      }
     }
     return Batch.run(
         paths, threads, path -> failed.containsKey(path) ? failed.get(path) : run.annotate(path));

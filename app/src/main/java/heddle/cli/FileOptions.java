@@ -16,7 +16,7 @@ final class FileOptions {
   @Parameters(
       arity = "1..*",
       paramLabel = "PATH",
-      description = "Files, and directories to search for .c, .cpp, .cc and .cxx files.")
+      description = "Files, and directories to search for C and C++ sources and headers.")
   List<Path> paths = new ArrayList<>();
 
   @Option(

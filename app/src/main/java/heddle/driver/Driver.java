@@ -6,6 +6,7 @@ import heddle.api.Options;
 import heddle.api.Statistics;
 import heddle.clang.FrontEnd;
 import heddle.clang.Problem;
+import heddle.clang.Translation;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Reason;
 import heddle.directives.Conditionals;
@@ -14,14 +15,12 @@ import heddle.edit.Stripped;
 import heddle.emit.Emitter;
 import heddle.ir.Unit;
 import heddle.plan.Region;
-import heddle.syntax.Range;
+import heddle.syntax.Expression;
 import heddle.syntax.SourceText;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Takes one compiled file through the other stages: analyse, plan, emit, and compile again. */
@@ -29,29 +28,38 @@ final class Driver {
   private final Path path;
   private final Options options;
   private final Backend backend;
+  private final List<View> views;
   private final Unit unit;
   private final Emitter emitter;
 
-  Driver(Path path, Options options, Backend backend, Unit unit) {
+  /** The file as one compilation sees it. A header has one for each file that includes it. */
+  record View(Translation translation, Unit unit) {}
+
+  Driver(Path path, Options options, Backend backend, List<View> views) {
     this.path = path;
     this.options = options;
     this.backend = backend;
-    this.unit = unit;
+    this.views = views;
+    this.unit = views.get(0).unit();
     this.emitter = new Emitter(unit, backend.dialect());
   }
 
   FileResult annotate(SourceText input, Stripped stripped) {
-    FileAnalysis analysis = new FileAnalysis(unit, options, backend.profile());
-    Map<Range, Reason> dropped = new LinkedHashMap<>();
-    List<Region> regions = compiling(analysis.regions(), dropped);
-    LoopResults results = new LoopResults(input, stripped, regions);
-    List<LoopResult> loops = new ArrayList<>();
-    for (Outcome outcome : analysis.outcomes()) {
-      Optional<Range> fault =
-          dropped.keySet().stream().filter(r -> r.contains(outcome.loop().range())).findFirst();
-      loops.add(results.of(outcome.leftFor(fault.map(dropped::get).orElse(null))));
-    }
-    List<Outcome> outermost = analysis.outcomes().stream().filter(Outcome::outermost).toList();
+    Agreement agreement =
+        new Agreement(
+            views.stream()
+                .flatMap(
+                    view ->
+                        new FileAnalysis(view.unit(), options, backend.profile())
+                            .meanings().stream())
+                .toList(),
+            emitter);
+    Map<Region, Reason> dropped = new LinkedHashMap<>();
+    List<Region> regions = compiling(agreement.regions(), dropped);
+    LoopSummaries summaries =
+        new LoopSummaries(input, stripped, agreement.meaningsDespite(dropped));
+    List<LoopResult> loops = summaries.results();
+    List<Outcome> outermost = summaries.outcomes().stream().filter(Outcome::outermost).toList();
     Statistics statistics =
         new Statistics(
             outermost.stream().mapToInt(LoopResults::accessesSeen).sum(),
@@ -59,22 +67,24 @@ final class Driver {
             regions.stream().mapToInt(region -> emitter.pragmasOf(region).size()).sum(),
             (int) regions.stream().filter(region -> !region.guard().isEmpty()).count());
     return FileResult.annotated(
-        path, input.bytes(), emitter.render(regions), notes(regions), loops, statistics);
+        path,
+        input.bytes(),
+        emitter.render(spelledForHeader(regions)),
+        notes(regions),
+        loops,
+        statistics);
   }
 
   /** The regions with which the file still compiles, found by halving. */
-  private List<Region> compiling(List<Region> regions, Map<Range, Reason> dropped) {
-    List<Problem> problems =
-        regions.isEmpty()
-            ? List.of()
-            : FrontEnd.check(path, emitter.renderForCheck(regions), backend.checkFlags(options));
+  private List<Region> compiling(List<Region> regions, Map<Region, Reason> dropped) {
+    List<Problem> problems = regions.isEmpty() ? List.of() : problemsWith(regions);
     if (problems.isEmpty()) {
       return regions;
     }
     if (regions.size() == 1) {
       String error = problems.get(0).message();
       dropped.put(
-          regions.get(0).range(),
+          regions.get(0),
           error.startsWith(Emitter.MACRO_ERROR)
               ? Cause.MACRO_IN_DIRECTIVE.at(-1, error.substring(Emitter.MACRO_ERROR.length()))
               : Cause.INTERNAL_FAULT.at(-1, "its directive doesn't compile: " + error));
@@ -84,6 +94,31 @@ final class Driver {
     return Stream.concat(
             compiling(regions.subList(0, half), dropped).stream(),
             compiling(regions.subList(half, regions.size()), dropped).stream())
+        .toList();
+  }
+
+  private List<Problem> problemsWith(List<Region> regions) {
+    byte[] text = emitter.renderForCheck(spelledForHeader(regions));
+    return views.stream()
+        .map(view -> FrontEnd.check(view.translation().with(text), backend.checkFlags(options)))
+        .filter(problems -> !problems.isEmpty())
+        .findFirst()
+        .orElse(List.of());
+  }
+
+  /** C may include a {@code .h} that only C++ was seen to, and has no qualified names. */
+  private List<Region> spelledForHeader(List<Region> regions) {
+    if (!unit.syntax().header() || !path.toString().endsWith(".h")) {
+      return regions;
+    }
+    return regions.stream()
+        .map(
+            region ->
+                region.instances().isEmpty()
+                        && emitter.textOf(region).stream()
+                            .anyMatch(each -> each.text().contains("::"))
+                    ? region.forBuilds(Expression.of("defined(__cplusplus)"))
+                    : region)
         .toList();
   }
 

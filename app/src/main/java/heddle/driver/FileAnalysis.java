@@ -10,33 +10,36 @@ import heddle.diagnostic.Reason;
 import heddle.directives.Pragmas;
 import heddle.ir.Routine;
 import heddle.ir.Unit;
+import heddle.loops.Body;
+import heddle.loops.ControlFlow;
 import heddle.loops.Nests;
 import heddle.loops.Site;
 import heddle.plan.Plan;
 import heddle.plan.Planner;
 import heddle.plan.Profile;
 import heddle.plan.Region;
+import heddle.syntax.Identity;
 import heddle.syntax.Range;
 import heddle.syntax.SourceFunction;
 import heddle.syntax.SourceLoop;
+import heddle.syntax.Syntax;
 import heddle.verdict.Finding;
 import heddle.verdict.Subject;
 import heddle.z3.Z3Solver;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
-/** The verdicts and the plan of every function of a file. A fault costs one loop. */
+/** The verdicts and the plan of every function and instance of a unit. A fault costs one loop. */
 final class FileAnalysis {
   private final Unit unit;
   private final Options options;
   private final Profile profile;
   private final Pragmas pragmas;
-  private final List<Outcome> outcomes = new ArrayList<>();
-  private final List<Region> regions = new ArrayList<>();
+  private final List<Meaning> meanings = new ArrayList<>();
   private final List<Analysed> functions = new ArrayList<>();
 
   /** Two loops of one macro can be equal records, so they are told apart by identity. */
@@ -61,7 +64,6 @@ final class FileAnalysis {
       }
     }
     functions.forEach(this::plan);
-    outcomes.sort(Comparator.comparingInt(outcome -> outcome.loop().range().start()));
     if (profile.device()) {
       dropRegionsInDeviceCode();
     }
@@ -76,10 +78,11 @@ final class FileAnalysis {
             && isCalledByAParallelLoop(subject.body().routine());
     Profile chosen = weighed ? profile.withMinWork(Profile.OPENMP_DEVICE.minWork()) : profile;
     Plan plan = Planner.plan(subject, chosen, loop -> function.of(loop).finding());
-    regions.addAll(plan.regions());
-    for (SourceLoop loop : loopsOf(subject.function())) {
-      outcomes.add(function.of(loop).leftFor(plan.left().get(loop.range().start())));
-    }
+    List<Outcome> outcomes =
+        loopsOf(subject.function()).stream()
+            .map(loop -> function.of(loop).leftFor(plan.left().get(loop.range().start())))
+            .toList();
+    meanings.add(new Meaning(unit, subject.function(), outcomes, plan.regions()));
   }
 
   private boolean isCalledByAParallelLoop(Routine routine) {
@@ -93,39 +96,92 @@ final class FileAnalysis {
 
   /** Offloading doesn't nest, so a function that a kernel calls keeps its own loops serial. */
   private void dropRegionsInDeviceCode() {
-    List<Range> callees = regions.stream().flatMap(region -> region.callees().stream()).toList();
-    Predicate<Range> onDevice =
-        range -> callees.stream().anyMatch(callee -> callee.contains(range));
-    regions.removeIf(region -> onDevice.test(region.range()));
+    if (unit.syntax().inclusions().stream().anyMatch(Syntax.Inclusion::hasLoops)) {
+      Reason nested = Cause.NOT_ON_DEVICE.at(-1, "a header's function that may launch kernels");
+      meanings.replaceAll(each -> each.without(region -> callsAHeadersLoop(each, region), nested));
+    }
+    List<Range> callees =
+        meanings.stream()
+            .flatMap(meaning -> meaning.regions().stream())
+            .flatMap(region -> region.callees().stream())
+            .toList();
+    Predicate<Region> onDevice =
+        region -> callees.stream().anyMatch(callee -> callee.contains(region.range()));
     Reason reason = Cause.NOT_ON_DEVICE.at(-1, "a directive in a function that a kernel calls");
-    outcomes.replaceAll(
-        outcome -> onDevice.test(outcome.loop().range()) ? outcome.leftFor(reason) : outcome);
+    meanings.replaceAll(meaning -> meaning.without(onDevice, reason));
   }
 
-  List<Outcome> outcomes() {
-    return outcomes;
+  private static boolean callsAHeadersLoop(Meaning meaning, Region region) {
+    return meaning.outcomes().stream()
+        .filter(outcome -> region.range().contains(outcome.loop().range()))
+        .flatMap(outcome -> outcome.finding().stream())
+        .flatMap(finding -> finding.study().nest().callees().stream())
+        .filter(callee -> callee.source().isEmpty())
+        .anyMatch(FileAnalysis::jumpsBack);
   }
 
-  List<Region> regions() {
-    return regions;
+  private static boolean jumpsBack(Routine routine) {
+    ControlFlow flow = new Body(routine).flow();
+    return IntStream.range(0, routine.blocks().size())
+        .anyMatch(block -> flow.predecessors(block).stream().anyMatch(from -> from >= block));
+  }
+
+  List<Meaning> meanings() {
+    return meanings;
   }
 
   private void analyse(SourceFunction function, List<Routine> candidates) {
     List<Routine> bodies =
-        candidates.stream()
-            .filter(r -> r.source().orElseThrow().name().equals(function.name()))
-            .toList();
-    if (function.generic() || bodies.size() != 1) {
-      leaveAll(
-          function,
-          (bodies.isEmpty() && !function.generic() ? Cause.NEVER_REPEATS : Cause.GENERIC).at(-1));
+        candidates.stream().filter(r -> sourceOf(r).name().equals(function.name())).toList();
+    if (function.generic()) {
+      List<Routine> instances = bodies.stream().filter(r -> sourceOf(r).instance()).toList();
+      leaveAll(function, whyGeneric(function, !instances.isEmpty()));
+      if (!function.constexpr()) {
+        instances.forEach(this::analyse);
+      }
+    } else if (bodies.size() == 1) {
+      analyse(bodies.get(0));
+    } else {
+      leaveAll(function, (bodies.isEmpty() ? Cause.NEVER_REPEATS : Cause.GENERIC).at(-1));
+    }
+  }
+
+  private static Reason whyGeneric(SourceFunction function, boolean instantiated) {
+    if (!function.identity().obstacle().isEmpty()) {
+      return generic(function.identity().obstacle());
+    }
+    if (function.constexpr()) {
+      return generic("it is in a constexpr function, where no directive may go");
+    }
+    return instantiated
+        ? Cause.NEVER_REPEATS.at(-1)
+        : generic(
+            "it is in a template or a generic lambda, and Heddle found no instance to analyse");
+  }
+
+  static Reason generic(String message) {
+    return new Reason(Cause.GENERIC, message, List.of());
+  }
+
+  private static SourceFunction sourceOf(Routine routine) {
+    return routine.source().orElseThrow();
+  }
+
+  private void analyse(Routine routine) {
+    SourceFunction source = sourceOf(routine);
+    Identity identity = source.identity();
+    if (!identity.obstacle().isEmpty()) {
+      leaveAll(source, generic(identity.obstacle()));
       return;
     }
+    SourceFunction function =
+        source.with(
+            source.folded().stream().filter(use -> !identity.inherited().contains(use)).toList(),
+            identity);
     Subject subject;
     try {
-      Nests nests = new Nests(unit, bodies.get(0));
-      SourceFunction source = bodies.get(0).source().orElseThrow();
-      subject = new Subject(unit, source, nests, pragmas, new Z3Solver(), options.exactFloat());
+      Nests nests = new Nests(unit, routine);
+      subject = new Subject(unit, function, nests, pragmas, new Z3Solver(), options.exactFloat());
     } catch (RuntimeException fault) {
       leaveAll(function, faultOf(fault));
       return;
@@ -160,7 +216,9 @@ final class FileAnalysis {
   }
 
   private void leaveAll(SourceFunction function, Reason reason) {
-    loopsOf(function).forEach(loop -> outcomes.add(unanalysed(function, loop, reason)));
+    List<Outcome> outcomes =
+        loopsOf(function).stream().map(loop -> unanalysed(function, loop, reason)).toList();
+    meanings.add(new Meaning(unit, function, outcomes, List.of()));
   }
 
   private static Outcome unanalysed(SourceFunction function, SourceLoop loop, Reason reason) {

@@ -22,7 +22,12 @@ import java.util.stream.Stream;
  * @param single whether the paths name one file and no directory
  */
 public record Inputs(List<Path> files, Path root, boolean single) {
-  public static final List<String> SUFFIXES = List.of(".c", ".cpp", ".cc", ".cxx");
+  private static final List<String> SOURCES = List.of(".c", ".cpp", ".cc", ".cxx");
+  private static final List<String> HEADERS =
+      List.of(".h", ".hpp", ".hh", ".hxx", ".inl", ".ipp", ".tpp", ".tcc");
+
+  public static final List<String> SUFFIXES =
+      Stream.concat(SOURCES.stream(), HEADERS.stream()).toList();
 
   public Inputs {
     files = List.copyOf(files);
@@ -41,6 +46,10 @@ public record Inputs(List<Path> files, Path root, boolean single) {
     }
     boolean single = paths.size() == 1 && !Files.isDirectory(paths.get(0));
     return new Inputs(List.copyOf(files.values()), root, single);
+  }
+
+  public static boolean isHeader(Path path) {
+    return HEADERS.stream().anyMatch(path.toString()::endsWith);
   }
 
   /** A file's path below {@link #root}. */

@@ -36,7 +36,11 @@ final class Case {
             (path, cause) -> {
               throw new AssertionError(path + ": " + cause);
             });
-    return inputs.files().stream().map(Program::read).map(Case::new).toList();
+    return inputs.files().stream()
+        .filter(path -> !Inputs.isHeader(path))
+        .map(Program::read)
+        .map(Case::new)
+        .toList();
   }
 
   Program program() {

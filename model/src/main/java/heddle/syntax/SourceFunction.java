@@ -16,6 +16,7 @@ import java.util.List;
  * @param constexpr whether it is, or is inside, a {@code constexpr} or {@code consteval} function
  * @param owner the key of the class that it is a member of, or of a lambda's closure; else empty
  * @param outerOwner for a lambda, the key of the class whose member it is written in; else empty
+ * @param identity what tells this meaning of its text from others
  */
 public record SourceFunction(
     String name,
@@ -27,7 +28,40 @@ public record SourceFunction(
     boolean instance,
     boolean constexpr,
     String owner,
-    String outerOwner) {
+    String outerOwner,
+    Identity identity) {
+
+  /** A function whose text has one meaning. */
+  public SourceFunction(
+      String name,
+      Range range,
+      List<SourceLoop> loops,
+      List<Variable> locals,
+      List<Folded> folded,
+      boolean generic,
+      boolean instance,
+      boolean constexpr,
+      String owner,
+      String outerOwner) {
+    this(
+        name,
+        range,
+        loops,
+        locals,
+        folded,
+        generic,
+        instance,
+        constexpr,
+        owner,
+        outerOwner,
+        Identity.PLAIN);
+  }
+
+  /** The same function with other folded values. */
+  public SourceFunction with(List<Folded> values, Identity other) {
+    return new SourceFunction(
+        name, range, loops, locals, values, generic, instance, constexpr, owner, outerOwner, other);
+  }
 
   /** Whether the rules of access let its text name a member. */
   public boolean mayName(CType.Member member) {

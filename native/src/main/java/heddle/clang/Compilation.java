@@ -19,10 +19,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
-/** Runs Clang as a subprocess on texts that stand in for one file. Owns a temporary directory. */
+/** Runs Clang as a subprocess on texts that stand in for files. Owns a temporary directory. */
 final class Compilation implements AutoCloseable {
   /** Shared with libclang, as both views must see the same predefined macros. */
   private static final List<String> READING =
@@ -62,15 +64,23 @@ final class Compilation implements AutoCloseable {
 
   private static final Supplier<Path> STAND_INS = Suppliers.memoize(Compilation::unpackStandIns);
 
+  private final Translation translation;
   private final Path path;
   private final Flags flags;
   private final Path scratch;
   private final Path text;
   private final boolean remapped;
 
-  Compilation(Path path, List<String> flags) throws CompileException, IOException {
-    this.path = path;
+  Compilation(Translation translation, List<String> flags) throws CompileException, IOException {
+    this.translation = translation;
+    this.path = translation.root();
     this.flags = Flags.of(path, flags);
+    for (Path file : translation.texts().keySet()) {
+      if (!file.equals(path) && file.toString().contains(";")) {
+        throw new CompileException(
+            file + ": error: Clang can't replace a header with ';' in its path");
+      }
+    }
     this.scratch = Files.createTempDirectory("heddle");
     // Deep enough that an #include "../x.h" finds nothing beside the temporary directory.
     this.text = scratch.resolve("a/a/a/a/a/a/heddle-input");
@@ -82,7 +92,27 @@ final class Compilation implements AutoCloseable {
     return flags.cpp();
   }
 
-  /** The name under which Clang knows the file. */
+  Translation translation() {
+    return translation;
+  }
+
+  /** The name under which Clang knows the main file. */
+  String mainFile() {
+    return nameOf(translation.file());
+  }
+
+  /** The texts that stand in for files, by the names under which Clang knows those. */
+  Map<String, SourceText> texts() {
+    Map<String, SourceText> texts = new LinkedHashMap<>();
+    translation.texts().forEach((file, content) -> texts.put(nameOf(file), content));
+    return texts;
+  }
+
+  private String nameOf(Path file) {
+    return file.equals(path) ? input() : file.toString();
+  }
+
+  /** The name under which Clang knows the root. */
   String input() {
     String name = (remapped ? path : text).toString();
     return name.startsWith("-") || name.startsWith("@") ? "./" + name : name;
@@ -140,7 +170,7 @@ final class Compilation implements AutoCloseable {
   }
 
   private Problem problem(String diagnostic, SourceText source) {
-    String prefix = input() + ":";
+    String prefix = mainFile() + ":";
     if (diagnostic.startsWith(prefix)) {
       List<String> parts =
           Splitter.on(':')
@@ -158,14 +188,20 @@ final class Compilation implements AutoCloseable {
 
   private Process start(byte[] source, List<String> action) throws IOException {
     MoreFiles.createParentDirectories(text);
-    Files.write(text, source);
     List<String> command = new ArrayList<>(WITH_LIBCLANGS_STACK);
     command.add(Toolchain.clang().toString());
     command.addAll(arguments());
     command.addAll(action);
     command.addAll(List.of("-fno-color-diagnostics", "-fno-crash-diagnostics"));
-    if (remapped) {
-      command.addAll(List.of("-Xclang", "-remap-file", "-Xclang", input() + ";" + text));
+    int count = 0;
+    for (Map.Entry<Path, SourceText> file : translation.with(source).texts().entrySet()) {
+      boolean root = file.getKey().equals(path);
+      Path standIn = root ? text : text.resolveSibling("heddle-header-" + count++);
+      Files.write(standIn, file.getValue().bytes());
+      if (remapped || !root) {
+        command.addAll(
+            List.of("-Xclang", "-remap-file", "-Xclang", nameOf(file.getKey()) + ";" + standIn));
+      }
     }
     command.add(input());
     ProcessBuilder builder =

@@ -39,7 +39,7 @@ final class DormantDirectives {
           add(Token.join(rest) + " " + Token.join(expanded), unit, file, tokens.get(i).start());
         }
       }
-      for (Macros.Use use : macros.usesIn(file.address(), new Range(0, Integer.MAX_VALUE))) {
+      for (Macros.Use use : macros.usesIn(unit.numberOf(file), new Range(0, Integer.MAX_VALUE))) {
         for (int i = 0; i < use.tokens().size(); i++) {
           if (Directives.isPragma(use.tokens(), i)) {
             add(Directives.unquote(use.tokens().get(i + 2)), unit, file, use.range().start());

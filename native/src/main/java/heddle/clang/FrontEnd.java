@@ -18,9 +18,7 @@ import java.util.concurrent.FutureTask;
 /**
  * Reads C and C++ files. Any number of threads may call it at once.
  *
- * <p>In both methods, {@code source} is compiled in place of the file at {@code path}, which need
- * not exist. Quoted includes resolve beside {@code path}, and its extension gives the language
- * unless the flags have {@code -x}. Only the flags that change the program's meaning are used.
+ * <p>Only the flags that change the program's meaning are used.
  */
 public final class FrontEnd {
   /** Trees are walked by recursion. Only the part of a stack that is used takes memory. */
@@ -28,13 +26,18 @@ public final class FrontEnd {
 
   private FrontEnd() {}
 
-  /** The IR and the syntax of a file. */
+  /** The IR and the syntax of a source file, whose text is compiled in place of that at a path. */
   public static Unit read(Path path, byte[] source, List<String> flags) throws CompileException {
-    try (Compilation compilation = new Compilation(path, flags)) {
+    return read(Translation.of(path, source), flags);
+  }
+
+  /** The IR and the syntax of a file. */
+  public static Unit read(Translation translation, List<String> flags) throws CompileException {
+    SourceText source = translation.source();
+    try (Compilation compilation = new Compilation(translation, flags)) {
       // The subprocess goes first, as a file that crashes it would take the JVM down in libclang.
-      Bitcode plain = compilation.compile(source);
-      FutureTask<Unit> task =
-          new FutureTask<>(() -> read(compilation, new SourceText(source), plain));
+      Bitcode plain = compilation.compile(source.bytes());
+      FutureTask<Unit> task = new FutureTask<>(() -> read(compilation, source, plain));
       new Thread(null, task, "heddle-front-end", STACK_BYTES).start();
       return Uninterruptibles.getUninterruptibly(task);
     } catch (IOException e) {
@@ -42,7 +45,7 @@ public final class FrontEnd {
     } catch (ExecutionException e) {
       Throwable cause = e.getCause() == null ? e : e.getCause();
       if (cause instanceof StackOverflowError) {
-        throw new CompileException(path + ": error: the code is nested too deeply");
+        throw new CompileException(translation.root() + ": error: the code is nested too deeply");
       }
       Throwables.throwIfInstanceOf(cause, CompileException.class);
       Throwables.throwIfUnchecked(cause);
@@ -54,8 +57,13 @@ public final class FrontEnd {
    * The errors in a file. Unlike {@link #read}, this obeys {@code -fopenmp} and {@code -fopenacc}.
    */
   public static List<Problem> check(Path path, byte[] source, List<String> flags) {
-    try (Compilation compilation = new Compilation(path, flags)) {
-      return compilation.check(source);
+    return check(Translation.of(path, source), flags);
+  }
+
+  /** The same, for a translation. */
+  public static List<Problem> check(Translation translation, List<String> flags) {
+    try (Compilation compilation = new Compilation(translation, flags)) {
+      return compilation.check(translation.source().bytes());
     } catch (CompileException e) {
       return List.of(new Problem(-1, String.valueOf(e.getMessage())));
     } catch (IOException e) {
@@ -65,8 +73,9 @@ public final class FrontEnd {
 
   private static Unit read(Compilation compilation, SourceText source, Bitcode plain)
       throws CompileException, IOException {
+    boolean header = compilation.translation().header();
     CompileException failure = new CompileException("no way to read the file");
-    for (Reading reading : readings(compilation, source, plain)) {
+    for (Reading reading : readings(compilation, plain)) {
       PrivateCopy copy = new PrivateCopy(source, reading.edits());
       Bitcode bitcode;
       try {
@@ -76,17 +85,27 @@ public final class FrontEnd {
         continue;
       }
       Bitcode.Program program =
-          bitcode.read(new SourceOrigins(compilation.input(), copy, reading), !compilation.isCpp());
-      return new Unit(
-          source, reading.syntax(), program.routines(), program.globals(), reading.symbols());
+          bitcode.read(
+              new SourceOrigins(compilation.mainFile(), copy, reading),
+              !compilation.isCpp() && !header);
+      Unit unit =
+          new Unit(
+              source, reading.syntax(), program.routines(), program.globals(), reading.symbols());
+      // Whatever includes a header may call its static functions.
+      return header ? unit : unit.with(program.linkage());
     }
     throw failure;
   }
 
   /** The ways to read the file, the best first. Each later one asks less of its private copy. */
-  private static List<Reading> readings(Compilation compilation, SourceText source, Bitcode plain)
+  private static List<Reading> readings(Compilation compilation, Bitcode plain)
       throws CompileException {
-    try (var unit = new TranslationUnit(compilation.input(), source, compilation.arguments())) {
+    try (var unit =
+        new TranslationUnit(
+            compilation.input(),
+            compilation.mainFile(),
+            compilation.texts(),
+            compilation.arguments())) {
       Optional<String> error = unit.firstError();
       if (error.isPresent()) {
         throw new CompileException(error.get());

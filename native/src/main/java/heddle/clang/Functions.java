@@ -1,6 +1,27 @@
 package heddle.clang;
 
-import static org.bytedeco.llvm.global.clang.*;
+import static org.bytedeco.llvm.global.clang.CXCursor_CXXForRangeStmt;
+import static org.bytedeco.llvm.global.clang.CXCursor_ClassTemplate;
+import static org.bytedeco.llvm.global.clang.CXCursor_ClassTemplatePartialSpecialization;
+import static org.bytedeco.llvm.global.clang.CXCursor_Constructor;
+import static org.bytedeco.llvm.global.clang.CXCursor_Destructor;
+import static org.bytedeco.llvm.global.clang.CXCursor_FunctionTemplate;
+import static org.bytedeco.llvm.global.clang.CXCursor_LambdaExpr;
+import static org.bytedeco.llvm.global.clang.CXCursor_LinkageSpec;
+import static org.bytedeco.llvm.global.clang.CXCursor_Namespace;
+import static org.bytedeco.llvm.global.clang.CXCursor_NonTypeTemplateParameter;
+import static org.bytedeco.llvm.global.clang.CXCursor_ParmDecl;
+import static org.bytedeco.llvm.global.clang.CXCursor_TemplateTemplateParameter;
+import static org.bytedeco.llvm.global.clang.CXCursor_TemplateTypeParameter;
+import static org.bytedeco.llvm.global.clang.CXCursor_UnexposedDecl;
+import static org.bytedeco.llvm.global.clang.CXCursor_VarDecl;
+import static org.bytedeco.llvm.global.clang.CXType_Record;
+import static org.bytedeco.llvm.global.clang.clang_CXXMethod_isStatic;
+import static org.bytedeco.llvm.global.clang.clang_Cursor_getCXXManglings;
+import static org.bytedeco.llvm.global.clang.clang_Cursor_getMangling;
+import static org.bytedeco.llvm.global.clang.clang_disposeStringSet;
+import static org.bytedeco.llvm.global.clang.clang_getTypeSpelling;
+import static org.bytedeco.llvm.global.clang.clang_isDeclaration;
 
 import heddle.syntax.Range;
 import heddle.syntax.Variable;
@@ -45,7 +66,7 @@ final class Functions {
     }
   }
 
-  private static boolean isScope(Node node) {
+  static boolean isScope(Node node) {
     return node.is(CXCursor_Namespace) || node.is(CXCursor_LinkageSpec);
   }
 

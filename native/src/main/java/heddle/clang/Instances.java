@@ -1,10 +1,14 @@
 package heddle.clang;
 
-import static org.bytedeco.llvm.global.clang.*;
+import static org.bytedeco.llvm.global.clang.CXCursor_CallExpr;
+import static org.bytedeco.llvm.global.clang.CXCursor_DeclRefExpr;
+import static org.bytedeco.llvm.global.clang.CXCursor_MemberRefExpr;
+import static org.bytedeco.llvm.global.clang.clang_isDeclaration;
 
 import com.google.common.graph.Traverser;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -13,37 +17,51 @@ import java.util.Set;
 
 /**
  * Finds the instances of the main file's templates. libclang lists none, so they are reached
- * through the names in ordinary functions and in other instances. Those that only a header's code
- * or an explicit instantiation asks for are missed.
+ * through the names in the user's ordinary functions and variables, and in other instances. Those
+ * that only a system header's code or an explicit instantiation asks for are missed.
  */
 final class Instances {
   private static final int MAX_INSTANCES = 256;
+  private static final int MAX_GO_BETWEENS = 4096;
 
   private final Map<Node.Bound, Node> templatesByBody = new HashMap<>();
   private final Map<Node, Set<Node>> named = new HashMap<>();
   private final Map<Node, Instance> found = new LinkedHashMap<>();
+  private final Set<Node> goBetweens = new HashSet<>();
 
-  /** {@code users} are the functions and instances whose code leads to it. */
+  /** {@code users} are the main file's functions and instances whose code leads to it. */
   record Instance(Node node, Node template, List<Node> users) {}
 
-  Instances(Functions functions) {
-    List<Node> roots = new ArrayList<>();
+  Instances(List<Node> topLevel, Functions functions) {
     for (Node function : functions.definitions()) {
-      if (!function.isInside(Node::isFunction)) {
-        if (!functions.isTemplated(function)) {
-          roots.add(function);
-        } else if (!function.isExpression()) {
-          templatesByBody.put(function.last().start(), function);
-        }
+      if (!function.isInside(Node::isFunction)
+          && !function.isExpression()
+          && functions.isTemplated(function)) {
+        templatesByBody.put(function.last().start(), function);
       }
     }
     if (!templatesByBody.isEmpty()) {
+      List<Node> roots = new ArrayList<>();
+      topLevel.forEach(node -> addRoots(node, roots));
       Traverser<Node> traverser = Traverser.forGraph(this::namedIn);
       for (Node user : traverser.breadthFirst(roots)) {
-        for (Node reached : traverser.breadthFirst(namedIn(user))) {
-          found.computeIfPresent(reached, (node, instance) -> usedBy(instance, user));
+        if (user.isInMainFile()) {
+          for (Node reached : traverser.breadthFirst(namedIn(user))) {
+            found.computeIfPresent(reached, (node, instance) -> usedBy(instance, user));
+          }
         }
       }
+    }
+  }
+
+  private static void addRoots(Node node, List<Node> roots) {
+    if (clang_isDeclaration(node.kind()) == 0 || Functions.isInTemplate(node)) {
+      return;
+    }
+    if (node.isFunction() || node.isVariable()) {
+      roots.add(node);
+    } else {
+      node.children().forEach(child -> addRoots(child, roots));
     }
   }
 
@@ -69,7 +87,7 @@ final class Instances {
         node.referenced()
             .filter(callee -> callee.isFunction() && !Functions.isInTemplate(callee))
             .map(Node::definition)
-            .filter(callee -> callee.isInMainFile() && callee.isDefinition() && admit(callee))
+            .filter(callee -> !callee.isInSystemHeader() && callee.isDefinition() && admit(callee))
             .ifPresent(instances::add);
       }
     }
@@ -77,6 +95,12 @@ final class Instances {
   }
 
   private boolean admit(Node callee) {
+    if (!callee.isInMainFile()) {
+      if (goBetweens.size() < MAX_GO_BETWEENS && !callee.pattern().equals(callee)) {
+        goBetweens.add(callee);
+      }
+      return goBetweens.contains(callee);
+    }
     Node template = templatesByBody.get(callee.last().start());
     if (template != null && found.size() < MAX_INSTANCES) {
       found.computeIfAbsent(callee, node -> new Instance(node, template, new ArrayList<>()));

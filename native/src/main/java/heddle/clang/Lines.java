@@ -141,6 +141,20 @@ final class Lines {
     return depth == 0;
   }
 
+  /** Whether every build that compiles a range's end also compiles its start. */
+  boolean staysInBranch(Range range) {
+    int depth = 0;
+    for (Line line : directives) {
+      if (range.contains(line.range().start())) {
+        if (closesBranch(line) && depth-- == 0) {
+          return false;
+        }
+        depth += opensBranch(line) ? 1 : 0;
+      }
+    }
+    return true;
+  }
+
   /** Whether a pragma stands between an offset and the compiled token before it. */
   boolean followsPragma(int offset) {
     List<Token> before = code(new Range(0, offset));

@@ -33,6 +33,10 @@ final class Macro {
     return !node.isInSystemHeader();
   }
 
+  Place place() {
+    return node.start().place();
+  }
+
   Form form() {
     if (form == null) {
       form = parse(unit.tokens(node));

@@ -1,21 +1,31 @@
 package heddle.clang;
 
-import static org.bytedeco.llvm.global.clang.*;
+import static org.bytedeco.llvm.global.clang.CXCursor_FirstPreprocessing;
+import static org.bytedeco.llvm.global.clang.CXCursor_InclusionDirective;
+import static org.bytedeco.llvm.global.clang.CXCursor_LastPreprocessing;
+import static org.bytedeco.llvm.global.clang.CXCursor_MacroDefinition;
+import static org.bytedeco.llvm.global.clang.CXCursor_MacroExpansion;
 
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
+import com.google.common.graph.Traverser;
 import heddle.syntax.Range;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.LongPredicate;
 
 /**
  * Which macro each name stands for at each moment, and the outermost uses in the user's files.
@@ -39,13 +49,15 @@ final class Macros {
   private record Change(int moment, int offset, Optional<Macro> macro) {}
 
   /** An outermost use of a macro, with its arguments. */
-  record Use(long file, Range range, int moment, Expander.Expansion expansion) {
+  record Use(
+      long file, Range range, int moment, List<Token> written, Expander.Expansion expansion) {
     List<Token> tokens() {
       return expansion.tokens();
     }
   }
 
-  Macros(TranslationUnit unit, List<Node> topLevel, Lines lines) {
+  /** {@code isOwn} tells the main file and its headers from the files that include it. */
+  Macros(TranslationUnit unit, List<Node> topLevel, Lines lines, LongPredicate isOwn) {
     this.unit = unit;
     this.lines = lines;
     Deque<Lines.Line> removals = new ArrayDeque<>();
@@ -54,6 +66,7 @@ final class Macros {
         .forEach(removals::add);
     int moment = 0;
     int offset = 0;
+    boolean entered = false;
     for (Node node : topLevel) {
       if (node.kind() < CXCursor_FirstPreprocessing || node.kind() > CXCursor_LastPreprocessing) {
         continue;
@@ -61,7 +74,10 @@ final class Macros {
       boolean users = !node.is(CXCursor_MacroDefinition) || !node.isInSystemHeader();
       if (users && node.isInMainFile()) {
         offset = node.start().offset();
+      } else if (users && entered && !isOwn.test(node.start().place().file())) {
+        offset = unit.source().length();
       }
+      entered |= node.is(CXCursor_InclusionDirective) && unit.includesMainFile(node);
       while (!removals.isEmpty() && removals.element().range().start() < offset) {
         remove(removals.remove(), moment++);
       }
@@ -93,7 +109,8 @@ final class Macros {
       return;
     }
     Range range = new Range(start.offset(), Math.max(start.offset(), node.end().offset()));
-    Expander.Expansion expansion = expand(inMain ? lines.code(range) : unit.tokens(node), moment);
+    List<Token> written = inMain ? lines.code(range) : unit.tokens(node);
+    Expander.Expansion expansion = expand(written, moment);
     // An expansion that ends in the name of a function-like macro takes the arguments after it.
     while (inMain && takesArguments(expansion.tokens(), moment)) {
       List<Token> rest = lines.codeFrom(range.end());
@@ -102,10 +119,11 @@ final class Macros {
         break;
       }
       range = new Range(range.start(), rest.get(close).end());
-      expansion = expand(lines.code(range), moment);
+      written = lines.code(range);
+      expansion = expand(written, moment);
     }
     uses.computeIfAbsent(start.file(), unused -> new TreeMap<>())
-        .put(range.start(), new Use(start.file(), range, moment, expansion));
+        .put(range.start(), new Use(start.file(), range, moment, written, expansion));
   }
 
   private boolean takesArguments(List<Token> tokens, int moment) {
@@ -132,6 +150,22 @@ final class Macros {
       }
     }
     return Optional.empty();
+  }
+
+  /** Whether a name has been a macro at any time. */
+  boolean isEverDefined(String name) {
+    return changes.containsKey(name);
+  }
+
+  /** The macros that may take part in a use, also those that expand to nothing. */
+  Set<Macro> involvedIn(Use use) {
+    Function<List<Token>, List<Macro>> named =
+        tokens ->
+            tokens.stream().flatMap(token -> lookUp(token.text(), use.moment()).stream()).toList();
+    Set<Macro> starts = new LinkedHashSet<>(named.apply(use.written()));
+    use.tokens().forEach(token -> starts.addAll(token.via()));
+    return ImmutableSet.copyOf(
+        Traverser.<Macro>forGraph(macro -> named.apply(macro.form().body())).breadthFirst(starts));
   }
 
   /** The user's macros that have a body and no parameters. */

@@ -4,6 +4,8 @@ import heddle.llvm.Origins;
 import heddle.syntax.Range;
 import heddle.syntax.SourceFunction;
 import heddle.syntax.Variable;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
@@ -14,9 +16,9 @@ record SourceOrigins(String input, PrivateCopy copy, Reading reading) implements
   @Override
   public boolean isMainFile(String path) {
     try {
-      return path.equals(input) || Path.of(path).normalize().equals(Path.of(input).normalize());
-    } catch (InvalidPathException e) {
-      // A header's name may be one that this locale can't spell.
+      return path.equals(input) || Files.isSameFile(Path.of(path), Path.of(input));
+    } catch (InvalidPathException | IOException e) {
+      // A header's name may be one that this locale can't spell, or one that a #line made up.
       return false;
     }
   }

@@ -1,11 +1,14 @@
 package heddle.clang;
 
 import static java.util.stream.Collectors.joining;
-import static org.bytedeco.llvm.global.clang.*;
+import static org.bytedeco.llvm.global.clang.CXCursor_InclusionDirective;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Sets;
 import heddle.clang.PrivateCopy.Edit;
 import heddle.syntax.Directive;
+import heddle.syntax.Identity;
 import heddle.syntax.Range;
 import heddle.syntax.SourceFunction;
 import heddle.syntax.SourceFunction.Folded;
@@ -14,10 +17,12 @@ import heddle.syntax.Syntax;
 import heddle.syntax.Variable;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.bytedeco.llvm.clang.CXType;
 
@@ -35,6 +40,8 @@ final class SyntaxReader {
   private final List<Definition> definitions = new ArrayList<>();
   private final List<Definition> instances = new ArrayList<>();
   private final List<Foldings.Folding> foldings = new ArrayList<>();
+  private final boolean header;
+  private final List<Syntax.Inclusion> inclusions;
   private boolean wantsSymbols;
 
   /**
@@ -50,7 +57,11 @@ final class SyntaxReader {
     this.cpp = compilation.isCpp();
     List<Node> topLevel = unit.topLevel();
     this.lines = new Lines(unit);
-    this.macros = new Macros(unit, topLevel, lines);
+    Translation translation = compilation.translation();
+    this.header = translation.header();
+    this.inclusions = Inclusions.among(translation.watched(), unit, topLevel);
+    Supplier<Inclusions> files = Suppliers.memoize(() -> new Inclusions(unit, lines));
+    this.macros = new Macros(unit, topLevel, lines, file -> !header || files.get().isOwn(file));
     this.dormant = new DormantDirectives(unit, topLevel, macros);
     this.types = new Types(unit.pointerBytes());
     this.variables = new Variables(unit, types, compilation.isCpp());
@@ -58,11 +69,24 @@ final class SyntaxReader {
     Statements statements = new Statements(lines, macros);
     Loops loops = new Loops(lines, macros, statements, variables, cpp);
     Foldings finder = new Foldings(unit, topLevel, macros, functions, compilation);
-    boolean includesItself =
+    long readings =
         topLevel.stream()
-            .anyMatch(node -> node.is(CXCursor_InclusionDirective) && unit.includesMainFile(node));
+                .filter(node -> node.is(CXCursor_InclusionDirective) && unit.includesMainFile(node))
+                .count()
+            + (translation.file().equals(translation.root()) ? 1 : 0);
+    boolean readAgain = readings > 1 && !(header && unit.isMainGuarded());
+    Optional<Borrowings> borrowings =
+        header
+            ? Optional.of(
+                new Borrowings(unit, topLevel, macros, files.get(), new Calculator(compilation)))
+            : Optional.empty();
     for (Node node : functions.definitions()) {
-      SourceFunction source = describe(node, node, includesItself, functions, loops);
+      SourceFunction source = describe(node, node, readAgain, functions, loops);
+      if (readAgain) {
+        source = source.with(List.of(), Identity.lacking("its file is included more than once"));
+      } else if (!source.generic()) {
+        source = identified(source, Identity.PLAIN, borrowings, node, node);
+      }
       Node outermost = node;
       while (outermost.function().isPresent()) {
         outermost = outermost.function().get();
@@ -78,16 +102,37 @@ final class SyntaxReader {
       }
     }
     this.directives = new Directives(lines, macros, statements, functions.definitions()).list();
-    if (cpp && !includesItself) {
-      for (Instances.Instance instance : new Instances(functions).list()) {
+    if (cpp && !readAgain) {
+      Supplier<InstanceTests> tests =
+          Suppliers.memoize(
+              () -> new InstanceTests(new TypeNames(unit, topLevel, files.get()), macros));
+      for (Instances.Instance instance : new Instances(topLevel, functions).list()) {
         Node node = instance.node();
         SourceFunction source = describe(node, instance.template(), true, functions, loops);
+        if (!source.loops().isEmpty()) {
+          Identity identity = tests.get().of(node, instance.template());
+          source = identified(source, identity, borrowings, node, instance.template());
+        }
         variables.linkStatics(node);
         foldings.addAll(finder.in(node, source));
         List<Range> hosts = instance.users().stream().map(macros::range).toList();
         instances.add(new Definition(source, Functions.manglings(node), hosts));
       }
     }
+  }
+
+  private static SourceFunction identified(
+      SourceFunction source,
+      Identity identity,
+      Optional<Borrowings> borrowings,
+      Node function,
+      Node text) {
+    return source.with(
+        List.of(),
+        borrowings
+            .filter(unused -> !source.loops().isEmpty() && identity.obstacle().isEmpty())
+            .map(header -> header.complete(identity, function, text))
+            .orElse(identity));
   }
 
   /** {@code text} is the function itself, or the template that it is an instance of. */
@@ -138,9 +183,10 @@ final class SyntaxReader {
     return List.of(
         Edit.insert(
             unit.source().length(),
-            "\n\n__attribute__((__used__)) static void *const __heddle_keep[] = {"
+            "\n\n#ifndef __heddle_keep\n#define __heddle_keep __heddle_keep\n"
+                + "__attribute__((__used__)) static void *const __heddle_keep[] = {"
                 + names
-                + "};\n"));
+                + "};\n#endif\n"));
   }
 
   /** Whether symbols are worth another run of Clang. */
@@ -172,7 +218,8 @@ final class SyntaxReader {
     }
     return new Reading(
         Stream.concat(symbols.edits().stream(), edits.stream()).toList(),
-        new Syntax(List.copyOf(sources), directives, lines.skipped(), types.members()),
+        new Syntax(
+            List.copyOf(sources), directives, lines.skipped(), types.members(), header, inclusions),
         symbols.byFunction(),
         linked.buildKeepingLast(),
         variables.globals(),
@@ -184,9 +231,11 @@ final class SyntaxReader {
     SourceFunction function = definition.source();
     Range range = function.range();
     Set<Folded> folded = new LinkedHashSet<>();
+    Set<Folded> own = new HashSet<>();
     for (Folded each : all) {
       if (range.contains(each.offset())) {
         folded.add(each);
+        own.add(each);
       } else if (definition.hosts().stream().anyMatch(host -> host.contains(each.offset()))) {
         String spelling = each.scope().contains(range) ? each.spelling() : "";
         // Nothing shows where the value is used, so it counts as used in every loop.
@@ -197,16 +246,11 @@ final class SyntaxReader {
                 use -> folded.add(new Folded(use.start(), spelling, each.value(), each.scope())));
       }
     }
-    return new SourceFunction(
-        function.name(),
-        range,
-        function.loops(),
-        function.locals(),
+    Identity identity = function.identity();
+    List<Folded> inherited =
+        identity.tests().isEmpty() ? List.of() : List.copyOf(Sets.difference(folded, own));
+    return function.with(
         folded.stream().sorted(Comparator.comparingInt(Folded::offset)).toList(),
-        function.generic(),
-        function.instance(),
-        function.constexpr(),
-        function.owner(),
-        function.outerOwner());
+        new Identity(identity.tests(), identity.declarations(), inherited, identity.obstacle()));
   }
 }

@@ -1,12 +1,53 @@
 package heddle.clang;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.bytedeco.llvm.global.clang.*;
+import static java.util.Objects.requireNonNull;
+import static org.bytedeco.llvm.global.clang.CXCursor_InclusionDirective;
+import static org.bytedeco.llvm.global.clang.CXCursor_MacroDefinition;
+import static org.bytedeco.llvm.global.clang.CXDiagnostic_Error;
+import static org.bytedeco.llvm.global.clang.CXError_Success;
+import static org.bytedeco.llvm.global.clang.CXTranslationUnit_DetailedPreprocessingRecord;
+import static org.bytedeco.llvm.global.clang.CXTranslationUnit_VisitImplicitAttributes;
+import static org.bytedeco.llvm.global.clang.clang_Location_isInSystemHeader;
+import static org.bytedeco.llvm.global.clang.clang_TargetInfo_dispose;
+import static org.bytedeco.llvm.global.clang.clang_TargetInfo_getPointerWidth;
+import static org.bytedeco.llvm.global.clang.clang_defaultDiagnosticDisplayOptions;
+import static org.bytedeco.llvm.global.clang.clang_disposeDiagnostic;
+import static org.bytedeco.llvm.global.clang.clang_disposeSourceRangeList;
+import static org.bytedeco.llvm.global.clang.clang_disposeTokens;
+import static org.bytedeco.llvm.global.clang.clang_disposeTranslationUnit;
+import static org.bytedeco.llvm.global.clang.clang_formatDiagnostic;
+import static org.bytedeco.llvm.global.clang.clang_getCursorExtent;
+import static org.bytedeco.llvm.global.clang.clang_getDiagnostic;
+import static org.bytedeco.llvm.global.clang.clang_getDiagnosticSeverity;
+import static org.bytedeco.llvm.global.clang.clang_getExpansionLocation;
+import static org.bytedeco.llvm.global.clang.clang_getFile;
+import static org.bytedeco.llvm.global.clang.clang_getFileContents;
+import static org.bytedeco.llvm.global.clang.clang_getFileUniqueID;
+import static org.bytedeco.llvm.global.clang.clang_getIncludedFile;
+import static org.bytedeco.llvm.global.clang.clang_getLocationForOffset;
+import static org.bytedeco.llvm.global.clang.clang_getNumDiagnostics;
+import static org.bytedeco.llvm.global.clang.clang_getPresumedLocation;
+import static org.bytedeco.llvm.global.clang.clang_getRange;
+import static org.bytedeco.llvm.global.clang.clang_getRangeEnd;
+import static org.bytedeco.llvm.global.clang.clang_getRangeStart;
+import static org.bytedeco.llvm.global.clang.clang_getSkippedRanges;
+import static org.bytedeco.llvm.global.clang.clang_getSpellingLocation;
+import static org.bytedeco.llvm.global.clang.clang_getTokenLocation;
+import static org.bytedeco.llvm.global.clang.clang_getTokenSpelling;
+import static org.bytedeco.llvm.global.clang.clang_getTranslationUnitCursor;
+import static org.bytedeco.llvm.global.clang.clang_getTranslationUnitTargetInfo;
+import static org.bytedeco.llvm.global.clang.clang_isDeclaration;
+import static org.bytedeco.llvm.global.clang.clang_isFileMultipleIncludeGuarded;
+import static org.bytedeco.llvm.global.clang.clang_parseTranslationUnit2;
+import static org.bytedeco.llvm.global.clang.clang_tokenize;
 
+import com.google.common.collect.Iterables;
 import heddle.syntax.Range;
 import heddle.syntax.SourceText;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -14,6 +55,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.bytedeco.javacpp.BytePointer;
@@ -23,6 +65,7 @@ import org.bytedeco.javacpp.SizeTPointer;
 import org.bytedeco.llvm.clang.CXCursor;
 import org.bytedeco.llvm.clang.CXDiagnostic;
 import org.bytedeco.llvm.clang.CXFile;
+import org.bytedeco.llvm.clang.CXFileUniqueID;
 import org.bytedeco.llvm.clang.CXSourceLocation;
 import org.bytedeco.llvm.clang.CXSourceRange;
 import org.bytedeco.llvm.clang.CXSourceRangeList;
@@ -31,6 +74,7 @@ import org.bytedeco.llvm.clang.CXTargetInfo;
 import org.bytedeco.llvm.clang.CXToken;
 import org.bytedeco.llvm.clang.CXTranslationUnit;
 import org.bytedeco.llvm.clang.CXUnsavedFile;
+import org.jspecify.annotations.Nullable;
 
 /** One file as libclang parsed it. For one thread; its nodes die when it is closed. */
 final class TranslationUnit implements AutoCloseable {
@@ -44,31 +88,97 @@ final class TranslationUnit implements AutoCloseable {
   private final SourceText source;
   private final CXFile mainFile;
   private final Map<Long, Node> declarations = new HashMap<>();
+  private final Map<Long, Long> numbers = new HashMap<>();
+  private final Map<List<Long>, Long> numbersByInode = new HashMap<>();
   private final CXFile fileOut = new CXFile();
   private final IntPointer offsetOut = new IntPointer(1);
 
   TranslationUnit(String name, SourceText source, List<String> arguments) throws CompileException {
-    this.source = source;
+    this(name, name, Map.of(name, source), arguments);
+  }
+
+  /** Parses {@code root}, with texts in place of some files. {@code main} names one of those. */
+  TranslationUnit(String root, String main, Map<String, SourceText> texts, List<String> arguments)
+      throws CompileException {
+    this.source = requireNonNull(texts.get(main));
+    List<BytePointer> owned = new ArrayList<>();
+    Function<byte[], BytePointer> hold =
+        bytes -> {
+          owned.add(new BytePointer(Arrays.copyOf(bytes, bytes.length + 1)));
+          return Iterables.getLast(owned);
+        };
     BytePointer[] strings =
-        arguments.stream().map(each -> new BytePointer(each, UTF_8)).toArray(BytePointer[]::new);
-    try (BytePointer fileName = new BytePointer(name, UTF_8);
-        BytePointer contents = new BytePointer(source.length() + 1L).put(source.bytes());
-        PointerPointer<BytePointer> argv = new PointerPointer<>(strings);
-        CXUnsavedFile file = new CXUnsavedFile()) {
-      file.Filename(fileName).Contents(contents).Length(source.length());
+        arguments.stream()
+            .map(each -> hold.apply(each.getBytes(UTF_8)))
+            .toArray(BytePointer[]::new);
+    try (PointerPointer<BytePointer> argv = new PointerPointer<>(strings);
+        CXUnsavedFile files = new CXUnsavedFile(texts.size())) {
+      int count = 0;
+      for (Map.Entry<String, SourceText> text : texts.entrySet()) {
+        files
+            .position(count++)
+            .Filename(hold.apply(text.getKey().getBytes(UTF_8)))
+            .Contents(hold.apply(text.getValue().bytes()))
+            .Length(text.getValue().length());
+      }
       int options =
           CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_VisitImplicitAttributes;
+      BytePointer name = hold.apply(root.getBytes(UTF_8));
       int status =
           clang_parseTranslationUnit2(
-              Libclang.INDEX, fileName, argv, strings.length, file, 1, options, unit);
-
+              Libclang.INDEX, name, argv, strings.length, files.position(0), count, options, unit);
       if (status != CXError_Success) {
-        throw new CompileException(name + ": error: libclang can't parse this file");
+        throw new CompileException(root + ": error: libclang can't parse this file");
       }
-      this.mainFile = clang_getFile(unit, fileName);
+      this.mainFile = clang_getFile(unit, hold.apply(main.getBytes(UTF_8)));
     } finally {
-      Arrays.stream(strings).forEach(BytePointer::close);
+      owned.forEach(BytePointer::close);
     }
+  }
+
+  /** The number of a file in a {@link Place}. libclang has a handle for each path to one file. */
+  long numberOf(@Nullable CXFile file) {
+    if (file == null || file.isNull()) {
+      return 0;
+    }
+    return numbers.computeIfAbsent(
+        file.address(),
+        address -> {
+          try (CXFileUniqueID id = new CXFileUniqueID()) {
+            clang_getFileUniqueID(file, id);
+            return numbersByInode.computeIfAbsent(List.of(id.data(0), id.data(1)), key -> address);
+          }
+        });
+  }
+
+  /** The number of the file at a path, or 0 if there is none. */
+  long numberOf(Path path) {
+    try (BytePointer name = new BytePointer(path.toString(), UTF_8)) {
+      return numberOf(clang_getFile(unit, name));
+    }
+  }
+
+  long mainNumber() {
+    return numberOf(mainFile);
+  }
+
+  /** Whether an include guard or {@code #pragma once} covers the whole main file. */
+  boolean isMainGuarded() {
+    return clang_isFileMultipleIncludeGuarded(unit, mainFile) != 0;
+  }
+
+  /** Every {@code #include} that was compiled, also in system headers. */
+  List<Node> inclusions() {
+    return Libclang.children(
+            clang_getTranslationUnitCursor(unit),
+            cursor -> cursor.kind() == CXCursor_InclusionDirective)
+        .stream()
+        .map(cursor -> new Node(this, cursor, null))
+        .toList();
+  }
+
+  long includedBy(Node inclusion) {
+    return numberOf(clang_getIncludedFile(inclusion.cursor()));
   }
 
   SourceText source() {
@@ -118,22 +228,22 @@ final class TranslationUnit implements AutoCloseable {
   }
 
   boolean isMain(Place place) {
-    return place.file() == mainFile.address();
+    return place.file() == mainNumber();
   }
 
   boolean includesMainFile(Node inclusion) {
-    return clang_File_isEqual(clang_getIncludedFile(inclusion.cursor()), mainFile) != 0;
+    return includedBy(inclusion) == mainNumber();
   }
 
   /** For a location in a macro, the start of the outermost use. */
   Place expansion(CXSourceLocation location) {
     clang_getExpansionLocation(location, fileOut, null, null, offsetOut);
-    return new Place(fileOut.address(), offsetOut.get());
+    return new Place(numberOf(fileOut), offsetOut.get());
   }
 
   Place spelling(CXSourceLocation location) {
     clang_getSpellingLocation(location, fileOut, null, null, offsetOut);
-    return new Place(fileOut.address(), offsetOut.get());
+    return new Place(numberOf(fileOut), offsetOut.get());
   }
 
   /** What the preprocessor skipped in the main file, with the directives at both ends. */
@@ -165,13 +275,13 @@ final class TranslationUnit implements AutoCloseable {
 
   /** The main file, and the headers outside the system's that these nodes include. */
   List<CXFile> usersFiles(List<Node> topLevel) {
-    Map<Long, CXFile> files = new LinkedHashMap<>(Map.of(mainFile.address(), mainFile));
+    Map<Long, CXFile> files = new LinkedHashMap<>(Map.of(mainNumber(), mainFile));
     for (Node node : topLevel) {
       CXFile file =
           node.is(CXCursor_InclusionDirective) ? clang_getIncludedFile(node.cursor()) : null;
       if (file != null
           && clang_Location_isInSystemHeader(clang_getLocationForOffset(unit, file, 0)) == 0) {
-        files.putIfAbsent(file.address(), file);
+        files.putIfAbsent(numberOf(file), file);
       }
     }
     return List.copyOf(files.values());

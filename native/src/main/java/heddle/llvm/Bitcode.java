@@ -7,6 +7,7 @@ import static org.bytedeco.llvm.global.LLVM.*;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import heddle.ir.Global;
+import heddle.ir.Linkage;
 import heddle.ir.Routine;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -31,7 +32,9 @@ public final class Bitcode {
 
   /** The functions with a body and the global variables, by linker name, in the module's order. */
   public record Program(
-      ImmutableMap<String, Routine> routines, ImmutableMap<String, Global> globals) {}
+      ImmutableMap<String, Routine> routines,
+      ImmutableMap<String, Global> globals,
+      Linkage linkage) {}
 
   /** The linker names of the functions that have a body. No body is parsed. */
   public ImmutableSet<String> definitions() {
@@ -94,7 +97,8 @@ public final class Bitcode {
               LLVMGetLinkage(global) == LLVMInternalLinkage
                   || LLVMGetLinkage(global) == LLVMPrivateLinkage));
     }
-    return new Program(routines.buildOrThrow(), globals.buildOrThrow());
+    return new Program(
+        routines.buildOrThrow(), globals.buildOrThrow(), Linkages.of(module, converted.keySet()));
   }
 
   private static List<LLVMValueRef> bodies(LLVMModuleRef module) {

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * Makes C++ routines look like C's: {@code this} is loaded where it is used, and an iterator is a
@@ -49,9 +50,26 @@ final class Normalizer {
     Raw raw = requireNonNull(raws.get(name));
     // A recursive call meets the routine as it was.
     Routine known = done.putIfAbsent(name, raw.routine());
-    if (known != null || (raw.iterators().isEmpty() && raw.self().isEmpty())) {
-      return known == null ? raw.routine() : known;
+    if (known != null) {
+      return known;
     }
+    Routine plain = raw.iterators().isEmpty() && raw.self().isEmpty() ? raw.routine() : unwrap(raw);
+    Routine routine = Extremes.expand(plain, this::numberLoadedBy);
+    done.put(name, routine);
+    return routine;
+  }
+
+  private Optional<IrType> numberLoadedBy(String callee) {
+    return Stream.ofNullable(raws.get(callee))
+        .map(Raw::routine)
+        .filter(routine -> routine.source().isEmpty() && !routine.replaceable())
+        .flatMap(routine -> routine.blocks().get(0).instructions().stream())
+        .filter(each -> each.opcode() == Opcode.LOAD && !each.type().isPointer())
+        .map(Instruction::type)
+        .findFirst();
+  }
+
+  private Routine unwrap(Raw raw) {
     Draft draft = new Draft(raw.routine());
     if (!raw.iterators().isEmpty()) {
       Unwrapping unwrapping = new Unwrapping(draft, raw);
@@ -65,9 +83,7 @@ final class Normalizer {
     if (!raw.self().isEmpty()) {
       reloadSelf(draft, raw.self());
     }
-    Routine routine = draft.finish();
-    done.put(name, routine);
-    return routine;
+    return draft.finish();
   }
 
   /** The originals stay, as a phi can have nothing before it. */

@@ -3,6 +3,7 @@ package heddle.clang;
 import static heddle.clang.Sources.c;
 import static heddle.clang.Sources.code;
 import static heddle.clang.Sources.cpp;
+import static heddle.clang.Sources.details;
 import static heddle.clang.Sources.function;
 import static heddle.clang.Sources.loops;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -250,5 +251,27 @@ class CppTest {
     return code.stream()
         .filter(each -> each.inputs().contains(new Operand.Result(slot.id())))
         .toList();
+  }
+
+  @Test
+  void aMinimumOrMaximumThatIsReadAtOnceIsASelection() {
+    Unit unit =
+        cpp(
+            """
+            #include <bits/stl_algobase.h>
+            double high(double m, double x, double y) { return std::max(std::max(m, x), y + 1); }
+            unsigned low(unsigned m, const unsigned *x) { return std::min(m, x[3]); }
+            int kept(int a, int b) { const int &r = std::max(a, b); a = b = 0; return r; }
+            """);
+    assertThat(details(unit, "high", Detail.Comparison.class))
+        .extracting(Detail.Comparison::predicate)
+        .containsExactly("olt", "olt");
+    assertThat(details(unit, "low", Detail.Comparison.class))
+        .extracting(Detail.Comparison::predicate)
+        .containsExactly("ult");
+    assertThat(details(unit, "low", Detail.Callee.class))
+        .extracting(Detail.Callee::name)
+        .containsExactly("llvm.assume.std.min");
+    assertThat(details(unit, "kept", Detail.Comparison.class)).isEmpty();
   }
 }

@@ -148,15 +148,18 @@ public final class Layout {
   }
 
   /**
-   * The lines of a range, one level deeper, with more lines before some of its tokens.
+   * The lines of a range, some levels deeper, with more lines before some of its tokens.
    *
    * @param before the lines to put before each offset, in order of offset
    * @param replacements new text for some ranges in it
    */
   public List<String> copyOf(
-      Range range, SortedMap<Integer, List<String>> before, Map<Range, String> replacements) {
+      Range range,
+      int levels,
+      SortedMap<Integer, List<String>> before,
+      Map<Range, String> replacements) {
     if (replacements.isEmpty()) {
-      return copyOf(range, before);
+      return copyOf(range, levels, before);
     }
     StringBuilder changed = new StringBuilder(text);
     replacements.entrySet().stream()
@@ -167,7 +170,9 @@ public final class Layout {
     before.forEach((offset, lines) -> moved.put(offset + growthUpTo(offset, replacements), lines));
     return new Layout(new SourceText(changed.toString().getBytes(ISO_8859_1)))
         .copyOf(
-            new Range(range.start(), range.end() + growthUpTo(range.end(), replacements)), moved);
+            new Range(range.start(), range.end() + growthUpTo(range.end(), replacements)),
+            levels,
+            moved);
   }
 
   private static int growthUpTo(int offset, Map<Range, String> replacements) {
@@ -177,8 +182,11 @@ public final class Layout {
         .sum();
   }
 
-  public List<String> copyOf(Range range, SortedMap<Integer, List<String>> before) {
-    String step = text.substring(range.start(), range.end()).contains("R\"") ? "" : stepIn(range);
+  public List<String> copyOf(Range range, int levels, SortedMap<Integer, List<String>> before) {
+    String step =
+        text.substring(range.start(), range.end()).contains("R\"")
+            ? ""
+            : stepIn(range).repeat(levels);
     List<String> lines = new ArrayList<>();
     for (int line = source.line(range.start()); line <= source.line(range.end() - 1); line++) {
       Range whole = source.lineRange(line);

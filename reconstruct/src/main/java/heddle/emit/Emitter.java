@@ -14,6 +14,7 @@ import heddle.syntax.Range;
 import heddle.syntax.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +24,12 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Turns regions into insertions: directives in place, or a guarded copy before the original. */
+/**
+ * Turns regions into insertions: directives in place, or a guarded copy before the original.
+ *
+ * <p>In a template all that is inserted stands under an {@code if constexpr}, so other instances
+ * don't even compile it. Regions for different instances may nest, or have the same range.
+ */
 public final class Emitter {
   /** Starts the error that {@link #renderForCheck} plants. */
   public static final String MACRO_ERROR = "a macro: ";
@@ -83,9 +89,22 @@ public final class Emitter {
                             insertions.add(
                                 layout.linesBefore(
                                     callee.start(), List.of(pragma.print(LINE_WIDTH))))));
-    regions.forEach(region -> insertions.addAll(region.copied() ? copy(region) : inPlace(region)));
+    // Where regions start together, the outer one opens first.
+    regions.stream()
+        .sorted(
+            Comparator.comparingInt((Region region) -> region.range().start())
+                .thenComparingInt(region -> -region.range().end()))
+        .forEach(region -> insertions.addAll(textOf(region)));
     Prologue.of(insertions, unit, layout).ifPresent(prologue -> insertions.add(0, prologue));
     return Insertion.apply(unit.source().bytes(), insertions);
+  }
+
+  /** What a region inserts around its own loops. */
+  public List<Insertion> textOf(Region region) {
+    if (!region.instances().isEmpty()) {
+      return copy(region.forBuilds(Expression.of("defined(__cpp_if_constexpr)")));
+    }
+    return region.copied() ? copy(region) : inPlace(region);
   }
 
   /** A region's directives, by the offset that they go before. */
@@ -122,9 +141,9 @@ public final class Emitter {
   private List<Insertion> copy(Region region) {
     Range range = region.range();
     String indent = layout.indentAt(range.start());
-    String step = layout.stepIn(range);
+    boolean templated = !region.instances().isEmpty();
     // Braces keep the new `else` from pairing with an `if` of the user's, or seeming to.
-    boolean outerBraces = !region.inBlock() || !region.setup().isEmpty();
+    boolean outerBraces = !region.inBlock() || (!templated && !region.setup().isEmpty());
     boolean elseBraces =
         region.several()
             || (!outerBraces
@@ -135,18 +154,7 @@ public final class Emitter {
       own.accept("{");
     }
     region.build().ifPresent(test -> own.accept("#if " + test.print()));
-    linesOf(region.setup(), step).forEach(own);
-    List<Expression> tests = region.guard().isEmpty() ? List.of(Expression.of(1)) : region.guard();
-    List<String> guard =
-        Wrapping.fill(Wrapping.conjunction("if (", tests, ") {"), widthAt(range.start()));
-    own.accept(guard.get(0));
-    guard.stream().skip(1).forEach(line -> own.accept(Wrapping.CONTINUATION + line));
-    linesOf(region.rewrite().before(), step).forEach(line -> own.accept(step + line));
-    lines.addAll(rewritten(region, step));
-    if (needsDataBlock(region)) {
-      own.accept(step + "}");
-    }
-    linesOf(region.rewrite().after(), step).forEach(line -> own.accept(step + line));
+    lines.addAll(templated ? instanceBranch(region) : guardedBranch(region, 0));
     if (region.build().isPresent()) {
       Stream.of("} else", "#endif", "{").limit(elseBraces ? 3 : 2).forEach(own);
     } else {
@@ -160,7 +168,64 @@ public final class Emitter {
     return insertions;
   }
 
-  private List<String> rewritten(Region region, String step) {
+  /** From {@code if constexpr} up to the brace that would close it. */
+  private List<String> instanceBranch(Region region) {
+    Range range = region.range();
+    List<String> lines =
+        head(Wrapping.disjunction("if constexpr (", region.instances(), ") {"), range, 0);
+    if (!region.copied() || (region.guard().isEmpty() && region.setup().isEmpty())) {
+      lines.addAll(parallelVersion(region, 1));
+      return lines;
+    }
+    lines.addAll(guardedBranch(region, 1));
+    lines.add(line("} else {", range, 1));
+    lines.addAll(layout.copyOf(range, 2, new TreeMap<>()));
+    lines.add(line("}", range, 1));
+    return lines;
+  }
+
+  /** From the guard's setup up to the brace that would close its {@code if}. */
+  private List<String> guardedBranch(Region region, int level) {
+    Range range = region.range();
+    List<Expression> tests = region.guard().isEmpty() ? List.of(Expression.of(1)) : region.guard();
+    List<String> lines = new ArrayList<>(statements(region.setup(), range, level));
+    lines.addAll(head(Wrapping.conjunction("if (", tests, ") {"), range, level));
+    lines.addAll(parallelVersion(region, level + 1));
+    return lines;
+  }
+
+  private List<String> parallelVersion(Region region, int level) {
+    Range range = region.range();
+    List<String> lines = new ArrayList<>(statements(region.rewrite().before(), range, level));
+    lines.addAll(rewritten(region, level));
+    if (needsDataBlock(region)) {
+      lines.add(line("}", range, level));
+    }
+    lines.addAll(statements(region.rewrite().after(), range, level));
+    return lines;
+  }
+
+  private List<String> head(List<String> words, Range range, int level) {
+    List<String> lines = new ArrayList<>();
+    for (String text : Wrapping.fill(words, widthAt(range.start()))) {
+      lines.add(line(lines.isEmpty() ? text : Wrapping.CONTINUATION + text, range, level));
+    }
+    return lines;
+  }
+
+  private List<String> statements(List<Statement> statements, Range range, int level) {
+    return linesOf(statements, layout.stepIn(range)).map(text -> line(text, range, level)).toList();
+  }
+
+  /** Heddle's own text, some levels deeper than a range. */
+  private String line(String text, Range range, int level) {
+    return layout.indentAt(range.start())
+        + layout.stepIn(range).repeat(level)
+        + Insertion.encode(text);
+  }
+
+  private List<String> rewritten(Region region, int level) {
+    String step = layout.stepIn(region.range());
     SortedMap<Integer, List<String>> before = directives(region, Optional.empty());
     Map<Range, String> replacements = new LinkedHashMap<>(region.rewrite().replacements());
     region
@@ -173,7 +238,7 @@ public final class Emitter {
               before.computeIfAbsent(body.start(), unused -> new ArrayList<>()).addAll(0, lines);
               replacements.put(new Range(body.end(), body.end()), " }");
             });
-    return layout.copyOf(region.range(), before, replacements);
+    return layout.copyOf(region.range(), level, before, replacements);
   }
 
   private static Stream<String> linesOf(List<Statement> statements, String step) {

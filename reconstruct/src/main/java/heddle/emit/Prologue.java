@@ -2,6 +2,7 @@ package heddle.emit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableList;
 import com.google.common.io.Resources;
 import heddle.directives.Conditionals;
@@ -18,7 +19,10 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 
-/** The macros and functions that inserted code uses, defined once near the top of the file. */
+/**
+ * The macros and functions that inserted code uses, defined once near the top of the file. A source
+ * file and its headers may all define them: a macro may be repeated, and the rest has guards.
+ */
 final class Prologue {
   /** Each is a resource of that name, and comes before those that use it. */
   private static final ImmutableList<String> NAMES =
@@ -49,18 +53,26 @@ final class Prologue {
     Deque<String> definitions = new ArrayDeque<>();
     for (String name : NAMES.reverse()) {
       if (users.indexOf(name + "(") >= 0) {
-        definitions.push(resource(name + ".h").strip());
+        definitions.push(guarded(name, resource(name + ".h").strip()));
         users.append(definitions.element());
       }
     }
     if (definitions.isEmpty()) {
       return Optional.empty();
     }
-    int top = top(unit, layout);
+    int top = top(unit, layout, insertions);
     return Optional.of(
         definitions.stream().allMatch(text -> text.startsWith("#define"))
             ? layout.linesAt(top, "", List.copyOf(definitions))
             : layout.blockAt(top, String.join("\n", definitions)));
+  }
+
+  private static String guarded(String name, String definition) {
+    if (name.startsWith("HEDDLE_")) {
+      return definition;
+    }
+    String macro = Ascii.toUpperCase(name) + "_H";
+    return String.join("\n", "#ifndef " + macro, "#define " + macro, definition, "#endif");
   }
 
   private static String resource(String name) {
@@ -72,9 +84,10 @@ final class Prologue {
   }
 
   /**
-   * After the unconditional {@code #include} lines that come before any code, or else the start.
+   * After the include guard and the unconditional {@code #include} lines that come before any code,
+   * or else the start.
    */
-  private static int top(Unit unit, Layout layout) {
+  private static int top(Unit unit, Layout layout, List<Insertion> insertions) {
     SourceText source = unit.source();
     Conditionals conditionals = new Conditionals(unit);
     int top = source.start();
@@ -85,9 +98,15 @@ final class Prologue {
         break;
       }
       done = line.range().end();
-      if (line.name().equals("include")
-          && conditionals.isUnconditional(line.range().start())
-          && layout.endsLine(done)) {
+      boolean opens =
+          line.name().equals("include")
+              || (line.name().equals("pragma") && line.argument().equals("once"))
+              || conditionals.completesIncludeGuard(line);
+      if (opens
+          && line.active()
+          && layout.endsLine(done)
+          && insertions.stream()
+              .allMatch(each -> conditionals.isCompiledWith(line.range().start(), each.offset()))) {
         top = source.lineStart(source.line(done - 1) + 1);
       }
     }

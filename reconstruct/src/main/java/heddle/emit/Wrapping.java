@@ -20,6 +20,23 @@ final class Wrapping {
     return words;
   }
 
+  /** The same for {@code open a || b close}. */
+  static List<String> disjunction(String open, List<Expression> tests, String close) {
+    List<String> words = new ArrayList<>();
+    for (int i = 0; i < tests.size(); i++) {
+      Expression test = tests.get(i);
+      boolean grouped =
+          tests.size() > 1
+              && test instanceof Expression.Binary both
+              && both.operator().equals("&&");
+      words.add(
+          (i == 0 ? open : "|| ")
+              + (grouped ? "(" + test.print() + ")" : test.print())
+              + (i == tests.size() - 1 ? close : ""));
+    }
+    return words;
+  }
+
   /** Joins words by spaces into lines that fit a width, unless one word doesn't. */
   static List<String> fill(List<String> words, int width) {
     List<String> lines = new ArrayList<>();

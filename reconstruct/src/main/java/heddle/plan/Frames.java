@@ -5,6 +5,7 @@ import heddle.diagnostic.Reason;
 import heddle.diagnostic.Refusal;
 import heddle.directives.Conditionals;
 import heddle.loops.Site;
+import heddle.syntax.Expression;
 import heddle.syntax.Range;
 import heddle.syntax.SourceFunction;
 import heddle.syntax.SourceLoop;
@@ -12,6 +13,7 @@ import heddle.verdict.Guard;
 import heddle.verdict.Study;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Decides how a region's guard and directives fit into the text around it. */
 final class Frames {
@@ -51,7 +53,9 @@ final class Frames {
     Kernel first = kernels.get(0);
     boolean oneDirective =
         first.range().equals(range) && first.lanes().isEmpty() && first.atomics().isEmpty();
-    if ((copied || !oneDirective) && objection.isPresent()) {
+    SourceFunction function = study.subject().function();
+    List<Expression> instances = function.identity().test().stream().toList();
+    if ((copied || !oneDirective || !instances.isEmpty()) && objection.isPresent()) {
       throw new Refusal(objection.get());
     }
     if (conditionals.definesIn(range)) {
@@ -74,6 +78,10 @@ final class Frames {
         rewrite,
         transfers,
         callees,
-        conditionals.sameBranches(range, study.subject().function().range(), callees));
+        conditionals.sameBranches(
+            range,
+            function.range(),
+            Stream.concat(callees.stream(), function.identity().declarations().stream()).toList()),
+        instances);
   }
 }

@@ -18,6 +18,7 @@ import java.util.Optional;
  * @param transfers what lives on the device while it runs
  * @param callees the file's functions that its kernels call
  * @param build the preprocessor's test for the builds in which the analysis holds
+ * @param instances in a template, a test for each instance in which it holds; else none
  */
 public record Region(
     Range range,
@@ -30,7 +31,33 @@ public record Region(
     Rewrite rewrite,
     List<Transfer> transfers,
     List<Range> callees,
-    Optional<Expression> build) {
+    Optional<Expression> build,
+    List<Expression> instances) {
+
+  /** The same text, for some instances of its template. */
+  public Region forInstances(List<Expression> tests) {
+    return new Region(
+        range, setup, guard, copied, inBlock, several, kernels, rewrite, transfers, callees, build,
+        tests);
+  }
+
+  /** The same text, for those of its builds that also pass a test of the preprocessor's. */
+  public Region forBuilds(Expression test) {
+    Expression both = build.map(own -> Expression.join("&&", List.of(test, own))).orElse(test);
+    return new Region(
+        range,
+        setup,
+        guard,
+        copied,
+        inBlock,
+        several,
+        kernels,
+        rewrite,
+        transfers,
+        callees,
+        Optional.of(both),
+        instances);
+  }
 
   /** Whether its kernels share data that outlives each of them. */
   public boolean holdsData() {

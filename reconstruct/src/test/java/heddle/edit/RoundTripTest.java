@@ -70,7 +70,7 @@ class RoundTripTest {
     String withCopy() {
       Layout layout = layout();
       List<String> lines = new ArrayList<>(List.of("if (guard) {"));
-      lines.addAll(layout.copyOf(loop, new TreeMap<>(Map.of(loop.start(), DIRECTIVE))));
+      lines.addAll(layout.copyOf(loop, 1, new TreeMap<>(Map.of(loop.start(), DIRECTIVE))));
       lines.add("} else {");
       return with(
           List.of(
