@@ -125,7 +125,7 @@ class AnnotateTest extends Workspace {
     heddle(src, "-j4", "--report", many).succeeded();
     assertThat(new ObjectMapper().readTree(one.toFile()).findValuesAsText("path"))
         .map(path -> src.relativize(Path.of(path)).toString())
-        .containsExactly("a.cpp", "b/größe 1.c", "c.cc", "d.cxx");
+        .containsExactly("a.cpp", "b/größe 1.c", "c.cc", "d.cxx", "e.h");
     assertThat(many).hasSameBinaryContentAs(one);
   }
 

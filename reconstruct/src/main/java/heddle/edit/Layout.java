@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.IntUnaryOperator;
 
 /** Places marked text in a file, indented like its neighbours and with their line ends. */
 public final class Layout {
@@ -161,18 +162,20 @@ public final class Layout {
     if (replacements.isEmpty()) {
       return copyOf(range, levels, before);
     }
-    StringBuilder changed = new StringBuilder(text);
+    int start = source.lineStart(source.line(range.start()));
+    StringBuilder changed =
+        new StringBuilder(text.substring(start, source.lineStart(source.line(range.end()) + 1)));
     replacements.entrySet().stream()
         .sorted(Comparator.comparingInt(each -> -each.getKey().start()))
         .forEach(
-            each -> changed.replace(each.getKey().start(), each.getKey().end(), each.getValue()));
+            each ->
+                changed.replace(
+                    each.getKey().start() - start, each.getKey().end() - start, each.getValue()));
+    IntUnaryOperator place = offset -> offset - start + growthUpTo(offset, replacements);
     SortedMap<Integer, List<String>> moved = new TreeMap<>();
-    before.forEach((offset, lines) -> moved.put(offset + growthUpTo(offset, replacements), lines));
+    before.forEach((offset, lines) -> moved.put(place.applyAsInt(offset), lines));
     return new Layout(new SourceText(changed.toString().getBytes(ISO_8859_1)))
-        .copyOf(
-            new Range(range.start(), range.end() + growthUpTo(range.end(), replacements)),
-            levels,
-            moved);
+        .copyOf(new Range(range.start() - start, place.applyAsInt(range.end())), levels, moved);
   }
 
   private static int growthUpTo(int offset, Map<Range, String> replacements) {
