@@ -143,6 +143,11 @@ public final class Conditionals {
                     && group.branches().stream().noneMatch(b -> range.contains(b.range().start())));
   }
 
+  /** Whether an offset is compiled in every build. */
+  public boolean isUnconditional(int offset) {
+    return groups.stream().noneMatch(group -> group.range().contains(offset));
+  }
+
   /** Whether every build that compiles a later offset compiles this one, which is compiled now. */
   public boolean isCompiledWith(int offset, int later) {
     return groups.stream()
