@@ -5,6 +5,7 @@ import heddle.ir.Opcode;
 import heddle.symbolic.Condition;
 import heddle.syntax.SourceLoop;
 import java.util.List;
+import java.util.OptionalInt;
 
 /**
  * What an evaluation takes for granted, for a guard to test.
@@ -12,22 +13,31 @@ import java.util.List;
  * @param pinsMacros that macros have their present values
  * @param coldPathsUntaken conditions from before the region that switch off what can't be modelled
  * @param untakenExits tests that leave the loop, and that no iteration passes
+ * @param generations how many generations of callers tell its objects apart, if they are traced
  */
 public record Assumptions(
-    boolean pinsMacros, Condition coldPathsUntaken, List<SourceLoop.ExitTest> untakenExits) {
+    boolean pinsMacros,
+    Condition coldPathsUntaken,
+    List<SourceLoop.ExitTest> untakenExits,
+    OptionalInt generations) {
 
-  public static final Assumptions NONE = new Assumptions(false, Condition.always(), List.of());
+  public static final Assumptions NONE =
+      new Assumptions(false, Condition.always(), List.of(), OptionalInt.empty());
 
   public Assumptions withPinnedMacros() {
-    return new Assumptions(true, coldPathsUntaken, untakenExits);
+    return new Assumptions(true, coldPathsUntaken, untakenExits, generations);
   }
 
   public Assumptions with(Condition more) {
-    return new Assumptions(pinsMacros, coldPathsUntaken.and(more), untakenExits);
+    return new Assumptions(pinsMacros, coldPathsUntaken.and(more), untakenExits, generations);
   }
 
   public Assumptions withoutExits(List<SourceLoop.ExitTest> exits) {
-    return new Assumptions(pinsMacros, coldPathsUntaken, exits);
+    return new Assumptions(pinsMacros, coldPathsUntaken, exits, generations);
+  }
+
+  public Assumptions withCallers(int count) {
+    return new Assumptions(pinsMacros, coldPathsUntaken, untakenExits, OptionalInt.of(count));
   }
 
   /** A branch's test, without the parts that the assumptions settle. */

@@ -161,7 +161,10 @@ final class Memory {
             && (pointer.route() != Value.Route.SUBSCRIPTS
                 || detail.bytes() > base.shape().elementBytes());
     Condition inRow = mayLeaveRow ? staysInRow(address, detail.bytes()) : Condition.always();
-    if (pointer.route() == Value.Route.RESHAPING || inRow.mentions(trace::isData)) {
+    // No guard can name the extents of an array that the region declares.
+    boolean untestable =
+        inRow.mentions(trace::isData) || (!inRow.isTrue() && isDeclaredInRegion(base));
+    if (pointer.route() == Value.Route.RESHAPING || untestable) {
       trace.access(
           trace.anywhereIn(base).address(),
           detail.bytes(),
@@ -174,6 +177,11 @@ final class Memory {
     trace.require(inRow, domain, offset);
     trace.access(address, detail.bytes(), write, detail.aliasType(), domain, offset);
     return detail.ordered() ? Optional.empty() : Optional.of(address);
+  }
+
+  private boolean isDeclaredInRegion(Base base) {
+    return base instanceof Base.Storage storage
+        && trace.mode.region().orElseThrow().contains(storage.variable().offset());
   }
 
   private static Condition staysInRow(Address address, long bytes) {

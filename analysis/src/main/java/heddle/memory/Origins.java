@@ -6,6 +6,7 @@ import heddle.symbolic.Poly;
 import heddle.syntax.Variable;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 
 /** Which bases can't overlap, going by where their pointers came from. */
 public final class Origins {
@@ -17,9 +18,16 @@ public final class Origins {
   public record Derivation(Base root, Optional<Poly> offset) {}
 
   private final Map<Variable, Derivation> pointers;
+  private final BiPredicate<Base, Base> traced;
 
-  public Origins(Map<Variable, Derivation> pointers) {
+  /**
+   * The origins where a region starts.
+   *
+   * @param traced the bases that are known in some other way to be different objects
+   */
+  public Origins(Map<Variable, Derivation> pointers, BiPredicate<Base, Base> traced) {
     this.pointers = pointers;
+    this.traced = traced;
   }
 
   private Derivation of(Base base) {
@@ -31,6 +39,10 @@ public final class Origins {
 
   /** Whether two bases lie in different objects, so that no range of one meets one of the other. */
   public boolean areDistinctObjects(Base first, Base second) {
+    return haveDistinctRoots(first, second) || traced.test(first, second);
+  }
+
+  private boolean haveDistinctRoots(Base first, Base second) {
     Base a = of(first).root();
     Base b = of(second).root();
     if (a instanceof Base.Loaded x && x.owned() && b instanceof Base.Loaded y && y.owned()) {

@@ -16,15 +16,6 @@ import java.util.Optional;
 
 /** A loop's verdict, and the study of the loop alone that it came from. */
 public record Finding(Site site, Study study, Verdict verdict) {
-  private static final ImmutableSet<Cause> ORDERED =
-      ImmutableSet.of(
-          Cause.DEPENDENCE,
-          Cause.CARRIED_SCALAR,
-          Cause.CONDITIONAL_LAST_VALUE,
-          Cause.FLOAT_ORDER,
-          Cause.EARLY_EXIT,
-          Cause.ORDERED_ACCESS);
-
   /** The refusals that may be owed to a value which a macro doesn't have. */
   private static final ImmutableSet<Cause> ABOUT_VALUES =
       ImmutableSet.of(
@@ -42,14 +33,14 @@ public record Finding(Site site, Study study, Verdict verdict) {
    * nothing helps, the verdict is about the loop as it stands.
    */
   public static Finding of(Subject subject, Site site) {
-    Finding plain = of(subject, site, Assumptions.NONE);
+    Finding plain = Attempt.best(subject, site, Assumptions.NONE);
     Finding latest = plain;
     for (int round = 0; round < 4 && latest.reason().isPresent(); round++) {
       Optional<Assumptions> more = latest.moreAssumptions();
       if (more.isEmpty()) {
         break;
       }
-      latest = of(subject, site, more.get());
+      latest = Attempt.best(subject, site, more.get());
     }
     return latest.reason().isEmpty() ? latest : plain;
   }
@@ -77,25 +68,6 @@ public record Finding(Site site, Study study, Verdict verdict) {
     return hasMacros && ABOUT_VALUES.contains(cause)
         ? Optional.of(assumed.withPinnedMacros())
         : Optional.empty();
-  }
-
-  private static Finding of(Subject subject, Site site, Assumptions assumptions) {
-    Study study = new Study(subject, List.of(site), assumptions);
-    try {
-      Proof proof = study.proofOf(site);
-      Enforcement tests =
-          new Enforcement(study, List.of(proof), proof.overlaps(), Condition.always());
-      tests.testData();
-      return new Finding(site, study, new Verdict.Parallel(tests.guard().conditions(), proof));
-    } catch (Refusal refusal) {
-      Reason reason = refusal.reason();
-      return new Finding(
-          site,
-          study,
-          ORDERED.contains(reason.cause())
-              ? new Verdict.Serial(reason, refusal.witness())
-              : new Verdict.Unknown(reason));
-    }
   }
 
   /** Why the loop isn't parallel, if it isn't. */

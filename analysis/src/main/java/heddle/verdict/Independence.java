@@ -83,18 +83,10 @@ final class Independence {
       }
     }
     RemedySearch remedies = new RemedySearch(study, site, loop, sharing);
-    List<Base> bases = List.copyOf(byBase.keySet());
-    for (Base base : bases) {
+    for (Base base : byBase.keySet()) {
       order(loop, byBase.get(base), remedies);
     }
-    List<List<Base>> pairs = new ArrayList<>();
-    for (int i = 0; i < bases.size(); i++) {
-      for (Base other : bases.subList(i + 1, bases.size())) {
-        if (study.mayClobber(byBase.get(bases.get(i)), byBase.get(other))) {
-          pairs.add(List.of(bases.get(i), other));
-        }
-      }
-    }
+    List<List<Base>> pairs = study.pairsAmong(byBase);
     leaveToInspector(pairs, byBase, remedies);
     for (List<Base> pair : pairs) {
       separate(
@@ -187,11 +179,12 @@ final class Independence {
   /** Tests the writes of one base against the accesses of the same base or one at a known shift. */
   private void compare(Loop loop, List<Access> writers, List<Access> others, Poly shift)
       throws Refusal {
+    List<Access> candidates = distinct(others);
     for (Access write : distinct(writers).stream().filter(Access::write).toList()) {
       if (!write.base().isFixedIn(loop.id())) {
         throw new Refusal(Cause.UNKNOWN_POINTER.at(write.offset()));
       }
-      for (Access other : distinct(others)) {
+      for (Access other : candidates) {
         if (++tested > MAX_PAIRS) {
           throw new Refusal(Cause.TOO_COMPLEX.at(-1));
         }
@@ -272,8 +265,9 @@ final class Independence {
         || (shape.array() && other.array())) {
       return false;
     }
+    List<Access> others = distinct(right);
     for (Access a : distinct(left)) {
-      for (Access b : distinct(right)) {
+      for (Access b : others) {
         if ((a.write() || b.write()) && !cascade.neverMeet(loop, a, b, condition)) {
           return false;
         }

@@ -1,8 +1,11 @@
 package heddle.verdict;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.MultimapBuilder;
 import heddle.dependence.Premises;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
@@ -15,6 +18,7 @@ import heddle.loops.Surroundings;
 import heddle.memory.Access;
 import heddle.memory.Footprints;
 import heddle.memory.Origins;
+import heddle.provenance.Identities;
 import heddle.solver.Prover;
 import heddle.symbolic.Address;
 import heddle.symbolic.Atom;
@@ -26,10 +30,12 @@ import heddle.symbolic.Speller;
 import heddle.syntax.CType;
 import heddle.syntax.Range;
 import heddle.syntax.Variable;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,9 +46,12 @@ public final class Study {
   private final Assumptions assumptions;
   private final Nest nest;
   private final Surroundings surroundings;
+  private final Identities identities;
+  private final Origins origins;
   private final Premises premises;
   private final Map<Condition, Footprints> footprints = new HashMap<>();
   private final Map<Integer, Proof> proofs = new HashMap<>();
+  private final Supplier<ImmutableSet<Base>> frozenBases = Suppliers.memoize(this::findFrozenBases);
   private @Nullable Condition requirements;
 
   /** Evaluates a region. */
@@ -52,14 +61,15 @@ public final class Study {
     this.assumptions = assumptions;
     this.nest = subject.nests().nestOf(sites.get(0), Iterables.getLast(sites), assumptions);
     this.surroundings = subject.nests().surroundingsOf(sites.get(0));
+    this.identities =
+        assumptions.generations().isPresent()
+            ? subject.provenance().before(sites.get(0), assumptions.generations().getAsInt())
+            : Identities.NONE;
+    this.origins = new Origins(surroundings.pointers(), identities.distinct());
     this.premises =
         new Premises(
             nest,
-            new Prover(
-                subject.solver(),
-                surroundings
-                    .facts()
-                    .and(knownDistances(nest, new Origins(surroundings.pointers())))));
+            new Prover(subject.solver(), surroundings.facts().and(knownDistances(nest, origins))));
   }
 
   private static Condition knownDistances(Nest nest, Origins origins) {
@@ -108,6 +118,10 @@ public final class Study {
 
   /** The bases that are read before the region runs, and that it therefore must not write. */
   ImmutableSet<Base> frozenBases() {
+    return frozenBases.get();
+  }
+
+  private ImmutableSet<Base> findFrozenBases() {
     return Stream.concat(
             nest.steeringBases().stream(),
             nest.accesses().stream()
@@ -131,7 +145,32 @@ public final class Study {
   }
 
   public Origins origins() {
-    return new Origins(surroundings.pointers());
+    return origins;
+  }
+
+  /** What tracing pointers adds to the origins, and the callers that it rests on. */
+  public Identities identities() {
+    return identities;
+  }
+
+  /** The pairs of bases of which one is written, and that may overlap. */
+  List<List<Base>> doubtfulPairs() {
+    ListMultimap<Base, Access> byBase = MultimapBuilder.linkedHashKeys().arrayListValues().build();
+    nest.accesses().forEach(access -> byBase.put(access.base(), access));
+    return pairsAmong(byBase);
+  }
+
+  List<List<Base>> pairsAmong(ListMultimap<Base, Access> byBase) {
+    List<Base> bases = List.copyOf(byBase.keySet());
+    List<List<Base>> pairs = new ArrayList<>();
+    for (int i = 0; i < bases.size(); i++) {
+      for (Base other : bases.subList(i + 1, bases.size())) {
+        if (mayClobber(byBase.get(bases.get(i)), byBase.get(other))) {
+          pairs.add(List.of(bases.get(i), other));
+        }
+      }
+    }
+    return pairs;
   }
 
   public Premises premises() {

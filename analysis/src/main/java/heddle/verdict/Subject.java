@@ -5,6 +5,7 @@ import heddle.ir.Unit;
 import heddle.loops.Body;
 import heddle.loops.Nests;
 import heddle.loops.Site;
+import heddle.provenance.Provenance;
 import heddle.solver.Solver;
 import heddle.syntax.SourceFunction;
 import heddle.syntax.SourceLoop;
@@ -22,7 +23,18 @@ public record Subject(
     Nests nests,
     Pragmas pragmas,
     Solver solver,
-    boolean exactFloat) {
+    boolean exactFloat,
+    Provenance provenance) {
+
+  public Subject(
+      Unit unit,
+      SourceFunction function,
+      Nests nests,
+      Pragmas pragmas,
+      Solver solver,
+      boolean exactFloat) {
+    this(unit, function, nests, pragmas, solver, exactFloat, new Provenance(unit, nests));
+  }
 
   public Body body() {
     return nests.body();

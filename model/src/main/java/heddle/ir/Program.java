@@ -91,11 +91,13 @@ public final class Program {
       return Optional.empty();
     }
     if (isInternal(function.file(), function.name())) {
-      // A file that includes this one has a copy, and may call it.
+      // A file that includes this one may call it, and one that exports nothing is meant for that.
       boolean included =
           holders.get(function.name()).stream()
               .anyMatch(file -> routine(new Definition(file, function.name())).source().isEmpty());
-      return included ? Optional.empty() : Optional.of(List.of(function.file()));
+      boolean standsAlone =
+          units.get(function.file()).routines().values().stream().anyMatch(Routine::exported);
+      return included || !standsAlone ? Optional.empty() : Optional.of(List.of(function.file()));
     }
     List<Integer> files =
         IntStream.range(0, units.size())

@@ -1,5 +1,6 @@
 package heddle.plan;
 
+import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
 import heddle.scalars.Sharing;
 import heddle.symbolic.Poly;
@@ -28,6 +29,11 @@ final class ThreadRegions {
     Costs costs = new Costs(study);
     Enforcement tests = new Enforcement(study, List.of(proof), proof.overlaps(), candidate.needs());
     if (profile.minWork() > 0) {
+      if (proof.sharing().reductions().isEmpty()
+          && proof.sharing().lastValues().isEmpty()
+          && new DeadStores(study.subject().body()).holdAllWritesOf(study.nest())) {
+        throw new Refusal(Cause.TOO_SMALL.at(-1, "threads, as nothing reads what it writes"));
+      }
       // The test of size comes before the scans, whose cost it must already know.
       Enforcement trial =
           new Enforcement(study, List.of(proof), proof.overlaps(), candidate.needs());
