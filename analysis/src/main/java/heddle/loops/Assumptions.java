@@ -14,30 +14,38 @@ import java.util.OptionalInt;
  * @param coldPathsUntaken conditions from before the region that switch off what can't be modelled
  * @param untakenExits tests that leave the loop, and that no iteration passes
  * @param generations how many generations of callers tell its objects apart, if they are traced
+ * @param listsRise that the index lists which it writes through are sorted, with no duplicates
  */
 public record Assumptions(
     boolean pinsMacros,
     Condition coldPathsUntaken,
     List<SourceLoop.ExitTest> untakenExits,
-    OptionalInt generations) {
+    OptionalInt generations,
+    boolean listsRise) {
 
   public static final Assumptions NONE =
-      new Assumptions(false, Condition.always(), List.of(), OptionalInt.empty());
+      new Assumptions(false, Condition.always(), List.of(), OptionalInt.empty(), false);
 
   public Assumptions withPinnedMacros() {
-    return new Assumptions(true, coldPathsUntaken, untakenExits, generations);
+    return new Assumptions(true, coldPathsUntaken, untakenExits, generations, listsRise);
   }
 
   public Assumptions with(Condition more) {
-    return new Assumptions(pinsMacros, coldPathsUntaken.and(more), untakenExits, generations);
+    return new Assumptions(
+        pinsMacros, coldPathsUntaken.and(more), untakenExits, generations, listsRise);
   }
 
   public Assumptions withoutExits(List<SourceLoop.ExitTest> exits) {
-    return new Assumptions(pinsMacros, coldPathsUntaken, exits, generations);
+    return new Assumptions(pinsMacros, coldPathsUntaken, exits, generations, listsRise);
   }
 
   public Assumptions withCallers(int count) {
-    return new Assumptions(pinsMacros, coldPathsUntaken, untakenExits, OptionalInt.of(count));
+    return new Assumptions(
+        pinsMacros, coldPathsUntaken, untakenExits, OptionalInt.of(count), listsRise);
+  }
+
+  public Assumptions withRisingLists() {
+    return new Assumptions(pinsMacros, coldPathsUntaken, untakenExits, generations, true);
   }
 
   /** A branch's test, without the parts that the assumptions settle. */

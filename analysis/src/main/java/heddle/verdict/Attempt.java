@@ -94,15 +94,15 @@ record Attempt(Finding finding, int scans) {
 
   private boolean mayImprove() {
     Study study = finding.study();
-    int exitScans = study.assumptions().untakenExits().isEmpty() ? 0 : 1;
+    boolean exits = !study.assumptions().untakenExits().isEmpty();
     return finding
         .reason()
         .map(Reason::cause)
         .map(
             cause ->
                 ABOUT_OVERLAP.contains(cause)
-                    && (cause != Cause.EARLY_EXIT || exitScans > 0)
+                    && (cause != Cause.EARLY_EXIT || exits)
                     && study.nest().obstacles().isEmpty())
-        .orElse(scans > exitScans);
+        .orElse(scans > (exits ? 1 : 0));
   }
 }

@@ -17,6 +17,7 @@ import heddle.loops.Site;
 import heddle.memory.Access;
 import heddle.scalars.Scalars;
 import heddle.scalars.Sharing;
+import heddle.symbolic.Atom;
 import heddle.symbolic.Base;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
@@ -25,9 +26,11 @@ import heddle.syntax.Variable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Proves that the iterations of one loop of a study are independent, or says why not. */
@@ -43,6 +46,7 @@ final class Independence {
   private final Body body;
   private final Cascade cascade;
   private final List<Proof.Overlap> overlaps = new ArrayList<>();
+  private final Set<Atom.Load> rising = new LinkedHashSet<>();
   private Condition condition = Condition.always();
   private int tested;
 
@@ -97,7 +101,12 @@ final class Independence {
     }
     separateInitializer(loop, byBase);
     return new Proof(
-        loop, condition, overlaps.stream().distinct().toList(), sharing, remedies.found());
+        loop,
+        condition,
+        overlaps.stream().distinct().toList(),
+        sharing,
+        remedies.found(),
+        List.copyOf(rising));
   }
 
   /** Settles the accesses of one base among themselves. */
@@ -119,7 +128,12 @@ final class Independence {
       if (!irregular) {
         throw refusal;
       }
-      remedies.inspect(accesses.get(0).base(), refusal.reason());
+      Optional<Atom.Load> list =
+          study.assumptions().listsRise()
+              ? RisingLists.behind(study, loop, accesses)
+              : Optional.empty();
+      list.ifPresentOrElse(
+          rising::add, () -> remedies.inspect(accesses.get(0).base(), refusal.reason()));
     }
   }
 
