@@ -16,6 +16,7 @@ import heddle.emit.Emitter;
 import heddle.ir.Unit;
 import heddle.plan.Region;
 import heddle.syntax.Expression;
+import heddle.syntax.SourceLoop;
 import heddle.syntax.SourceText;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -52,6 +53,7 @@ final class Driver {
                     view ->
                         new FileAnalysis(view.unit(), options, backend.profile())
                             .meanings().stream())
+                .map(this::withoutForbiddenCalls)
                 .toList(),
             emitter);
     Map<Region, Reason> dropped = new LinkedHashMap<>();
@@ -73,6 +75,18 @@ final class Driver {
         notes(regions),
         loops,
         statistics);
+  }
+
+  private Meaning withoutForbiddenCalls(Meaning meaning) {
+    boolean inline =
+        meaning.function().loops().stream()
+            .anyMatch(loop -> loop.is(SourceLoop.Trait.IN_EXTERNAL_INLINE));
+    return meaning.without(
+        region -> inline && emitter.callsStatics(region),
+        new Reason(
+            Cause.NO_GUARD,
+            "its guard calls a static function, which an `inline` one that isn't `static` may not",
+            List.of()));
   }
 
   /** The regions with which the file still compiles, found by halving. */

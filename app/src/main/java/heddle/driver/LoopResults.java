@@ -43,7 +43,8 @@ final class LoopResults {
         outcome
             .finding()
             .flatMap(Finding::reason)
-            .or(() -> outcome.left().filter(left -> action == LoopResult.Action.LEFT));
+            .or(() -> outcome.left().filter(left -> action == LoopResult.Action.LEFT))
+            .map(why -> reworded(why, outcome));
     List<String> notes = new ArrayList<>();
     List<String> conditions = new ArrayList<>();
     List<String> clauses = new ArrayList<>();
@@ -56,6 +57,7 @@ final class LoopResults {
       verdict =
           parallel.guard().isEmpty() ? LoopResult.Verdict.PARALLEL : LoopResult.Verdict.GUARDED;
       parallel.guard().forEach(test -> conditions.add(test.print()));
+      describeCallers(outcome.finding().orElseThrow().study().identities().callers(), notes);
       describe(parallel.proof().sharing(), clauses, notes);
       describe(
           parallel.proof().remedies(), outcome.finding().orElseThrow().study(), clauses, notes);
@@ -86,6 +88,23 @@ final class LoopResults {
         Stream.of(reason, outcome.left())
             .flatMap(Optional::stream)
             .anyMatch(why -> why.cause() == Cause.INTERNAL_FAULT));
+  }
+
+  private static Reason reworded(Reason reason, Outcome outcome) {
+    return outcome
+        .finding()
+        .map(finding -> finding.study().subject())
+        .map(subject -> new CallNames(subject.unit(), subject.body().routine()).reword(reason))
+        .orElse(reason);
+  }
+
+  private static void describeCallers(List<String> callers, List<String> notes) {
+    if (!callers.isEmpty()) {
+      notes.add(
+          "its arrays are distinct in every call, going by `"
+              + String.join("` and `", callers)
+              + "`; annotate again when a call is added or changed");
+    }
   }
 
   private static void describePremise(Finding finding, List<String> notes) {

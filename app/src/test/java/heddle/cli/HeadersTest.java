@@ -28,6 +28,9 @@ class HeadersTest extends Workspace {
       static inline void scatter(int *out, const int *at, int n) {
         for (int i = 0; i < n; i++) out[at[i]] = i;
       }
+      inline void place(int *out, const int *at, int n) {
+        for (int i = 0; i < n; i++) out[at[i]] = i;
+      }
       static inline void blend(int *a, int n) {
         for (int i = BACK; i < n; i++) a[i] += a[i - BACK] / 2;
       }
@@ -116,7 +119,9 @@ class HeadersTest extends Workspace {
     String seen = run("gcc", "in/main.c");
     String unseen = run("gcc", "unseen.c");
 
-    assertThat(outcomes(annotate("kernels.h")).values()).hasSize(3).containsOnly("annotated");
+    Map<String, String> outcomes = outcomes(annotate("kernels.h"));
+    assertThat(outcomes.remove("place")).contains("`inline`");
+    assertThat(outcomes.values()).hasSize(3).containsOnly("annotated");
     String once = Files.readString(header) + Files.readString(source);
     assertThat(header)
         .content()

@@ -82,6 +82,8 @@ public record SourceLoop(
     HAS_EXTERN,
     /** It holds a {@code const_cast}. */
     HAS_CONST_CAST,
+    /** Its function is C's {@code inline} and not {@code static}, so it may call no static one. */
+    IN_EXTERNAL_INLINE,
     /** It holds a cast to, or declares something of, a variably modified type. */
     HAS_VARIABLE_TYPE,
     /** It holds a return, or a break or goto that leaves it, even one that is never compiled. */

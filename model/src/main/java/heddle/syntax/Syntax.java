@@ -1,8 +1,10 @@
 package heddle.syntax;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The syntax of the file itself, without its headers.
@@ -14,7 +16,11 @@ import java.util.List;
  * @param members the members of each struct that a variable's type leads to
  * @param header whether the file is a header, so that files which Heddle hasn't seen may include it
  *     and call any of its functions
+ * @param constexprIf whether its language has {@code if constexpr}, and not just as an extension
  * @param inclusions the headers among the run's inputs that it includes, at any depth
+ * @param unmappable the keys of the C++ classes that no clause may move to a device: they aren't
+ *     trivially copyable, or have a static data member at some depth
+ * @param functionNames the qualified names of C++ functions, by their linker names
  */
 public record Syntax(
     List<SourceFunction> functions,
@@ -22,17 +28,48 @@ public record Syntax(
     List<Range> skipped,
     ImmutableMap<String, List<CType.Member>> members,
     boolean header,
-    List<Inclusion> inclusions) {
+    boolean constexprIf,
+    List<Inclusion> inclusions,
+    ImmutableSet<String> unmappable,
+    ImmutableMap<String, String> functionNames) {
 
   /** A header, by its real path, and whether it has a loop as this file compiles it. */
   public record Inclusion(Path path, boolean hasLoops) {}
 
-  /** A source file that includes no other input. */
+  /** A source file of C that includes no other input. */
   public Syntax(
       List<SourceFunction> functions,
       List<Directive> directives,
       List<Range> skipped,
       ImmutableMap<String, List<CType.Member>> members) {
-    this(functions, directives, skipped, members, false, List.of());
+    this(
+        functions,
+        directives,
+        skipped,
+        members,
+        false,
+        false,
+        List.of(),
+        ImmutableSet.of(),
+        ImmutableMap.of());
+  }
+
+  /** The same, with the names of more functions. */
+  public Syntax withFunctionNames(Map<String, String> more) {
+    ImmutableMap<String, String> names =
+        ImmutableMap.<String, String>builder()
+            .putAll(more)
+            .putAll(functionNames)
+            .buildKeepingLast();
+    return new Syntax(
+        functions,
+        directives,
+        skipped,
+        members,
+        header,
+        constexprIf,
+        inclusions,
+        unmappable,
+        names);
   }
 }

@@ -90,7 +90,11 @@ public final class FrontEnd {
               !compilation.isCpp() && !header);
       Unit unit =
           new Unit(
-              source, reading.syntax(), program.routines(), program.globals(), reading.symbols());
+              source,
+              reading.syntax().withFunctionNames(program.names()),
+              program.routines(),
+              program.globals(),
+              reading.symbols());
       // Whatever includes a header may call its static functions.
       return header ? unit : unit.with(program.linkage());
     }

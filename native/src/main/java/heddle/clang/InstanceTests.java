@@ -44,8 +44,8 @@ final class InstanceTests {
       // An explicit specialization has its text to itself.
       return Identity.PLAIN;
     }
-    if (!macros.isEverDefined("__cpp_if_constexpr")) {
-      return Identity.lacking("it is in a template, and to single out an instance takes C++17");
+    if (!macros.isEverDefined("__cpp_constexpr")) {
+      return Identity.lacking("it is in a template, and to single out an instance takes C++11");
     }
     if (template.isInside(outer -> outer.is(CXCursor_FriendDecl))) {
       return Identity.lacking("it is in a friend, whose instances no test can tell apart");

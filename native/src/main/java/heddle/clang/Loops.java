@@ -11,6 +11,7 @@ import static org.bytedeco.llvm.global.clang.CXCursor_CompoundLiteralExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_CompoundStmt;
 import static org.bytedeco.llvm.global.clang.CXCursor_DefaultStmt;
 import static org.bytedeco.llvm.global.clang.CXCursor_DoStmt;
+import static org.bytedeco.llvm.global.clang.CXCursor_FunctionDecl;
 import static org.bytedeco.llvm.global.clang.CXCursor_IfStmt;
 import static org.bytedeco.llvm.global.clang.CXCursor_IntegerLiteral;
 import static org.bytedeco.llvm.global.clang.CXCursor_LabelStmt;
@@ -18,7 +19,10 @@ import static org.bytedeco.llvm.global.clang.CXCursor_SwitchStmt;
 import static org.bytedeco.llvm.global.clang.CXCursor_TypeAliasDecl;
 import static org.bytedeco.llvm.global.clang.CXCursor_TypedefDecl;
 import static org.bytedeco.llvm.global.clang.CXCursor_VarDecl;
+import static org.bytedeco.llvm.global.clang.CXLinkage_External;
 import static org.bytedeco.llvm.global.clang.clang_Cursor_hasVarDeclExternalStorage;
+import static org.bytedeco.llvm.global.clang.clang_Cursor_isFunctionInlined;
+import static org.bytedeco.llvm.global.clang.clang_getCursorLinkage;
 
 import com.google.common.collect.Sets;
 import heddle.syntax.Range;
@@ -33,6 +37,7 @@ import java.util.Set;
 
 /** Builds the tree of a function's loops. The {@code do ... while (0)} of a macro isn't one. */
 final class Loops {
+  private final boolean cpp;
   private final Lines lines;
   private final Macros macros;
   private final Statements statements;
@@ -44,6 +49,7 @@ final class Loops {
   private final Measurements measurements;
 
   Loops(Lines lines, Macros macros, Statements statements, Variables variables, boolean cpp) {
+    this.cpp = cpp;
     this.lines = lines;
     this.macros = macros;
     this.statements = statements;
@@ -117,6 +123,7 @@ final class Loops {
             case HAS_LABEL -> loop.holds(node -> isLabel(node, loop));
             case HAS_EXTERN -> loop.holds(Loops::declaresExtern);
             case HAS_CONST_CAST -> loop.holds(node -> node.is(CXCursor_CXXConstCastExpr));
+            case IN_EXTERNAL_INLINE -> !cpp && loop.isInside(Loops::isExternalInline);
             case HAS_STATIC -> loop.holds(Loops::declaresStatic);
             case HAS_VARIABLE_TYPE -> loop.holds(Loops::hasVariableType);
             case HAS_EXIT -> exits.existOutside(loop, List.of());
@@ -179,6 +186,12 @@ final class Loops {
     return node.is(CXCursor_VarDecl)
         && node.hasStaticStorage()
         && clang_Cursor_hasVarDeclExternalStorage(node.cursor()) != 1;
+  }
+
+  private static boolean isExternalInline(Node node) {
+    return node.is(CXCursor_FunctionDecl)
+        && clang_Cursor_isFunctionInlined(node.cursor()) != 0
+        && clang_getCursorLinkage(node.cursor()) == CXLinkage_External;
   }
 
   private static boolean declaresExtern(Node node) {

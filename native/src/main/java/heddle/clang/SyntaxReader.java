@@ -40,6 +40,7 @@ final class SyntaxReader {
   private final List<Definition> definitions = new ArrayList<>();
   private final List<Definition> instances = new ArrayList<>();
   private final List<Foldings.Folding> foldings = new ArrayList<>();
+  private final Externals externals = new Externals();
   private final boolean header;
   private final List<Syntax.Inclusion> inclusions;
   private boolean wantsSymbols;
@@ -138,6 +139,9 @@ final class SyntaxReader {
   /** {@code text} is the function itself, or the template that it is an instance of. */
   private SourceFunction describe(
       Node function, Node text, boolean generic, Functions functions, Loops loops) {
+    if (cpp && !(function.equals(text) && functions.isGeneric(text))) {
+      externals.addCalledBy(function);
+    }
     List<Variable> locals = functions.locals(function);
     Optional<CXType> owner = cpp ? Functions.ownClass(function) : Optional.empty();
     Optional<CXType> outerOwner = Optional.empty();
@@ -219,7 +223,15 @@ final class SyntaxReader {
     return new Reading(
         Stream.concat(symbols.edits().stream(), edits.stream()).toList(),
         new Syntax(
-            List.copyOf(sources), directives, lines.skipped(), types.members(), header, inclusions),
+            List.copyOf(sources),
+            directives,
+            lines.skipped(),
+            types.members(),
+            header,
+            macros.isEverDefined("__cpp_if_constexpr"),
+            inclusions,
+            types.unmappable(),
+            externals.names()),
         symbols.byFunction(),
         linked.buildKeepingLast(),
         variables.globals(),

@@ -1,8 +1,47 @@
 package heddle.clang;
 
-import static org.bytedeco.llvm.global.clang.*;
+import static org.bytedeco.llvm.global.clang.CXCursor_UnionDecl;
+import static org.bytedeco.llvm.global.clang.CXType_Atomic;
+import static org.bytedeco.llvm.global.clang.CXType_BFloat16;
+import static org.bytedeco.llvm.global.clang.CXType_Bool;
+import static org.bytedeco.llvm.global.clang.CXType_Char_S;
+import static org.bytedeco.llvm.global.clang.CXType_Complex;
+import static org.bytedeco.llvm.global.clang.CXType_ConstantArray;
+import static org.bytedeco.llvm.global.clang.CXType_DependentSizedArray;
+import static org.bytedeco.llvm.global.clang.CXType_Double;
+import static org.bytedeco.llvm.global.clang.CXType_Enum;
+import static org.bytedeco.llvm.global.clang.CXType_ExtVector;
+import static org.bytedeco.llvm.global.clang.CXType_Float;
+import static org.bytedeco.llvm.global.clang.CXType_Float128;
+import static org.bytedeco.llvm.global.clang.CXType_Float16;
+import static org.bytedeco.llvm.global.clang.CXType_FunctionNoProto;
+import static org.bytedeco.llvm.global.clang.CXType_FunctionProto;
+import static org.bytedeco.llvm.global.clang.CXType_Half;
+import static org.bytedeco.llvm.global.clang.CXType_IncompleteArray;
+import static org.bytedeco.llvm.global.clang.CXType_Int128;
+import static org.bytedeco.llvm.global.clang.CXType_LValueReference;
+import static org.bytedeco.llvm.global.clang.CXType_LongDouble;
+import static org.bytedeco.llvm.global.clang.CXType_MemberPointer;
+import static org.bytedeco.llvm.global.clang.CXType_Pointer;
+import static org.bytedeco.llvm.global.clang.CXType_RValueReference;
+import static org.bytedeco.llvm.global.clang.CXType_Record;
+import static org.bytedeco.llvm.global.clang.CXType_VariableArray;
+import static org.bytedeco.llvm.global.clang.CXType_Vector;
+import static org.bytedeco.llvm.global.clang.clang_Cursor_isAnonymous;
+import static org.bytedeco.llvm.global.clang.clang_Type_getSizeOf;
+import static org.bytedeco.llvm.global.clang.clang_getArrayElementType;
+import static org.bytedeco.llvm.global.clang.clang_getArraySize;
+import static org.bytedeco.llvm.global.clang.clang_getCanonicalCursor;
+import static org.bytedeco.llvm.global.clang.clang_getCanonicalType;
+import static org.bytedeco.llvm.global.clang.clang_getCursorSpelling;
+import static org.bytedeco.llvm.global.clang.clang_getCursorType;
+import static org.bytedeco.llvm.global.clang.clang_getEnumDeclIntegerType;
+import static org.bytedeco.llvm.global.clang.clang_getPointeeType;
+import static org.bytedeco.llvm.global.clang.clang_getTypeDeclaration;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Maps;
 import heddle.syntax.CType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -18,6 +57,7 @@ import org.bytedeco.llvm.clang.CXType;
 final class Types {
   private final int pointerBytes;
   private final Map<Long, CType.Struct> structs = new HashMap<>();
+  private final Map<String, CXType> records = new LinkedHashMap<>();
   private final Deque<Map.Entry<String, CXType>> unlisted = new ArrayDeque<>();
   private final Map<String, List<CType.Member>> members = new LinkedHashMap<>();
 
@@ -166,8 +206,15 @@ final class Types {
                   : Libclang.take(clang_getCursorSpelling(declaration));
           String key = name + "#" + structs.size();
           unlisted.add(Map.entry(key, type));
+          records.put(key, type);
           return new CType.Struct(size(type), key);
         });
+  }
+
+  /** Of the structs that {@link #members} has listed, those that can't be moved as plain bytes. */
+  ImmutableSet<String> unmappable() {
+    PlainData plain = new PlainData();
+    return ImmutableSet.copyOf(Maps.filterValues(records, type -> !plain.test(type)).keySet());
   }
 
   /** The members of each struct that a converted type leads to. */

@@ -30,11 +30,16 @@ public final class Bitcode {
     this.bytes = bytes.clone();
   }
 
-  /** The functions with a body and the global variables, by linker name, in the module's order. */
+  /**
+   * The functions with a body and the global variables, by linker name, in the module's order.
+   *
+   * @param names what the source calls each function whose linker name is mangled
+   */
   public record Program(
       ImmutableMap<String, Routine> routines,
       ImmutableMap<String, Global> globals,
-      Linkage linkage) {}
+      Linkage linkage,
+      ImmutableMap<String, String> names) {}
 
   /** The linker names of the functions that have a body. No body is parsed. */
   public ImmutableSet<String> definitions() {
@@ -97,14 +102,26 @@ public final class Bitcode {
               LLVMGetLinkage(global) == LLVMInternalLinkage
                   || LLVMGetLinkage(global) == LLVMPrivateLinkage));
     }
+    ImmutableMap.Builder<String, String> names = ImmutableMap.builder();
+    for (LLVMValueRef function : functions(module)) {
+      String name = Handles.name(function);
+      if (name.startsWith("_Z")) {
+        debug.qualifiedName(function).ifPresent(qualified -> names.put(name, qualified));
+      }
+    }
     return new Program(
-        routines.buildOrThrow(), globals.buildOrThrow(), Linkages.of(module, converted.keySet()));
+        routines.buildOrThrow(),
+        globals.buildOrThrow(),
+        Linkages.of(module, converted.keySet()),
+        names.buildOrThrow());
+  }
+
+  private static List<LLVMValueRef> functions(LLVMModuleRef module) {
+    return Handles.chain(LLVMGetFirstFunction(module), each -> LLVMGetNextFunction(each));
   }
 
   private static List<LLVMValueRef> bodies(LLVMModuleRef module) {
-    return Handles.chain(LLVMGetFirstFunction(module), each -> LLVMGetNextFunction(each)).stream()
-        .filter(function -> LLVMIsDeclaration(function) == 0)
-        .toList();
+    return functions(module).stream().filter(each -> LLVMIsDeclaration(each) == 0).toList();
   }
 
   private <T> T withModule(boolean lazy, Function<LLVMModuleRef, T> action) {

@@ -274,4 +274,23 @@ class CppTest {
         .containsExactly("llvm.assume.std.min");
     assertThat(details(unit, "kept", Detail.Comparison.class)).isEmpty();
   }
+
+  @Test
+  void onlyPlainDataIsMappable() {
+    Unit unit =
+        cpp(
+            """
+            struct Plain { int x; Plain(int); Plain(const Plain &) = default; static int make(); };
+            template <class T> struct Counted { T x; static const int size = 1; };
+            struct Holder { Counted<int> parts[2]; };
+            struct Owner { ~Owner(); };
+            struct Heir : Owner {};
+            struct Shape { virtual void draw(); };
+            void f(Plain *a, Holder *b, Heir *c, Shape *d) {}
+            """);
+    assertThat(unit.syntax().unmappable())
+        .map(key -> key.substring(0, key.indexOf('#')))
+        .contains("Holder", "Counted", "Heir", "Shape")
+        .doesNotContain("Plain");
+  }
 }

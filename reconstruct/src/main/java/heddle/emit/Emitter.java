@@ -37,6 +37,13 @@ public final class Emitter {
   private static final int LINE_WIDTH = 98;
   private static final int MIN_WIDTH = 60;
 
+  private static final Expression STANDARD_CONSTEXPR_IF =
+      Expression.of("defined(__cpp_if_constexpr)");
+
+  /** These compilers take {@code if constexpr} from C++11 on, and can be told not to warn of it. */
+  private static final Expression EXTENDED_CONSTEXPR_IF =
+      Expression.of("defined(__cpp_constexpr) && (defined(__clang__) || __GNUC__ >= 12)");
+
   private final Unit unit;
   private final Dialect dialect;
   private final Layout layout;
@@ -99,10 +106,17 @@ public final class Emitter {
     return Insertion.apply(unit.source().bytes(), insertions);
   }
 
+  /** Whether a region's text calls a {@code static} function of Heddle's. */
+  public boolean callsStatics(Region region) {
+    return Prologue.isCalledBy(textOf(region));
+  }
+
   /** What a region inserts around its own loops. */
   public List<Insertion> textOf(Region region) {
     if (!region.instances().isEmpty()) {
-      return copy(region.forBuilds(Expression.of("defined(__cpp_if_constexpr)")));
+      return copy(
+          region.forBuilds(
+              unit.syntax().constexprIf() ? STANDARD_CONSTEXPR_IF : EXTENDED_CONSTEXPR_IF));
     }
     return region.copied() ? copy(region) : inPlace(region);
   }
@@ -143,7 +157,8 @@ public final class Emitter {
     String indent = layout.indentAt(range.start());
     boolean templated = !region.instances().isEmpty();
     // Braces keep the new `else` from pairing with an `if` of the user's, or seeming to.
-    boolean outerBraces = !region.inBlock() || (!templated && !region.setup().isEmpty());
+    boolean outerBraces =
+        !region.inBlock() || (templated ? !unit.syntax().constexprIf() : !region.setup().isEmpty());
     boolean elseBraces =
         region.several()
             || (!outerBraces
@@ -173,6 +188,11 @@ public final class Emitter {
     Range range = region.range();
     List<String> lines =
         head(Wrapping.disjunction("if constexpr (", region.instances(), ") {"), range, 0);
+    if (!unit.syntax().constexprIf()) {
+      lines.add(0, line("#pragma GCC diagnostic push", range, 0));
+      lines.add(1, line("#pragma GCC diagnostic ignored \"-Wc++17-extensions\"", range, 0));
+      lines.add(line("#pragma GCC diagnostic pop", range, 1));
+    }
     if (!region.copied() || (region.guard().isEmpty() && region.setup().isEmpty())) {
       lines.addAll(parallelVersion(region, 1));
       return lines;

@@ -67,6 +67,13 @@ final class Prologue {
             : layout.blockAt(top, String.join("\n", definitions)));
   }
 
+  /** Whether some insertions call any of the functions, as against the macros. */
+  static boolean isCalledBy(List<Insertion> insertions) {
+    return NAMES.stream()
+        .filter(name -> insertions.stream().anyMatch(each -> each.text().contains(name + "(")))
+        .anyMatch(name -> resource(name + ".h").contains("static "));
+  }
+
   private static String guarded(String name, String definition) {
     if (name.startsWith("HEDDLE_")) {
       return definition;

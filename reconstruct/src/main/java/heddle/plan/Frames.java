@@ -11,9 +11,9 @@ import heddle.syntax.SourceFunction;
 import heddle.syntax.SourceLoop;
 import heddle.verdict.Guard;
 import heddle.verdict.Study;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Decides how a region's guard and directives fit into the text around it. */
 final class Frames {
@@ -67,6 +67,9 @@ final class Frames {
             .map(SourceFunction::range)
             .filter(text -> text.start() >= 0)
             .toList();
+    List<Range> relied = new ArrayList<>(callees);
+    relied.addAll(function.identity().declarations());
+    study.identities().witnesses().forEach(caller -> relied.add(caller.range()));
     return new Region(
         range,
         guard.setup(),
@@ -78,10 +81,7 @@ final class Frames {
         rewrite,
         transfers,
         callees,
-        conditionals.sameBranches(
-            range,
-            function.range(),
-            Stream.concat(callees.stream(), function.identity().declarations().stream()).toList()),
+        conditionals.sameBranches(range, function.range(), relied),
         instances);
   }
 }
