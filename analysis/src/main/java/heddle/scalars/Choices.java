@@ -8,9 +8,12 @@ import heddle.ir.Operand;
 import heddle.ir.Step;
 import heddle.loops.Body;
 import heddle.scalars.Reduction.Operator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -19,24 +22,82 @@ import java.util.stream.Stream;
  * ? x : m}, {@code all = all && x} and their mirror images.
  */
 final class Choices {
-  /** An update, with the loads of the variable that belong to it. */
-  record Update(Operator operator, List<Instruction> loads) {}
+  /**
+   * An update, with the loads of the variable that belong to it.
+   *
+   * @param strict whether an equal value leaves the old one in place
+   */
+  record Update(Operator operator, List<Instruction> loads, boolean strict) {}
 
   /** A block that ends in a test, which alone leads to each of its two targets. */
   private record Test(int block, Instruction comparison, int ifTrue, int ifFalse) {}
 
   private final Body body;
-  private final int register;
+  private final Predicate<Instruction> touches;
   private final boolean signed;
 
-  Choices(Body body, int register, boolean signed) {
+  Choices(Body body, Predicate<Instruction> touches, boolean signed) {
     this.body = body;
-    this.register = register;
+    this.touches = touches;
     this.signed = signed;
   }
 
   Optional<Update> updateBy(Instruction store) {
-    return guardedStore(store).or(() -> conditionalValue(store));
+    return guardedStore(store).or(() -> conditionalValue(store)).or(() -> selected(store));
+  }
+
+  /**
+   * {@code if (x > m) { m = x; at = i; }}. A thread takes the branch where the serial loop didn't,
+   * so it may only set registers, from what the iteration could read anyway.
+   */
+  Optional<Update> guardedGroup(Instruction store) {
+    int block = body.blockOf(store);
+    List<Instruction> all = body.block(block).instructions();
+    Set<Instruction> repeated = new HashSet<>();
+    addInputs(store.operand(0), repeated);
+    return testBefore(block)
+        .filter(test -> test.ifTrue() == block)
+        .filter(test -> body.block(block).successors().equals(List.of(test.ifFalse())))
+        .filter(
+            test ->
+                all.subList(0, all.size() - 1).stream()
+                    .allMatch(
+                        step ->
+                            step.opcode() == Opcode.STORE
+                                ? body.registerOf(step) >= 0
+                                : isComputation(step)
+                                    && (repeated.contains(step) || cannotTrap(step, test))))
+        .flatMap(test -> extreme(test, store.operand(0), true, List.of()));
+  }
+
+  private void addInputs(Operand value, Set<Instruction> found) {
+    body.definition(value)
+        .filter(step -> isComputation(step) && found.add(step))
+        .ifPresent(step -> step.inputs().forEach(input -> addInputs(input, found)));
+  }
+
+  /** {@code m = std::max(m, x);} */
+  private Optional<Update> selected(Instruction store) {
+    Instruction select =
+        body.definition(store.operand(0), Opcode.SELECT).filter(this::hasOneUser).orElse(null);
+    Instruction comparison =
+        select == null
+            ? null
+            : body.definition(select.operand(0))
+                .filter(test -> test.detail() instanceof Detail.Comparison && hasOneUser(test))
+                .orElse(null);
+    for (int side = 0; side < 2 && select != null && comparison != null; side++) {
+      Operand kept = comparison.operand(side);
+      Operand taken = comparison.operand(1 - side);
+      Optional<Instruction> old =
+          body.definition(kept, Opcode.LOAD)
+              .filter(touches)
+              .filter(load -> body.users(load).size() == 2);
+      if (old.isPresent() && select.operands().subList(1, 3).containsAll(List.of(kept, taken))) {
+        return ordering(comparison, side, select.operand(1).equals(taken), List.of(old.get()));
+      }
+    }
+    return Optional.empty();
   }
 
   /** {@code if (x > m) m = x;} */
@@ -60,7 +121,8 @@ final class Choices {
         || !(value.get().detail() instanceof Detail.Incoming incoming)
         || incoming.blocks().size() != 2
         || body.blockOf(value.get()) != body.blockOf(store)
-        || store.id() != value.get().id() + 1) {
+        || !body.instructions().subList(value.get().id() + 1, store.id()).stream()
+            .allMatch(Choices::isComputation)) {
       return Optional.empty();
     }
     Instruction phi = value.get();
@@ -80,6 +142,24 @@ final class Choices {
   private Optional<Update> extreme(
       Test test, Operand taken, boolean takenIfTrue, List<Instruction> otherLoads) {
     Instruction comparison = test.comparison();
+    for (int side = 0; side < 2; side++) {
+      Optional<Instruction> old = loadOfVariable(comparison.operand(side));
+      if (old.isPresent()
+          && isCalmSince(old.get(), test)
+          && isSame(comparison.operand(1 - side), taken, test)) {
+        return ordering(
+            comparison,
+            side,
+            takenIfTrue,
+            Stream.concat(old.stream(), otherLoads.stream()).toList());
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** The update that a comparison decides, which has the old value on a given side. */
+  private Optional<Update> ordering(
+      Instruction comparison, int side, boolean takenIfTrue, List<Instruction> loads) {
     String predicate = ((Detail.Comparison) comparison.detail()).predicate();
     // With a NaN an ordered comparison is false, and the old value must be the one that stays.
     boolean ordered =
@@ -90,19 +170,12 @@ final class Choices {
     if (!ordered || !(greater || predicate.endsWith("lt") || predicate.endsWith("le"))) {
       return Optional.empty();
     }
-    for (int side = 0; side < 2; side++) {
-      Optional<Instruction> old = loadOfVariable(comparison.operand(side));
-      if (old.isPresent()
-          && isCalmSince(old.get(), test)
-          && isSame(comparison.operand(1 - side), taken, test)) {
-        boolean takesGreater = (greater == (side == 1)) == takenIfTrue;
-        return Optional.of(
-            new Update(
-                takesGreater ? Operator.MAX : Operator.MIN,
-                Stream.concat(old.stream(), otherLoads.stream()).toList()));
-      }
-    }
-    return Optional.empty();
+    boolean takesGreater = (greater == (side == 1)) == takenIfTrue;
+    return Optional.of(
+        new Update(
+            takesGreater ? Operator.MAX : Operator.MIN,
+            loads,
+            predicate.endsWith("t") == takenIfTrue));
   }
 
   /**
@@ -125,24 +198,24 @@ final class Choices {
             test ->
                 test.comparison().operand(1) instanceof Operand.Literal zero
                     && zero.value().signum() == 0)
-        .filter(test -> onlyComputes(rest, store) && cannotTrap(rest, test))
+        .filter(
+            test ->
+                onlyComputes(rest, store)
+                    && body.block(rest).instructions().stream()
+                        .allMatch(step -> cannotTrap(step, test)))
         .flatMap(
             test ->
                 loadOfVariable(test.comparison().operand(0)).filter(old -> isCalmSince(old, test)))
-        .map(old -> new Update(or ? Operator.OR : Operator.AND, List.of(old)));
+        .map(old -> new Update(or ? Operator.OR : Operator.AND, List.of(old), true));
   }
 
-  private boolean cannotTrap(int block, Test test) {
-    return body.block(block).instructions().stream()
-        .allMatch(
-            step ->
-                switch (step.opcode()) {
-                  case SDIV, UDIV, SREM, UREM ->
-                      step.operand(1) instanceof Operand.Literal divisor
-                          && divisor.value().signum() > 0;
-                  case LOAD -> body.registerOf(step) >= 0 || wasLoaded(step, test.block());
-                  default -> true;
-                });
+  private boolean cannotTrap(Instruction step, Test test) {
+    return switch (step.opcode()) {
+      case SDIV, UDIV, SREM, UREM ->
+          step.operand(1) instanceof Operand.Literal divisor && divisor.value().signum() > 0;
+      case LOAD -> body.registerOf(step) >= 0 || wasLoaded(step, test.block());
+      default -> true;
+    };
   }
 
   /** Whether an equal load runs in every iteration that gets to a block. */
@@ -251,7 +324,7 @@ final class Choices {
 
   private Optional<Instruction> loadOfVariable(Operand operand) {
     return body.definition(operand, Opcode.LOAD)
-        .filter(load -> body.registerOf(load) == register && hasOneUser(load));
+        .filter(load -> touches.test(load) && hasOneUser(load));
   }
 
   private boolean hasOneUser(Instruction instruction) {

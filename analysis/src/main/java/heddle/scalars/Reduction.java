@@ -49,6 +49,10 @@ public record Reduction(Variable variable, Operator operator) {
    * largest finite number, and combine with a comparison that a NaN doesn't survive.
    */
   public boolean needsFiniteStart() {
-    return isFloating() && (operator == Operator.MIN || operator == Operator.MAX);
+    return needsFiniteStart(variable.type(), operator);
+  }
+
+  public static boolean needsFiniteStart(CType type, Operator operator) {
+    return type instanceof CType.Floating && (operator == Operator.MIN || operator == Operator.MAX);
   }
 }

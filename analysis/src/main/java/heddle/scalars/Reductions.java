@@ -12,45 +12,52 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Recognizes reductions. Every store to the variable must be an update with the same operator, and
  * every load of it must belong to one of those updates, so that no partial result is seen.
  */
-final class Reductions {
+public final class Reductions {
   private final Body body;
   private final NaturalLoop loop;
-  private final int register;
-  private final IrType type;
+  private final Predicate<Instruction> touches;
   private final boolean signed;
   private final Set<Integer> explained = new HashSet<>();
 
-  private Reductions(Body body, NaturalLoop loop, int register, Variable variable) {
+  private Reductions(Body body, NaturalLoop loop, Predicate<Instruction> touches, CType type) {
     this.body = body;
     this.loop = loop;
-    this.register = register;
-    this.type = body.slot(register).element();
-    this.signed = variable.type() instanceof CType.Integral integral && integral.signed();
+    this.touches = touches;
+    this.signed = type instanceof CType.Integral integral && integral.signed();
   }
 
   static Optional<Reduction> of(Body body, NaturalLoop loop, int register, Variable variable) {
-    boolean number =
-        variable.type() instanceof CType.Floating
-            || (variable.type() instanceof CType.Integral integral && integral.bits() > 1);
-    return number && !variable.opaque()
-        ? new Reductions(body, loop, register, variable)
-            .find()
-            .map(op -> new Reduction(variable, op))
-        : Optional.empty();
+    return operatorOf(body, loop, use -> body.registerOf(use) == register, variable.type())
+        .filter(operator -> !variable.opaque())
+        .map(operator -> new Reduction(variable, operator));
   }
 
-  private Optional<Operator> find() {
-    List<Instruction> uses =
-        body.instructions(loop).filter(use -> body.registerOf(use) == register).toList();
+  /**
+   * The operator with which a loop folds values into a variable or a place in memory.
+   *
+   * @param touches says whether an instruction is a load or a store of it
+   */
+  public static Optional<Operator> operatorOf(
+      Body body, NaturalLoop loop, Predicate<Instruction> touches, CType type) {
+    boolean number =
+        type instanceof CType.Floating
+            || (type instanceof CType.Integral integral && integral.bits() > 1);
+    return number ? new Reductions(body, loop, touches, type).find(type) : Optional.empty();
+  }
+
+  private Optional<Operator> find(CType type) {
+    List<Instruction> uses = body.instructions(loop).filter(touches).toList();
     List<Optional<Operator>> operators =
         uses.stream()
             .filter(use -> use.opcode() == Opcode.STORE)
-            .map(this::update)
+            // A cast or a union can make the declared type another than the one that is added.
+            .map(store -> update(store).filter(any -> isStoredAs(store, type)))
             .distinct()
             .toList();
     boolean hidden =
@@ -58,28 +65,33 @@ final class Reductions {
     return hidden && operators.size() == 1 ? operators.get(0) : Optional.empty();
   }
 
+  private boolean isStoredAs(Instruction store, CType type) {
+    IrType stored = body.typeOf(store.operand(0));
+    return type instanceof CType.Floating ? stored.isFloat() : stored.isInteger();
+  }
+
   private Optional<Operator> update(Instruction store) {
+    Folding folding = new Folding(body, body.typeOf(store.operand(0)), touches);
     for (Operator operator : Operator.values()) {
-      Optional<Instruction> load =
-          new Folding(body, type, each -> body.registerOf(each) == register)
-              .start(store.operand(0), operator);
-      if (load.isPresent()
-          && loop.contains(body.blockOf(load.get()))
-          && isFresh(load.get(), store)) {
+      Optional<Instruction> load = folding.start(store.operand(0), operator);
+      if (load.isPresent() && isFresh(load.get(), store)) {
         explained.add(load.get().id());
         return Optional.of(operator);
       }
     }
-    Choices choices = new Choices(body, register, signed);
-    Optional<Choices.Update> choice = choices.updateBy(store);
+    Optional<Choices.Update> choice =
+        new Choices(body, touches, signed)
+            .updateBy(store)
+            .filter(update -> update.loads().stream().allMatch(load -> isFresh(load, store)));
     choice.ifPresent(update -> update.loads().forEach(load -> explained.add(load.id())));
     return choice.map(Choices.Update::operator);
   }
 
   /** Whether the variable isn't stored to between a load and a store of one expression. */
   private boolean isFresh(Instruction load, Instruction store) {
-    return load.id() < store.id()
+    return loop.contains(body.blockOf(load))
+        && load.id() < store.id()
         && body.instructions().subList(load.id(), store.id()).stream()
-            .noneMatch(each -> each.opcode() == Opcode.STORE && body.registerOf(each) == register);
+            .noneMatch(each -> each.opcode() == Opcode.STORE && touches.test(each));
   }
 }

@@ -2,8 +2,10 @@ package heddle.scalars;
 
 import com.google.common.collect.ImmutableMap;
 import heddle.diagnostic.Cause;
+import heddle.diagnostic.Reason;
 import heddle.diagnostic.Refusal;
 import heddle.ir.Opcode;
+import heddle.ir.Operand;
 import heddle.loops.Body;
 import heddle.loops.Induction;
 import heddle.loops.Loop;
@@ -11,6 +13,7 @@ import heddle.loops.NaturalLoop;
 import heddle.loops.Site;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
+import heddle.syntax.CType;
 import heddle.syntax.Variable;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,60 +21,59 @@ import java.util.Optional;
 
 /** Classifies the registers that a loop assigns. */
 public final class Scalars {
-  private Scalars() {}
+  private final Body body;
+  private final Site site;
+  private final NaturalLoop blocks;
+  private final Loop loop;
+  private final boolean exactFloat;
+  private final ImmutableMap.Builder<Variable, Poly> counters = ImmutableMap.builder();
+  private final List<Variable> privates = new ArrayList<>();
+  private final List<Variable> lastValues = new ArrayList<>();
+  private final List<Reduction> reductions = new ArrayList<>();
+  private final List<Pick> picks = new ArrayList<>();
+  private Condition start = Condition.always();
+
+  private Scalars(Body body, Site site, Loop loop, boolean exactFloat) {
+    this.body = body;
+    this.site = site;
+    this.blocks = site.blocks();
+    this.loop = loop;
+    this.exactFloat = exactFloat;
+  }
 
   /** How threads would share them, or a refusal that names one that they can't. */
   public static Sharing sharingOf(Body body, Site site, Loop loop, boolean exactFloat)
       throws Refusal {
-    NaturalLoop blocks = site.blocks();
-    ImmutableMap.Builder<Variable, Poly> counters = ImmutableMap.builder();
-    List<Variable> privates = new ArrayList<>();
-    List<Variable> lastValues = new ArrayList<>();
-    List<Reduction> reductions = new ArrayList<>();
-    Condition start = Condition.always();
+    return new Scalars(body, site, loop, exactFloat).classify();
+  }
+
+  private Sharing classify() throws Refusal {
+    for (int register : body.assignedIn(blocks)) {
+      body.slot(register)
+          .variable()
+          .flatMap(key -> Pick.best(body, blocks, register, key))
+          .filter(pick -> pick.variables().stream().noneMatch(this::isInside))
+          .filter(pick -> pick.variables().size() > 1 || (exactFloat && isFloating(pick)))
+          .ifPresent(picks::add);
+    }
     for (int register : body.assignedIn(blocks)) {
       Liveness liveness = new Liveness(body, register);
       boolean carried = liveness.isReadBeforeSet(blocks);
-      int place = placeOf(body, blocks, register);
       Variable variable = body.slot(register).variable().orElse(null);
       if (variable == null) {
         if (carried || !body.isUsedOnlyIn(register, blocks)) {
-          throw new Refusal(Cause.UNSUPPORTED.at(place, "a variable that the compiler made"));
+          throw new Refusal(
+              Cause.UNSUPPORTED.at(placeOf(register), "a variable that the compiler made"));
         }
-        continue;
-      }
-      boolean inside = site.source().range().contains(variable.offset());
-      boolean needed = !inside && liveness.isReadAfter(blocks);
-      if (!carried) {
-        if (needed && !liveness.isSetInEveryIteration(blocks)) {
-          Flag flag =
-              Flag.of(body, blocks, register, variable)
-                  .orElseThrow(
-                      () -> new Refusal(Cause.CONDITIONAL_LAST_VALUE.at(place, variable.name())));
-          reductions.add(flag.reduction());
-          start = start.and(flag.start());
-        } else if (!inside) {
+      } else if (picks.stream().noneMatch(pick -> pick.variables().contains(variable))) {
+        boolean needed = !isInside(variable) && liveness.isReadAfter(blocks);
+        if (carried) {
+          addCarried(register, variable, needed);
+        } else if (needed && !liveness.isSetInEveryIteration(blocks)) {
+          addConditional(register, variable);
+        } else if (!isInside(variable)) {
           (needed ? lastValues : privates).add(variable);
         }
-        continue;
-      }
-      Optional<Reduction> reduction =
-          inside ? Optional.empty() : Reductions.of(body, blocks, register, variable);
-      Optional<Induction> induction =
-          loop.inductions().stream().filter(each -> each.register() == register).findFirst();
-      if (reduction.isPresent()) {
-        if (exactFloat && reduction.get().isFloating()) {
-          throw new Refusal(Cause.FLOAT_ORDER.at(place, variable.name()));
-        }
-        reductions.add(reduction.get());
-        start = start.and(reduction.get().start());
-      } else if (induction.isPresent()) {
-        counters.put(variable, induction.get().step());
-        if (needed) {
-          lastValues.add(variable);
-        }
-      } else {
-        throw new Refusal(Cause.CARRIED_SCALAR.at(place, variable.name()));
       }
     }
     return new Sharing(
@@ -79,11 +81,65 @@ public final class Scalars {
         List.copyOf(privates),
         List.copyOf(lastValues),
         List.copyOf(reductions),
+        List.copyOf(picks),
         start);
   }
 
-  private static int placeOf(Body body, NaturalLoop loop, int register) {
-    return body.instructions(loop)
+  private boolean isInside(Variable variable) {
+    return site.source().range().contains(variable.offset());
+  }
+
+  private static boolean isFloating(Pick pick) {
+    return pick.variables().get(0).type() instanceof CType.Floating;
+  }
+
+  private void addConditional(int register, Variable variable) throws Refusal {
+    Optional<Flag> flag = Flag.of(body, blocks, register, variable);
+    if (flag.isPresent()) {
+      reductions.add(flag.get().reduction());
+      start = start.and(flag.get().start());
+    } else {
+      Reason reason = Cause.CONDITIONAL_LAST_VALUE.at(placeOf(register), variable.name());
+      picks.add(Pick.last(body, blocks, register).orElseThrow(() -> new Refusal(reason)));
+    }
+  }
+
+  private void addCarried(int register, Variable variable, boolean needed) throws Refusal {
+    Optional<Reduction> reduction =
+        isInside(variable) ? Optional.empty() : Reductions.of(body, blocks, register, variable);
+    Optional<Induction> induction =
+        loop.inductions().stream().filter(each -> each.register() == register).findFirst();
+    if (reduction.isPresent()) {
+      if (exactFloat && reduction.get().isFloating()) {
+        throw new Refusal(Cause.FLOAT_ORDER.at(placeOf(register), variable.name()));
+      }
+      Optional<Pick> pick =
+          reduction
+              .filter(extreme -> extreme.needsFiniteStart() && isSetToInfinity(register))
+              .flatMap(extreme -> Pick.extreme(body, blocks, register, extreme.operator()));
+      pick.ifPresentOrElse(picks::add, () -> reductions.add(reduction.get()));
+      start = start.and(reduction.get().start());
+    } else if (induction.isPresent()) {
+      counters.put(variable, induction.get().step());
+      if (needed) {
+        lastValues.add(variable);
+      }
+    } else {
+      throw new Refusal(Cause.CARRIED_SCALAR.at(placeOf(register), variable.name()));
+    }
+  }
+
+  /** Then the guard of a reduction clause would seldom pass. LLVM spells infinities in hex. */
+  private boolean isSetToInfinity(int register) {
+    return body.users(body.instructions().get(register)).stream()
+        .anyMatch(
+            use ->
+                use.operand(0) instanceof Operand.Other constant
+                    && constant.text().endsWith("FF0000000000000"));
+  }
+
+  private int placeOf(int register) {
+    return body.instructions(blocks)
         .filter(use -> use.opcode() == Opcode.STORE && body.registerOf(use) == register)
         .findFirst()
         .orElseThrow()

@@ -19,6 +19,7 @@ public record Sharing(
     List<Variable> privates,
     List<Variable> lastValues,
     List<Reduction> reductions,
+    List<Pick> picks,
     Condition start) {
 
   /** Whether a guard tests what some reduction starts from, which must then not change after it. */

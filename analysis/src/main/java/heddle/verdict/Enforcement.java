@@ -133,6 +133,7 @@ public final class Enforcement {
     for (Routine callee : study.nest().callees()) {
       callee.source().ifPresent(source -> pins.addAll(source.folded()));
     }
+    study.identities().witnesses().forEach(caller -> pins.addAll(caller.folded()));
     for (Atom.Macro macro : study.nest().macros()) {
       MacroSymbol symbol = macro.symbol();
       pins.add(new SourceFunction.Folded(-1, symbol.spelling(), symbol.value(), symbol.scope()));
@@ -150,12 +151,14 @@ public final class Enforcement {
     for (Proof proof : proofs) {
       for (Reduction reduction : proof.sharing().reductions()) {
         if (reduction.needsFiniteStart()) {
-          Expression start = Expression.of(reduction.variable().name());
-          guard.add(new Binary(new Binary(start, "*", Expression.of(0)), "==", Expression.of(0)));
+          requireFinite(Expression.of(reduction.variable().name()));
         }
       }
       for (Remedies.Accumulator accumulator : proof.remedies().accumulators()) {
-        guard.place(accumulator.cell().address(), accumulator.cell().bytes());
+        Expression start = guard.place(accumulator.cell().address(), accumulator.cell().bytes());
+        if (accumulator.needsFiniteStart()) {
+          requireFinite(start);
+        }
       }
     }
     separateWhileAny(
@@ -177,6 +180,10 @@ public final class Enforcement {
     for (Proof proof : proofs) {
       overheads.addAll(new Census(study, guard, basis).inspect(proof));
     }
+  }
+
+  private void requireFinite(Expression value) {
+    guard.add(new Binary(new Binary(value, "*", Expression.of(0)), "==", Expression.of(0)));
   }
 
   private void separateWhileAny(Predicate<Proof.Overlap> ready) throws Refusal {

@@ -6,10 +6,10 @@ import heddle.scalars.MemoryUpdate;
 import heddle.scalars.Reduction;
 import heddle.symbolic.Base;
 import heddle.syntax.CType;
+import heddle.syntax.Range;
 import heddle.syntax.Variable;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * What makes a loop parallel though its iterations share memory.
@@ -25,10 +25,20 @@ public record Remedies(
     List<Base> inspected,
     Optional<Reason> ifUninspected) {
 
-  /** One place in memory that some statements only fold values into. */
-  public record Accumulator(Access cell, CType type, List<MemoryUpdate> updates) {
-    public Reduction.Operator operator() {
-      return updates.get(0).operator();
+  /**
+   * One place in memory that some statements only fold values into.
+   *
+   * @param accesses all of the loop's that go there
+   * @param targets its text in each statement, if those are all of the form {@code x += e}
+   */
+  public record Accumulator(
+      List<Access> accesses, CType type, Reduction.Operator operator, List<Range> targets) {
+    public Access cell() {
+      return accesses.get(0);
+    }
+
+    public boolean needsFiniteStart() {
+      return Reduction.needsFiniteStart(type, operator);
     }
   }
 
@@ -62,8 +72,7 @@ public record Remedies(
 
   /** Whether threads reorder floating-point operations on memory. */
   public boolean reordersFloats() {
-    return Stream.concat(
-            accumulators.stream().flatMap(each -> each.updates().stream()), atomics.stream())
-        .anyMatch(MemoryUpdate::floating);
+    return accumulators.stream().anyMatch(total -> total.type() instanceof CType.Floating)
+        || atomics.stream().anyMatch(MemoryUpdate::floating);
   }
 }

@@ -12,18 +12,24 @@ import heddle.loops.Loop;
 import heddle.loops.Site;
 import heddle.memory.Access;
 import heddle.scalars.MemoryUpdate;
+import heddle.scalars.Reduction;
+import heddle.scalars.Reductions;
 import heddle.scalars.Sharing;
+import heddle.symbolic.Atom;
 import heddle.symbolic.Base;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
 import heddle.symbolic.Selection;
 import heddle.syntax.CType;
+import heddle.syntax.Range;
 import heddle.syntax.Variable;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Looks for a way to run in parallel when the iterations of a loop meet in one base. */
 final class RemedySearch {
@@ -68,31 +74,41 @@ final class RemedySearch {
       }
       List<Access> same =
           rest.stream().filter(other -> other.address().equals(cell.address())).toList();
-      Optional<List<MemoryUpdate>> folding = updatesOf(same).filter(this::haveOutsideTargets);
-      Optional<Selection> place =
-          Selection.at(cell.address(), cell.bytes(), study.subject().unit().syntax());
-      if (folding.isPresent()
-          && place
-              .filter(
-                  found -> !found.endsIn("size") && isAddedAs(found.type(), folding.get().get(0)))
-              .isPresent()
-          && !castsConstAway()
+      Optional<Remedies.Accumulator> total =
+          Selection.at(cell.address(), cell.bytes(), study.subject().unit().syntax())
+              .filter(place -> !place.endsIn("size") && !castsConstAway())
+              .flatMap(place -> totalOf(same, place.type()));
+      if (total.isPresent()
           && rest.stream()
               .allMatch(
                   other ->
                       same.contains(other) || cascade.neverOverlap(loop, cell, other, assumed))) {
-        accumulators.add(new Remedies.Accumulator(cell, place.get().type(), folding.get()));
+        accumulators.add(total.get());
         rest.removeAll(same);
       }
     }
     return rest;
   }
 
-  /** A cast or a union can make the declared type of a place another than the one that is added. */
-  private static boolean isAddedAs(CType declared, MemoryUpdate update) {
-    return update.floating()
-        ? declared instanceof CType.Floating
-        : declared instanceof CType.Integral integral && integral.bits() > 1;
+  /** The total that some accesses of one place make, if the loop's own statements make them all. */
+  private Optional<Remedies.Accumulator> totalOf(List<Access> accesses, CType type) {
+    Set<Integer> own = accesses.stream().map(Access::instruction).collect(Collectors.toSet());
+    if (own.contains(-1)
+        || accesses.stream().anyMatch(access -> access.bytes() != type.bytes())
+        || (type instanceof CType.Floating && study.subject().exactFloat())) {
+      return Optional.empty();
+    }
+    List<Range> targets =
+        updatesOf(accesses).filter(this::haveOutsideTargets).stream()
+            .flatMap(List::stream)
+            .map(update -> update.text().target())
+            .toList();
+    return Reductions.operatorOf(
+            study.subject().body(), site.blocks(), use -> own.contains(use.id()), type)
+        .filter(operator -> operator != Reduction.Operator.AND && operator != Reduction.Operator.OR)
+        // A target that goes through a name of the loop's own can't be replaced.
+        .filter(operator -> !targets.isEmpty() || updatesOf(accesses).isEmpty())
+        .map(operator -> new Remedies.Accumulator(accesses, type, operator, targets));
   }
 
   private boolean castsConstAway() {
@@ -122,6 +138,17 @@ final class RemedySearch {
 
   /** Whether a base is only scattered into, which atomics then allow. */
   boolean scatter(List<Access> accesses) {
+    // Rows that the counter picks are seldom shared, and an inspector costs less than atomics.
+    Base base = accesses.get(0).base();
+    if (!base.isFixedIn(loop.id())
+        && accesses.stream()
+            .flatMap(access -> access.address().parts().stream())
+            .noneMatch(
+                part ->
+                    part.mentions(
+                        atom -> atom instanceof Atom.Load || atom instanceof Atom.Unknown))) {
+      return false;
+    }
     // A member of a packed struct has no atomic instruction.
     boolean aligned =
         accesses.stream()
@@ -180,7 +207,9 @@ final class RemedySearch {
   /** Whether the loop compares pointers or keeps one, so that a copy elsewhere might not do. */
   private boolean addressesMatter() {
     Body own = study.subject().body();
-    return sharing.lastValues().stream()
+    return Stream.concat(
+                sharing.lastValues().stream(),
+                sharing.picks().stream().flatMap(pick -> pick.variables().stream()))
             .anyMatch(variable -> variable.type() instanceof CType.Pointer)
         || own.instructions(site.blocks()).anyMatch(own::usesValueOfPointer)
         || study.nest().callees().stream()

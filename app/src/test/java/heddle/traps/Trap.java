@@ -28,7 +28,7 @@ final class Trap {
       #include <stdio.h>
       #include <stdlib.h>
       int *ints(int n) {
-        int *a = malloc(n * sizeof *a), i, x = 1;
+        int *a = (int *)malloc(n * sizeof *a), i, x = 1;
         for (i = 0; i < n; i++) a[i] = x = (x * 7 + 3) % 13;
         return a;
       }
@@ -46,7 +46,15 @@ final class Trap {
   private final Map<List<String>, String> references = new HashMap<>();
 
   Trap(String text) {
-    this.program = Program.c(PRELUDE + text);
+    this(Program.c(PRELUDE + text));
+  }
+
+  private Trap(Program program) {
+    this.program = program;
+  }
+
+  static Trap cpp(String text) {
+    return new Trap(Program.cpp(PRELUDE + text));
   }
 
   Annotated annotated(Mode mode) {
@@ -61,6 +69,16 @@ final class Trap {
         .extracting(LoopResult::function)
         .as("functions with a directive for %s", mode)
         .contains(functions);
+    return this;
+  }
+
+  @CanIgnoreReturnValue
+  Trap leaves(Mode mode, String... functions) {
+    assertThat(annotated(mode).result().loops())
+        .filteredOn(loop -> List.of(functions).contains(loop.function()))
+        .as("loops for %s", mode)
+        .hasSizeGreaterThanOrEqualTo(functions.length)
+        .allMatch(loop -> loop.action() == LoopResult.Action.LEFT && !loop.internalFault());
     return this;
   }
 

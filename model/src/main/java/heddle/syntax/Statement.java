@@ -12,7 +12,7 @@ public sealed interface Statement {
   record Declaration(String type, String name, Expression value) implements Statement {
     @Override
     public List<String> lines(String step) {
-      return List.of(type + " " + name + " = " + value.print() + ";");
+      return List.of(type + (type.endsWith("*") ? "" : " ") + name + " = " + value.print() + ";");
     }
   }
 

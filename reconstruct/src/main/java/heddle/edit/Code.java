@@ -31,7 +31,7 @@ public final class Code {
     int from = offset;
     for (int skipped = 0; skipped < wanted.length() && from >= start; skipped++) {
       int end = endOf(wanted, from);
-      if (end > offset && !continuesAnOperand(from) && !(isWord(end - 1) && isWord(end))) {
+      if (end > offset && isWhole(from, end, offset)) {
         return Optional.of(new Range(from, end));
       }
       from = previous(from);
@@ -48,6 +48,23 @@ public final class Code {
       }
     }
     return end;
+  }
+
+  private boolean isWhole(int from, int end, int offset) {
+    if (isWord(end - 1) && isWord(end)) {
+      return false;
+    }
+    // Clang places no call at the parenthesis of its arguments.
+    return at(from) == '*'
+        ? !hasPostfix(end)
+        : (at(from) == '(' && from == offset) || !continuesAnOperand(from);
+  }
+
+  /** Whether what follows binds tighter than a prefix operator. */
+  private boolean hasPostfix(int end) {
+    int next = next(end);
+    return "[(.".indexOf(at(next)) >= 0
+        || List.of("->", "++", "--").contains("" + at(next) + at(next + 1));
   }
 
   private boolean continuesAnOperand(int from) {
@@ -82,7 +99,7 @@ public final class Code {
     return offset >= start && offset < start + text.length() ? text.charAt(offset - start) : 0;
   }
 
-  private boolean isWord(int offset) {
+  public boolean isWord(int offset) {
     char c = at(offset);
     return c >= 0x80 || c == '_' || c == '$' || Character.isLetterOrDigit(c);
   }

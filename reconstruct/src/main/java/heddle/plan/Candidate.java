@@ -47,7 +47,7 @@ record Candidate(
     boolean device) {
 
   static Candidate of(Study study, Site site, Profile profile) throws Refusal {
-    Proof proof = checkedProof(study, site);
+    Proof proof = checkedProof(study, site, profile);
     Body body = study.subject().body();
     Sharing sharing = proof.sharing();
     Optional<SourceLoop.Header> header =
@@ -83,7 +83,7 @@ record Candidate(
 
   /** The loop under a new header, whether or not a directive would take its own. */
   static Candidate normalized(Study study, Site site, Profile profile) throws Refusal {
-    Proof proof = checkedProof(study, site);
+    Proof proof = checkedProof(study, site, profile);
     Optional<Normalization> normalization =
         Normalization.of(study, site, proof)
             .or(
@@ -91,6 +91,9 @@ record Candidate(
                     Normalization.overRange(study, site.source()).filter(any -> profile.device()));
     // A thread's pool is chosen by the loop's own counter.
     if (normalization.isEmpty()
+        || proof.sharing().picks().stream()
+            .flatMap(pick -> pick.stores().stream().flatMap(List::stream))
+            .anyMatch(store -> !normalization.get().body().contains(store))
         || !study.assumptions().untakenExits().isEmpty()
         || (!profile.device() && !pooled(proof, false).isEmpty())) {
       throw new Refusal(Cause.NOT_CANONICAL.at(-1));
@@ -99,7 +102,7 @@ record Candidate(
     return new Candidate(site, proof, Optional.empty(), normalization, runs, profile.device());
   }
 
-  private static Proof checkedProof(Study study, Site site) throws Refusal {
+  private static Proof checkedProof(Study study, Site site, Profile profile) throws Refusal {
     Proof proof = study.proofOf(site);
     study.subject().pragmas().checkFree(site.source().range(), study.nest().callees());
     if (!site.anchored()) {
@@ -109,6 +112,10 @@ record Candidate(
     if (Stream.concat(proof.sharing().lastValues().stream(), proof.sharing().privates().stream())
         .anyMatch(Variable::opaque)) {
       throw new Refusal(Cause.NOT_CANONICAL.at(-1));
+    }
+    if (profile.device() && !proof.sharing().picks().isEmpty()) {
+      String name = proof.sharing().picks().get(0).variables().get(0).name();
+      throw new Refusal(Cause.NOT_ON_DEVICE.at(-1, "the choice of one iteration's `" + name + "`"));
     }
     return proof;
   }
@@ -146,8 +153,7 @@ record Candidate(
   /** Whether an access belongs to the update of a total. */
   boolean accumulates(Access access) {
     return proof.remedies().accumulators().stream()
-        .flatMap(total -> total.updates().stream())
-        .anyMatch(update -> update.owns(access));
+        .anyMatch(total -> total.accesses().contains(access));
   }
 
   /** Whether some text means the same before the loop, at the start of its body, and after it. */

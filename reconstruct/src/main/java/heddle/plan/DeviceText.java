@@ -1,5 +1,6 @@
 package heddle.plan;
 
+import heddle.diagnostic.Refusal;
 import heddle.edit.Code;
 import heddle.ir.Instruction;
 import heddle.ir.Opcode;
@@ -9,6 +10,7 @@ import heddle.memory.Access;
 import heddle.symbolic.Base;
 import heddle.syntax.Range;
 import heddle.syntax.Variable;
+import heddle.verdict.Remedies;
 import heddle.verdict.Study;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +29,7 @@ final class DeviceText {
   private final List<Range> removed = new ArrayList<>();
   private final boolean increments;
 
-  DeviceText(Study study, Candidate kernel) {
+  DeviceText(Study study, Candidate kernel) throws Refusal {
     this.study = study;
     this.kernel = kernel;
     this.body = study.subject().body();
@@ -42,9 +44,9 @@ final class DeviceText {
             .filter(arm -> removed.stream().noneMatch(arm::overlaps))
             .toList();
     removed.addAll(cold);
-    kernel.proof().remedies().accumulators().stream()
-        .flatMap(total -> total.updates().stream())
-        .forEach(update -> removed.add(update.text().target()));
+    for (Remedies.Accumulator total : kernel.proof().remedies().accumulators()) {
+      removed.addAll(new Spellings(study).targetsOf(total));
+    }
     this.increments =
         kernel.normalization().filter(found -> found.element().isEmpty()).isPresent()
             && body.instructions(kernel.site().blocks())

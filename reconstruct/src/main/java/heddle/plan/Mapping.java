@@ -2,6 +2,8 @@ package heddle.plan;
 
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
+import heddle.memory.Bounds;
+import heddle.symbolic.Atom;
 import heddle.symbolic.Base;
 import heddle.syntax.CType;
 import heddle.syntax.Expression;
@@ -9,11 +11,11 @@ import heddle.syntax.Statement;
 import heddle.syntax.Variable;
 import heddle.verdict.Enforcement;
 import heddle.verdict.Study;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /**
  * Gets a region's data to a device with clauses: each array by its own name, or by a local pointer
@@ -26,7 +28,7 @@ final class Mapping implements Pointers {
   private final List<DeviceText> kernels;
   private final Map<Base, Expression> aliases = new LinkedHashMap<>();
 
-  private final Map<Expression, Expression> bounds = new HashMap<>();
+  private final Map<Expression, Expression> bounds = new LinkedHashMap<>();
 
   Mapping(Study study, List<DeviceText> kernels, Enforcement tests, Rewrite.Draft copy) {
     this.study = study;
@@ -75,7 +77,8 @@ final class Mapping implements Pointers {
       // GCC can't map an instance of a template before something has needed its size.
       boolean instance =
           base.shape().wrapped()
-              || (base.shape().element() instanceof CType.Struct type && type.key().contains(">"));
+              || (base.shape().element() instanceof CType.Struct
+                  && study.subject().body().routine().name().startsWith("_Z"));
       if (instance && base instanceof Base.Pointee pointee) {
         String star = pointee.variable().type() instanceof CType.Reference ? "" : "*";
         copy.before(Statement.use("sizeof " + star + pointee.variable().name()));
@@ -94,14 +97,21 @@ final class Mapping implements Pointers {
       Transfer transfer = sections.of(base, name, own);
       transfers.put(base, hoists ? hoisted(transfer, base) : transfer);
     }
+    // With the directives off, nothing else uses them.
+    bounds.values().forEach(bound -> copy.before(Statement.use(bound.print())));
     return transfers;
   }
 
-  private Transfer hoisted(Transfer transfer, Base base) {
+  private Transfer hoisted(Transfer transfer, Base base) throws Refusal {
+    Bounds found = tests.boundsOf(base);
+    boolean loads =
+        Stream.concat(Stream.of(found.low(), found.high()), found.when().values())
+            .anyMatch(value -> value.mentions(atom -> atom instanceof Atom.Load));
     Changes changes = new Changes(study, study.range());
     BiFunction<Expression, String, Expression> named =
         (value, suffix) ->
-            value instanceof Expression.Token && changes.spare(value.print())
+            (value instanceof Expression.Token token && Character.isDigit(token.text().charAt(0)))
+                    || (!loads && changes.spare(value.print()))
                 ? value
                 : bounds.computeIfAbsent(
                     value, unused -> copy.constant(study.identifierFor(base) + suffix, value));

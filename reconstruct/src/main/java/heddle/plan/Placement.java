@@ -29,8 +29,10 @@ record Placement(
 
   static Placement of(Study study, List<Candidate> candidates, boolean deep, Profile profile)
       throws Refusal {
-    List<DeviceText> kernels =
-        candidates.stream().map(each -> new DeviceText(study, each)).toList();
+    List<DeviceText> kernels = new ArrayList<>();
+    for (Candidate candidate : candidates) {
+      kernels.add(new DeviceText(study, candidate));
+    }
     List<Access> running =
         study.footprints(study.premises().loopsRun()).all().stream()
             .flatMap(footprint -> footprint.accesses().stream())

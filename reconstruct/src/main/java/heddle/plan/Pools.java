@@ -35,6 +35,7 @@ final class Pools {
   private final Study study;
   private final Candidate candidate;
   private final Enforcement tests;
+  private final Allocations allocations;
   private final Rewrite.Draft copy;
 
   /** One array's allocation, and the length of each part of it. */
@@ -47,7 +48,13 @@ final class Pools {
     }
   }
 
-  Pools(Study study, Candidate candidate, Enforcement tests, Rewrite.Draft copy) {
+  Pools(
+      Study study,
+      Candidate candidate,
+      Enforcement tests,
+      Allocations allocations,
+      Rewrite.Draft copy) {
+    this.allocations = allocations;
     this.study = study;
     this.candidate = candidate;
     this.tests = tests;
@@ -107,7 +114,6 @@ final class Pools {
   private List<Pool> allocate(List<Remedies.Scratch> scratches, Expression parts, int padding)
       throws Refusal {
     Guard guard = tests.guard();
-    List<Statement> allocations = new ArrayList<>();
     List<Pool> pools = new ArrayList<>();
     for (Remedies.Scratch scratch : scratches) {
       Bounds bounds = boundsOf(scratch);
@@ -120,24 +126,10 @@ final class Pools {
       guard.declare(Statement.like(first, start.print(), ZERO));
       Expression bytes =
           Expression.join("*", List.of(new Expression.Prefix("sizeof *", start), length, parts));
-      allocations.add(Statement.assign(length, guard.spell(bounds.high().plus(1L + padding))));
-      allocations.add(
-          Statement.assign(
-              start,
-              Expression.castLike(start, new Expression.Call("__builtin_malloc", List.of(bytes)))));
+      allocations.set(length, guard.spell(bounds.high().plus(1L + padding)));
+      allocations.add(start, "__builtin_malloc", bytes);
       pools.add(new Pool(scratch, start, length));
     }
-    List<Statement> releases =
-        pools.stream().map(pool -> Statement.call("__builtin_free", pool.start())).toList();
-    allocations.add(
-        new Statement.Assignment(
-            Guard.FLAG,
-            pools.stream().<Expression>map(pool -> new Binary(pool.start(), "!=", ZERO)).toList()));
-    if (pools.size() > 1) {
-      allocations.add(Statement.when(new Expression.Prefix("!", Guard.FLAG), releases));
-    }
-    guard.run(allocations);
-    releases.forEach(copy::after);
     return pools;
   }
 

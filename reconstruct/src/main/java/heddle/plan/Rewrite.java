@@ -65,6 +65,11 @@ public record Rewrite(
       after.add(0, statement);
     }
 
+    /** Adds a statement after all others. */
+    void atEnd(Statement statement) {
+      after.add(statement);
+    }
+
     void prelude(Range body, Statement declaration) {
       preludes.computeIfAbsent(body, unused -> new ArrayList<>()).add(declaration);
     }

@@ -77,6 +77,7 @@ final class Stacks {
           inner.canonical().isPresent()
               && proof.sharing().counters().size() == 1
               && proof.sharing().lastValues().isEmpty()
+              && proof.sharing().picks().isEmpty()
               && proof.remedies().isEmpty()
               && proof.condition().equals(study.requirements());
       return plain ? Optional.of(inner) : Optional.empty();

@@ -6,7 +6,6 @@ import com.google.common.base.CharMatcher;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
 import heddle.directives.Conditionals;
-import heddle.edit.Code;
 import heddle.ir.Instruction;
 import heddle.ir.Opcode;
 import heddle.ir.Operand;
@@ -17,7 +16,6 @@ import heddle.symbolic.Atom;
 import heddle.symbolic.Base;
 import heddle.symbolic.Poly;
 import heddle.symbolic.Selection;
-import heddle.symbolic.Speller;
 import heddle.syntax.CType;
 import heddle.syntax.Expression;
 import heddle.syntax.Range;
@@ -33,7 +31,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * Keeps the objects that only lead to data on the host: a struct with pointers, {@code this}, a
@@ -46,7 +43,7 @@ import java.util.stream.Stream;
 final class StandIns {
   private final Study study;
   private final List<DeviceText> kernels;
-  private final Code code;
+  private final Spellings spellings;
   private final Set<Base> hosted = new LinkedHashSet<>();
   private final List<Use> uses = new ArrayList<>();
 
@@ -60,7 +57,7 @@ final class StandIns {
   StandIns(Study study, List<DeviceText> kernels, List<Access> running) throws Refusal {
     this.study = study;
     this.kernels = kernels;
-    this.code = new Code(study.subject().unit().source(), study.range());
+    this.spellings = new Spellings(study);
     for (Access access : running) {
       for (Base base = access.base(); base instanceof Base.Loaded loaded; ) {
         base = loaded.address().base();
@@ -131,43 +128,7 @@ final class StandIns {
         || kernels.stream().anyMatch(each -> each.runs(read) && !each.mayReplace(read.offset()))) {
       return Optional.empty();
     }
-    Changes changes = new Changes(study, study.range());
-    return spellingsOf(read, type)
-        .filter(changes::spare)
-        .flatMap(spelling -> textOf(read, spelling).stream())
-        .findFirst()
-        .map(text -> new Use(text, read, target));
-  }
-
-  /** The ways to write a cell. One that ends in a bracket is an operand of a subscript. */
-  private Stream<String> spellingsOf(Access read, CType type) {
-    Speller exact =
-        new Speller(study.subject().unit().syntax(), condition -> true, Speller.Style.CODE);
-    return Stream.of(exact, study.prose())
-        .map(speller -> speller.place(read.address(), read.bytes()).print())
-        .flatMap(text -> Stream.of(text, text.replace("this->", "")))
-        .flatMap(text -> Stream.of(text, text.replace("::", ""), afterQualifier(text)))
-        .flatMap(
-            text -> {
-              String owner = text.replaceFirst("(\\.|->)data\\(\\)$", "");
-              if (!owner.equals(text)) {
-                return Stream.of(
-                    text, (text.endsWith(".data()") ? owner : "(*" + owner + ")") + "[");
-              }
-              boolean container =
-                  type instanceof CType.Reference || selectionOf(read).orElseThrow().endsIn("data");
-              return Stream.of(container ? text + "[" : text);
-            })
-        .distinct();
-  }
-
-  private static String afterQualifier(String text) {
-    return text.startsWith("::") ? text.substring(text.lastIndexOf("::") + 2) : text;
-  }
-
-  private Optional<Range> textOf(Access read, String spelling) {
-    return code.operandAt(read.offset(), spelling)
-        .map(text -> spelling.endsWith("[") ? new Range(text.start(), text.end() - 1) : text);
+    return spellings.operandOf(read).map(text -> new Use(text, read, target));
   }
 
   /** Whether a read is one of those that it takes to read a cell. */

@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableMap;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
 import heddle.memory.Access;
+import heddle.scalars.Pick;
 import heddle.scalars.Reduction;
 import heddle.scalars.Sharing;
 import heddle.symbolic.Base;
@@ -11,6 +12,7 @@ import heddle.symbolic.Interval;
 import heddle.symbolic.Poly;
 import heddle.syntax.CType;
 import heddle.syntax.Expression;
+import heddle.syntax.Range;
 import heddle.syntax.SourceLoop;
 import heddle.syntax.Statement;
 import heddle.syntax.Variable;
@@ -31,6 +33,7 @@ final class Treatment {
   private final Enforcement tests;
   private final Rewrite.Draft copy;
   private final List<Variable> privates;
+  private final List<Variable> firstValues = new ArrayList<>();
   private final List<Variable> lastValues;
   private final List<Reduction> reductions;
   private final Map<Variable, BigInteger> linears = new LinkedHashMap<>();
@@ -53,7 +56,17 @@ final class Treatment {
       normalization.enclose(
           study, candidate.site().source().range(), List.of(), true, List.of(), copy);
     }
-    new Pools(study, candidate, tests, copy).forThreads(candidate.pooled());
+    Allocations allocations = new Allocations();
+    for (Pick pick : candidate.proof().sharing().picks()) {
+      new Notes(study, tests.guard(), allocations, copy)
+          .keep(pick, candidate.site().source().range());
+      for (Variable variable : pick.variables()) {
+        boolean key = pick.rule().isPresent() && variable.equals(pick.variables().get(0));
+        (key ? firstValues : privates).add(variable);
+      }
+    }
+    new Pools(study, candidate, tests, allocations, copy).forThreads(candidate.pooled());
+    allocations.commit(tests.guard(), copy);
   }
 
   /** What threads and devices have in common. */
@@ -101,8 +114,11 @@ final class Treatment {
     }
     lastValues.clear();
     reductions.replaceAll(recount::renamed);
+    Allocations allocations = new Allocations();
     List<Statement> pools =
-        new Pools(study, candidate, tests, copy).forDevice(candidate.pooled(), pointers, transfers);
+        new Pools(study, candidate, tests, allocations, copy)
+            .forDevice(candidate.pooled(), pointers, transfers);
+    allocations.commit(tests.guard(), copy);
     recount.finish(Stream.concat(first.stream(), pools.stream()).toList());
   }
 
@@ -121,19 +137,20 @@ final class Treatment {
    * @param inner the counters of the loops that are collapsed into it
    */
   Kernel kernel(List<Variable> inner, boolean uneven, Kernel.OnDevice device) {
+    boolean inBlocks = !candidate.proof().sharing().picks().isEmpty();
     return new Kernel(
         candidate.site().source().range(),
         1 + inner.size(),
         privates.stream().filter(variable -> !inner.contains(variable)).toList(),
-        List.of(),
+        List.copyOf(firstValues),
         List.copyOf(lastValues),
         ImmutableMap.copyOf(linears),
         List.copyOf(reductions),
         candidate.proof().remedies().atomics().stream()
             .map(update -> update.text().statement().start())
             .toList(),
-        uneven,
-        false,
+        uneven && !inBlocks,
+        inBlocks,
         device);
   }
 
@@ -161,13 +178,14 @@ final class Treatment {
   /** A clause can name only a variable, so any other place gets one to stand in for it. */
   private void accumulate(Remedies.Accumulator accumulator) throws Refusal {
     Access cell = accumulator.cell();
+    List<Range> targets = new Spellings(study).targetsOf(accumulator);
     if (cell.base() instanceof Base.Storage storage
         && storage.variable().type().equals(accumulator.type())
         && !storage.variable().opaque()
         && !candidate.device()
         && !candidate.site().source().measured().contains(storage.variable())
-        && accumulator.updates().stream()
-            .map(update -> study.subject().unit().source().text(update.text().target()))
+        && targets.stream()
+            .map(study.subject().unit().source()::text)
             .allMatch(storage.variable().name()::equals)) {
       reductions.add(new Reduction(storage.variable(), accumulator.operator()));
       return;
@@ -178,8 +196,14 @@ final class Treatment {
       throw new Refusal(Cause.NOT_CANONICAL.at(cell.offset()));
     }
     Expression total = copy.declare(Statement.like(place, "heddle_total", place));
-    copy.after(Statement.assign(place, total));
-    accumulator.updates().forEach(update -> copy.replace(update.text().target(), total.print()));
+    Statement store = Statement.assign(place, total);
+    // The serial loop may only read an extreme.
+    copy.after(
+        accumulator.operator() == Reduction.Operator.MIN
+                || accumulator.operator() == Reduction.Operator.MAX
+            ? Statement.when(new Expression.Binary(place, "!=", total), List.of(store))
+            : store);
+    targets.forEach(target -> copy.replace(target, total.print()));
     Variable standIn =
         new Variable(-1, total.print(), accumulator.type(), Variable.Storage.AUTOMATIC, -1);
     reductions.add(new Reduction(standIn, accumulator.operator()));

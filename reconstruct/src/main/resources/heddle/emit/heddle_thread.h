@@ -6,3 +6,4 @@
 #define heddle_threads() 1
 #define heddle_thread() 0
 #endif
+#define HEDDLE_KEEP(note) (*((note).heddle_set = 1, &(note)))

@@ -1,0 +1,167 @@
+package heddle.traps;
+
+import heddle.testing.Build;
+import heddle.testing.Mode;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
+/** Data that a device gets at through pointers in memory: by stand-ins, or in a deep copy. */
+@Execution(ExecutionMode.CONCURRENT)
+class DeviceDataTrapsTest {
+  @Test
+  void membersAndGlobalPointersGiveWayToLocalVariables() {
+    new Trap(
+            """
+            struct field { int n, gain, *now, *next; long total; struct field *coarse; };
+            int *shared, count;
+            void sweep(struct field *f, int steps) {
+              for (int t = 0; t < steps; t++) {
+                for (int i = 1; i < f->n; i++) f->next[i] = f->now[i - 1] + f -> gain;
+                for (int i = 1; i < f->n; i++) f->now[i] = f->next[i] % 17;
+              }
+            }
+            void nested(struct field *f) {
+              for (int i = 0; i < f->coarse->n; i++) f->total += f->coarse->now[i] * f->gain;
+            }
+            void byValue(struct field f) { for (int i = 0; i < f.n; i++) f.now[i] += f.gain; }
+            void global(void) { for (int i = 0; i < count; i++) shared[i] += i; }
+            void row(int **rows, int r, int n) { for (int j = 0; j < n; j++) rows[r][j] += j; }
+            int main(void) {
+              struct field fine = {9, 2, ints(9), ints(9), 5, NULL}, none = {0, 0, NULL, NULL, 0, NULL};
+              struct field same = fine;
+              int *rows[2] = {fine.now, fine.next};
+              same.next = same.now;
+              fine.coarse = &same;
+              none.coarse = &none;
+              sweep(&fine, 3);
+              sweep(&same, 2);
+              sweep(&none, 2);
+              sweep(NULL, 0);
+              nested(&fine);
+              nested(&none);
+              byValue(fine);
+              global();
+              shared = fine.next;
+              count = 9;
+              global();
+              row(rows, 1, 9);
+              row(NULL, 1, 0);
+              show(fine.now, 9);
+              show(fine.next, 9);
+              say(fine.total);
+            }
+            """)
+        .parallelizes(Mode.OPENMP_GPU, "sweep", "nested", "byValue", "global", "row")
+        .holdsOnDevices()
+        .holds(Mode.OPENMP_GPU, Build.GCC_OPENMP)
+        .holds(Mode.OPENMP_GPU, Build.GCC_OFF);
+  }
+
+  @Test
+  void deepCopiesKeepOverlapsAndLeaveTheHostsPointersAlone() {
+    String[] all = {"ragged", "sizes", "helped", "biased", "padded"};
+    new Trap(
+            """
+            struct list { int n, sum, *item; };
+            struct image { int width, *pixel; };
+            int bias[4] = {1, 2, 3, 4};
+            void ragged(int **to, int **from, const short *length, int n) {
+              for (int i = 0; i < n; i++)
+                for (int j = 0; j < length[i]; j++) to[i][j] += from[i][j] + from[i][0];
+            }
+            void sizes(struct list *lists, int n) {
+              for (int i = 0; i < n; i++) lists[i].sum = lists[i].item[1] + i;
+            }
+            static void brighten(const struct image *m, int y) {
+              for (int x = 0; x < m->width; x++) m->pixel[y * m->width + x] += x;
+            }
+            void helped(struct image *m, int n) { for (int y = 0; y < n; y++) brighten(m, y); }
+            void biased(int **rows, int n) {
+              for (int i = 0; i < n; i++) rows[i][0] += bias[i];
+            }
+            void padded(int **rows, int n) { for (int i = 0; i < n; i++) rows[i][5] = i; }
+            int main(void) {
+              int *a = ints(12), *b = ints(12);
+              short length[4] = {3, 0, 2, 3};
+              int *to[4] = {a + 9, NULL, a + 3, a}, *from[4] = {b, NULL, b + 1, b};
+              int *own[4] = {a, a + 1, a + 6, a + 3}, *inside[1] = {bias};
+              struct list lists[3] = {{2, 0, a}, {2, 0, b}, {2, 0, a + 10}};
+              struct image picture = {4, b};
+              ragged(to, from, length, 4);
+              ragged(to, to, length, 4);
+              ragged(from, to, length, 4);
+              ragged(NULL, NULL, NULL, 0);
+              sizes(lists, 3);
+              say(lists[0].sum + lists[2].sum * 100 + (lists[2].item == a + 10));
+              helped(&picture, 3);
+              helped(NULL, 0);
+              biased(own, 4);
+              biased(inside, 1);
+              padded(own, 4);
+              show(a, 12);
+              show(b, 12);
+              show(bias, 4);
+            }
+            """)
+        .parallelizes(Mode.OPENMP_GPU, all)
+        .parallelizes(Mode.OPENACC, all)
+        .holdsOnDevices()
+        .holds(Mode.OPENMP_GPU, Build.SANITIZED_OFF.withFlags("-fno-sanitize=leak"));
+  }
+
+  @Test
+  void containersAndReferencesStayOnTheHost() {
+    String[] all = {"scale", "pointed", "members", "referred", "iterated", "plain"};
+    Trap.cpp(
+            """
+            #include <vector>
+            struct Point { int x, y; };
+            struct Cloud {
+              std::vector<Point> points;
+              std::vector<int> mass;
+              void scale(int k) {
+                for (size_t i = 0; i < points.size(); i++) points[i].x = k * this->mass[i];
+              }
+            };
+            void pointed(std::vector<int> *v) { for (size_t i = 0; i < v->size(); i++) (*v)[i] += 2; }
+            void members(Cloud &c) { for (auto &[x, y] : c.points) y += x; }
+            void referred(int (&a)[6], const int &k, const Point &p) {
+              for (int i = 0; i < 6; i++) a[i] += k * p.x;
+            }
+            void iterated(std::vector<Point> &v) {
+              for (auto it = v.begin() + 1; it < v.end(); ++it) it->y = (*it).x + 1;
+            }
+            void plain(int (&a)[6]) { for (int &x : a) x *= 2; }
+            void measured(std::vector<int> &v) {
+              for (auto it = v.begin(); it != v.end(); ++it) *it = it - v.begin();
+            }
+            void front(std::vector<int> &v, std::vector<int> &w) {
+              for (size_t i = 0; i < v.size(); i++) v[i] += w.front();
+            }
+            int main() {
+              Cloud c{{{1, 2}, {3, 4}, {5, 6}}, {7, 8, 9}}, empty;
+              int a[6] = {1, 2, 3, 4, 5, 6};
+              c.scale(3);
+              empty.scale(3);
+              pointed(&c.mass);
+              members(c);
+              members(empty);
+              referred(a, 2, c.points[1]);
+              referred(a, a[2], c.points[0]);
+              iterated(c.points);
+              plain(a);
+              show(c.mass.data(), 3);
+              measured(c.mass);
+              front(c.mass, c.mass);
+              show(c.points.data(), 6);
+              show(c.mass.data(), 3);
+              show(a, 6);
+            }
+            """)
+        .parallelizes(Mode.OPENMP_GPU, all)
+        .parallelizes(Mode.OPENACC, all)
+        .leaves(Mode.OPENMP_GPU, "measured", "front")
+        .holdsOnDevices();
+  }
+}
