@@ -49,6 +49,17 @@ class TemplateTrapsTest {
       struct Optional { unsigned x; };
       #endif
       template <class T> void optional(T *a, int n) { for (int i = 0; i < n; i++) a[i].x = 4; }
+      template <class T> void asked(T *a, int n) { for (int i = 0; i < n; i++) a[i] = 5; }
+      template <class T> class Box {
+        static void secret() {}
+       public:
+        Box() {}
+        void overloaded(int) {}
+        void overloaded(long) {}
+        void member(T *a, int n) { for (int i = 0; i < n; i++) a[i] = 6; }
+      };
+      template void asked(float *, int);
+      template class Box<short>;
       static unsigned a[9000];
       static long b[9000];
       static Cell c[9000];
@@ -82,7 +93,7 @@ class TemplateTrapsTest {
     assertThat(annotated.result().loops())
         .filteredOn(loop -> loop.action() == LoopResult.Action.ANNOTATED)
         .extracting(LoopResult::function)
-        .contains("total", "blend", "pick")
+        .contains("total", "blend", "pick", "asked", "member")
         .doesNotContain("hidden", "befriended", "packed", "labelled", "optional");
     assertThat(annotated.output().strip().text()).isEqualTo(PROGRAM);
     String expected = Build.REFERENCE.withFlags("-DUNSEEN").run(program).out();

@@ -1,10 +1,13 @@
 package heddle.clang;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import heddle.clang.PrivateCopy.Edit;
 import heddle.ir.Unit;
 import heddle.llvm.Bitcode;
+import heddle.syntax.Range;
 import heddle.syntax.SourceText;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.stream.IntStream;
 
 /**
  * Reads C and C++ files. Any number of threads may call it at once.
@@ -104,16 +108,7 @@ public final class FrontEnd {
   /** The ways to read the file, the best first. Each later one asks less of its private copy. */
   private static List<Reading> readings(Compilation compilation, Bitcode plain)
       throws CompileException {
-    try (var unit =
-        new TranslationUnit(
-            compilation.input(),
-            compilation.mainFile(),
-            compilation.texts(),
-            compilation.arguments())) {
-      Optional<String> error = unit.firstError();
-      if (error.isPresent()) {
-        throw new CompileException(error.get());
-      }
+    try (TranslationUnit unit = parse(compilation, usesOfInstances(compilation, plain))) {
       SyntaxReader reader = new SyntaxReader(unit, compilation);
       List<Edit> needed = reader.renumberings();
       List<Edit> wanted = new ArrayList<>(needed);
@@ -128,5 +123,41 @@ public final class FrontEnd {
       }
       return readings;
     }
+  }
+
+  /**
+   * libclang shows an instance only where code names it, which an explicit instantiation or the
+   * library's code doesn't. So its text ends with a use of each one that Clang emitted.
+   */
+  private static String usesOfInstances(Compilation compilation, Bitcode plain) {
+    SourceText source = compilation.translation().source();
+    if (!compilation.isCpp() || !source.text(new Range(0, source.length())).contains("template")) {
+      return "";
+    }
+    List<String> names =
+        plain.instancesFrom(path -> SourceOrigins.isSameFile(path, compilation.mainFile()));
+    return IntStream.range(0, names.size())
+        .mapToObj(i -> "\n\nstatic auto __heddle_use_" + i + " = &" + names.get(i) + ";")
+        .collect(joining());
+  }
+
+  private static TranslationUnit parse(Compilation compilation, String appendix)
+      throws CompileException {
+    TranslationUnit unit =
+        new TranslationUnit(
+            compilation.input(),
+            compilation.mainFile(),
+            compilation.texts(),
+            appendix,
+            compilation.arguments());
+    Optional<String> error = unit.firstError();
+    if (error.isEmpty()) {
+      return unit;
+    }
+    unit.close();
+    if (appendix.isEmpty()) {
+      throw new CompileException(error.get());
+    }
+    return parse(compilation, "");
   }
 }

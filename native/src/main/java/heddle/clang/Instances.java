@@ -17,8 +17,9 @@ import java.util.Set;
 
 /**
  * Finds the instances of the main file's templates. libclang lists none, so they are reached
- * through the names in the user's ordinary functions and variables, and in other instances. Those
- * that only a system header's code or an explicit instantiation asks for are missed.
+ * through the names in the user's ordinary functions and variables, in other instances, and in the
+ * unit's appendix. A constructor, an overload or a private member that none of them names is
+ * missed.
  */
 final class Instances {
   private static final int MAX_INSTANCES = 256;
@@ -32,7 +33,7 @@ final class Instances {
   /** {@code users} are the main file's functions and instances whose code leads to it. */
   record Instance(Node node, Node template, List<Node> users) {}
 
-  Instances(List<Node> topLevel, Functions functions) {
+  Instances(Iterable<Node> topLevel, Functions functions) {
     for (Node function : functions.definitions()) {
       if (!function.isInside(Node::isFunction)
           && !function.isExpression()

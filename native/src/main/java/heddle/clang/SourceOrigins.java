@@ -15,6 +15,10 @@ import java.util.Optional;
 record SourceOrigins(String input, PrivateCopy copy, Reading reading) implements Origins {
   @Override
   public boolean isMainFile(String path) {
+    return isSameFile(path, input);
+  }
+
+  static boolean isSameFile(String path, String input) {
     try {
       return path.equals(input) || Files.isSameFile(Path.of(path), Path.of(input));
     } catch (InvalidPathException | IOException e) {

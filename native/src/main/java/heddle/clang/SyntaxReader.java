@@ -5,6 +5,7 @@ import static org.bytedeco.llvm.global.clang.CXCursor_InclusionDirective;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import heddle.clang.PrivateCopy.Edit;
 import heddle.syntax.Directive;
@@ -107,7 +108,8 @@ final class SyntaxReader {
       Supplier<InstanceTests> tests =
           Suppliers.memoize(
               () -> new InstanceTests(new TypeNames(unit, topLevel, files.get()), macros));
-      for (Instances.Instance instance : new Instances(topLevel, functions).list()) {
+      for (Instances.Instance instance :
+          new Instances(Iterables.concat(topLevel, unit.appended()), functions).list()) {
         Node node = instance.node();
         SourceFunction source = describe(node, instance.template(), true, functions, loops);
         if (!source.loops().isEmpty()) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.bytedeco.llvm.global.clang.CXCursor_InclusionDirective;
 import static org.bytedeco.llvm.global.clang.CXCursor_MacroDefinition;
+import static org.bytedeco.llvm.global.clang.CXCursor_VarDecl;
 import static org.bytedeco.llvm.global.clang.CXDiagnostic_Error;
 import static org.bytedeco.llvm.global.clang.CXError_Success;
 import static org.bytedeco.llvm.global.clang.CXTranslationUnit_DetailedPreprocessingRecord;
@@ -18,7 +19,9 @@ import static org.bytedeco.llvm.global.clang.clang_disposeTokens;
 import static org.bytedeco.llvm.global.clang.clang_disposeTranslationUnit;
 import static org.bytedeco.llvm.global.clang.clang_formatDiagnostic;
 import static org.bytedeco.llvm.global.clang.clang_getCursorExtent;
+import static org.bytedeco.llvm.global.clang.clang_getCursorLocation;
 import static org.bytedeco.llvm.global.clang.clang_getDiagnostic;
+import static org.bytedeco.llvm.global.clang.clang_getDiagnosticLocation;
 import static org.bytedeco.llvm.global.clang.clang_getDiagnosticSeverity;
 import static org.bytedeco.llvm.global.clang.clang_getExpansionLocation;
 import static org.bytedeco.llvm.global.clang.clang_getFile;
@@ -39,10 +42,12 @@ import static org.bytedeco.llvm.global.clang.clang_getTranslationUnitCursor;
 import static org.bytedeco.llvm.global.clang.clang_getTranslationUnitTargetInfo;
 import static org.bytedeco.llvm.global.clang.clang_isDeclaration;
 import static org.bytedeco.llvm.global.clang.clang_isFileMultipleIncludeGuarded;
+import static org.bytedeco.llvm.global.clang.clang_isInvalidDeclaration;
 import static org.bytedeco.llvm.global.clang.clang_parseTranslationUnit2;
 import static org.bytedeco.llvm.global.clang.clang_tokenize;
 
 import com.google.common.collect.Iterables;
+import com.google.common.primitives.Bytes;
 import heddle.syntax.Range;
 import heddle.syntax.SourceText;
 import java.nio.ByteBuffer;
@@ -58,6 +63,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.javacpp.IntPointer;
 import org.bytedeco.javacpp.PointerPointer;
@@ -87,6 +93,7 @@ final class TranslationUnit implements AutoCloseable {
   private final CXTranslationUnit unit = new CXTranslationUnit();
   private final SourceText source;
   private final CXFile mainFile;
+  private final Place appendixStart;
   private final Map<Long, Node> declarations = new HashMap<>();
   private final Map<Long, Long> numbers = new HashMap<>();
   private final Map<List<Long>, Long> numbersByInode = new HashMap<>();
@@ -94,11 +101,21 @@ final class TranslationUnit implements AutoCloseable {
   private final IntPointer offsetOut = new IntPointer(1);
 
   TranslationUnit(String name, SourceText source, List<String> arguments) throws CompileException {
-    this(name, name, Map.of(name, source), arguments);
+    this(name, name, Map.of(name, source), "", arguments);
   }
 
-  /** Parses {@code root}, with texts in place of some files. {@code main} names one of those. */
-  TranslationUnit(String root, String main, Map<String, SourceText> texts, List<String> arguments)
+  /**
+   * Parses {@code root}, with texts in place of some files. {@code main} names one of those.
+   *
+   * @param appendix declarations after the root's text, which may be wrong and which only {@link
+   *     #appended} shows
+   */
+  TranslationUnit(
+      String root,
+      String main,
+      Map<String, SourceText> texts,
+      String appendix,
+      List<String> arguments)
       throws CompileException {
     this.source = requireNonNull(texts.get(main));
     List<BytePointer> owned = new ArrayList<>();
@@ -108,18 +125,22 @@ final class TranslationUnit implements AutoCloseable {
           return Iterables.getLast(owned);
         };
     BytePointer[] strings =
-        arguments.stream()
+        Stream.concat(arguments.stream(), Stream.of("-ferror-limit=0"))
             .map(each -> hold.apply(each.getBytes(UTF_8)))
             .toArray(BytePointer[]::new);
     try (PointerPointer<BytePointer> argv = new PointerPointer<>(strings);
         CXUnsavedFile files = new CXUnsavedFile(texts.size())) {
       int count = 0;
       for (Map.Entry<String, SourceText> text : texts.entrySet()) {
+        byte[] bytes =
+            Bytes.concat(
+                text.getValue().bytes(),
+                (text.getKey().equals(root) ? appendix : "").getBytes(UTF_8));
         files
             .position(count++)
             .Filename(hold.apply(text.getKey().getBytes(UTF_8)))
-            .Contents(hold.apply(text.getValue().bytes()))
-            .Length(text.getValue().length());
+            .Contents(hold.apply(bytes))
+            .Length(bytes.length);
       }
       int options =
           CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_VisitImplicitAttributes;
@@ -130,6 +151,11 @@ final class TranslationUnit implements AutoCloseable {
       if (status != CXError_Success) {
         throw new CompileException(root + ": error: libclang can't parse this file");
       }
+      this.appendixStart =
+          appendix.isEmpty()
+              ? Place.NOWHERE
+              : new Place(
+                  numberOf(clang_getFile(unit, name)), requireNonNull(texts.get(root)).length());
       this.mainFile = clang_getFile(unit, hold.apply(main.getBytes(UTF_8)));
     } finally {
       owned.forEach(BytePointer::close);
@@ -169,12 +195,7 @@ final class TranslationUnit implements AutoCloseable {
 
   /** Every {@code #include} that was compiled, also in system headers. */
   List<Node> inclusions() {
-    return Libclang.children(
-            clang_getTranslationUnitCursor(unit),
-            cursor -> cursor.kind() == CXCursor_InclusionDirective)
-        .stream()
-        .map(cursor -> new Node(this, cursor, null))
-        .toList();
+    return nodes(cursor -> cursor.kind() == CXCursor_InclusionDirective);
   }
 
   long includedBy(Node inclusion) {
@@ -189,7 +210,8 @@ final class TranslationUnit implements AutoCloseable {
     Optional<String> error = Optional.empty();
     for (int i = 0; error.isEmpty() && i < clang_getNumDiagnostics(unit); i++) {
       CXDiagnostic diagnostic = clang_getDiagnostic(unit, i);
-      if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error) {
+      if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error
+          && !isAppended(expansion(clang_getDiagnosticLocation(diagnostic)))) {
         int options = clang_defaultDiagnosticDisplayOptions();
         error = Optional.of(Libclang.take(clang_formatDiagnostic(diagnostic, options)));
       }
@@ -203,12 +225,38 @@ final class TranslationUnit implements AutoCloseable {
    * headers, only the definitions of macros.
    */
   List<Node> topLevel() {
-    return Libclang.children(
-            clang_getTranslationUnitCursor(unit),
-            cursor -> cursor.kind() == CXCursor_MacroDefinition || !Node.isInSystemHeader(cursor))
-        .stream()
+    return nodes(
+        cursor ->
+            cursor.kind() == CXCursor_MacroDefinition
+                || (!Node.isInSystemHeader(cursor) && !isAppended(cursor)));
+  }
+
+  /** The declarations of the appendix that are right. */
+  List<Node> appended() {
+    return appendixStart.equals(Place.NOWHERE)
+        ? List.of()
+        : nodes(
+            cursor ->
+                cursor.kind() == CXCursor_VarDecl
+                    && isAppended(cursor)
+                    && clang_isInvalidDeclaration(cursor) == 0);
+  }
+
+  private List<Node> nodes(Predicate<CXCursor> wanted) {
+    return Libclang.children(clang_getTranslationUnitCursor(unit), wanted).stream()
         .map(cursor -> new Node(this, cursor, null))
         .toList();
+  }
+
+  private boolean isAppended(CXCursor cursor) {
+    return !appendixStart.equals(Place.NOWHERE)
+        && isAppended(expansion(clang_getCursorLocation(cursor)));
+  }
+
+  private boolean isAppended(Place place) {
+    return !appendixStart.equals(Place.NOWHERE)
+        && place.file() == appendixStart.file()
+        && place.offset() >= appendixStart.offset();
   }
 
   /** The one node that stands for a declaration when it is reached through a reference. */
@@ -335,6 +383,9 @@ final class TranslationUnit implements AutoCloseable {
     boolean afterComment = false;
     for (int i = 0; i < count[0]; i++) {
       int start = raw.getInt(i * size + TOKEN_LOCATION) - base;
+      if (isAppended(new Place(first.file(), start))) {
+        break;
+      }
       int end = start + raw.getInt(i * size + TOKEN_LENGTH);
       String text =
           inMain

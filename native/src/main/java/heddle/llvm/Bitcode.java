@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.llvm.LLVM.LLVMContextRef;
 import org.bytedeco.llvm.LLVM.LLVMMemoryBufferRef;
@@ -45,6 +46,26 @@ public final class Bitcode {
   public ImmutableSet<String> definitions() {
     return withModule(
         true, module -> bodies(module).stream().map(Handles::name).collect(toImmutableSet()));
+  }
+
+  /** The source's names for the instances of the templates that some files define. */
+  public List<String> instancesFrom(Predicate<String> wanted) {
+    Map<String, Boolean> files = new HashMap<>();
+    return withModule(
+        false,
+        module ->
+            bodies(module).stream()
+                .filter(body -> LLVMGetSubprogram(body) != null)
+                .filter(
+                    body ->
+                        files.computeIfAbsent(
+                            DebugInfo.path(LLVMDIScopeGetFile(LLVMGetSubprogram(body))),
+                            wanted::test))
+                .flatMap(body -> QualifiedName.of(body).stream())
+                .map(QualifiedName::exact)
+                .filter(name -> name.contains(">") && !name.contains("(lambda"))
+                .distinct()
+                .toList());
   }
 
   /**
@@ -106,7 +127,7 @@ public final class Bitcode {
     for (LLVMValueRef function : functions(module)) {
       String name = Handles.name(function);
       if (name.startsWith("_Z")) {
-        debug.qualifiedName(function).ifPresent(qualified -> names.put(name, qualified));
+        QualifiedName.of(function).ifPresent(qualified -> names.put(name, qualified.plain()));
       }
     }
     return new Program(

@@ -18,7 +18,6 @@ final class DebugInfo {
   // The C API has no getters for these, so they are read by their position among the operands.
   private static final int VARIABLE_NAME = 1;
   private static final int SUBPROGRAM_NAME = 2;
-  private static final int ENCLOSING_SCOPE = 1;
   private static final int LOOP_START = 1;
   private static final int TAG_ACCESS_TYPE = 1;
 
@@ -68,32 +67,6 @@ final class DebugInfo {
     return subprogram == null
         ? ""
         : Handles.metadataString(LLVMMetadataAsValue(context, subprogram), SUBPROGRAM_NAME);
-  }
-
-  /** A function's name with its classes and namespaces, but no arguments and no inner namespace. */
-  Optional<String> qualifiedName(LLVMValueRef function) {
-    LLVMMetadataRef subprogram = LLVMGetSubprogram(function);
-    if (subprogram == null) {
-      return Optional.empty();
-    }
-    String own = sourceName(function);
-    String name = own.startsWith("operator") ? own : withoutArguments(own);
-    LLVMValueRef scope = LLVMMetadataAsValue(context, subprogram);
-    while ((scope = Handles.metadataOperand(scope, ENCLOSING_SCOPE)) != null
-        && isNamedScope(scope)) {
-      String part = withoutArguments(Handles.metadataString(scope, SUBPROGRAM_NAME));
-      name = part.isEmpty() || part.startsWith("__cxx") ? name : part + "::" + name;
-    }
-    return Optional.of(name);
-  }
-
-  private static boolean isNamedScope(LLVMValueRef scope) {
-    int kind = LLVMGetMetadataKind(LLVMValueAsMetadata(scope));
-    return kind == LLVMDINamespaceMetadataKind || kind == LLVMDICompositeTypeMetadataKind;
-  }
-
-  private static String withoutArguments(String name) {
-    return name.indexOf('<') < 0 ? name : name.substring(0, name.indexOf('<'));
   }
 
   int offset(LLVMValueRef instruction) {
@@ -169,7 +142,7 @@ final class DebugInfo {
     return mainFiles.computeIfAbsent(file.address(), unused -> origins.isMainFile(path(file)));
   }
 
-  private static String path(LLVMMetadataRef file) {
+  static String path(LLVMMetadataRef file) {
     int[] length = {0};
     return Handles.string(LLVMDIFileGetFilename(file, length), length[0]);
   }
