@@ -8,6 +8,7 @@ import heddle.emit.Pragma;
 import heddle.memory.Footprint;
 import heddle.plan.Kernel;
 import heddle.plan.Region;
+import heddle.scalars.Pick;
 import heddle.scalars.Reduction;
 import heddle.scalars.Sharing;
 import heddle.symbolic.Base;
@@ -139,6 +140,9 @@ final class LoopResults {
   private static void describe(Sharing sharing, List<String> clauses, List<String> notes) {
     clauses.addAll(Pragma.clause("private", sharing.privates()));
     clauses.addAll(Pragma.clause("lastprivate", sharing.lastValues()));
+    for (Pick pick : sharing.picks()) {
+      clauses.addAll(Pragma.clause(pick.rule().isPresent() ? "best" : "last", pick.variables()));
+    }
     for (Reduction reduction : sharing.reductions()) {
       String name = reduction.variable().name();
       clauses.add("reduction(" + reduction.operator().spelling() + " : " + name + ")");

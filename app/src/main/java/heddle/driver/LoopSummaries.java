@@ -101,7 +101,7 @@ final class LoopSummaries {
       Optional<String> test = each.meaning().function().identity().test().map(Expression::print);
       if (each.result().action() != LoopResult.Action.LEFT) {
         test.filter(text -> !tests.contains(text)).ifPresent(tests::add);
-      } else if (test.isPresent() || !each.result().reason().equals(loop.reason())) {
+      } else if (!each.result().reason().equals(loop.reason())) {
         String place =
             test.map(text -> "where " + text + ", ").orElse("in another instance or includer: ");
         each.result().reason().ifPresent(why -> notes.add(place + why.message()));

@@ -54,10 +54,14 @@ class TemplateTrapsTest {
         static void secret() {}
        public:
         Box() {}
+        template <int Back> static void outside(T *a);
         void overloaded(int) {}
         void overloaded(long) {}
         void member(T *a, int n) { for (int i = 0; i < n; i++) a[i] = 6; }
       };
+      template <class U> template <int B> void Box<U>::outside(U *a) {
+        for (int i = B; i < 9000; i++) a[i] += a[i - B] / 2;
+      }
       template void asked(float *, int);
       template class Box<short>;
       static unsigned a[9000];
@@ -71,11 +75,13 @@ class TemplateTrapsTest {
         pick(a, 9000);
         pick(b, 9000);
         Rows<0, 9000>::blend(a);
+        Box<unsigned>::outside<0>(a);
         app::add(c, c, 9000);
       #ifdef UNSEEN
         static app::Cell d[9000];
         static Hash e[9000];
         for (int i = 0; i < 9000; i++) d[i].x = e[i].x = i;
+        Box<unsigned>::outside<1>(a);
         app::add(d, d, 9000);
         Rows<1, 9000>::blend(a);
         printf("%u %u\\n", d[8999].x, total(e, 9000).x);
@@ -93,7 +99,7 @@ class TemplateTrapsTest {
     assertThat(annotated.result().loops())
         .filteredOn(loop -> loop.action() == LoopResult.Action.ANNOTATED)
         .extracting(LoopResult::function)
-        .contains("total", "blend", "pick", "asked", "member")
+        .contains("total", "blend", "pick", "asked", "member", "outside")
         .doesNotContain("hidden", "befriended", "packed", "labelled", "optional");
     assertThat(annotated.output().strip().text()).isEqualTo(PROGRAM);
     String expected = Build.REFERENCE.withFlags("-DUNSEEN").run(program).out();

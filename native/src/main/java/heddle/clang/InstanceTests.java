@@ -1,6 +1,7 @@
 package heddle.clang;
 
 import static org.bytedeco.llvm.global.clang.CXCursor_FriendDecl;
+import static org.bytedeco.llvm.global.clang.CXCursor_FunctionDecl;
 import static org.bytedeco.llvm.global.clang.CXCursor_FunctionTemplate;
 import static org.bytedeco.llvm.global.clang.CXTemplateArgumentKind_Type;
 import static org.bytedeco.llvm.global.clang.CXType_Bool;
@@ -60,14 +61,17 @@ final class InstanceTests {
       tests.add(test.get());
     }
     List<Node> parameters = ownParameters(template);
-    if (parameters.size() != Math.max(0, clang_Cursor_getNumTemplateArguments(instance.cursor()))) {
+    // libclang gives the arguments of a member too, but only if it is called a plain function.
+    CXCursor arguments = new CXCursor().put(instance.cursor());
+    arguments.kind(CXCursor_FunctionDecl);
+    if (parameters.size() != Math.max(0, clang_Cursor_getNumTemplateArguments(arguments))) {
       return unnameable("auto");
     }
     for (int i = 0; i < parameters.size(); i++) {
       Node parameter = parameters.get(i);
       // The body can't depend on a parameter that has no name, such as that of an enable_if.
       if (!parameter.name().isEmpty()) {
-        Optional<Expression> test = ofParameter(instance, i, parameter, template);
+        Optional<Expression> test = ofParameter(arguments, i, parameter, template);
         if (test.isEmpty()) {
           return unnameable(parameter.name());
         }
@@ -120,18 +124,17 @@ final class InstanceTests {
   }
 
   private Optional<Expression> ofParameter(
-      Node instance, int index, Node parameter, Node template) {
+      CXCursor cursor, int index, Node parameter, Node template) {
     String name = parameter.name();
     if (!TypeNames.isIdentifier(name)) {
       return Optional.empty();
     }
-    CXCursor cursor = instance.cursor();
     if (clang_Cursor_getTemplateArgumentKind(cursor, index) == CXTemplateArgumentKind_Type) {
       CXType type = clang_getCanonicalType(clang_Cursor_getTemplateArgumentType(cursor, index));
       return names.of(type, template.start().offset()).map(text -> isSame(name, text));
     }
     Expression self = Expression.of(name);
-    return TypeNames.valueOf(instance, index, parameter)
+    return TypeNames.valueOf(cursor, index, parameter)
         .map(
             value ->
                 switch (parameter.type().kind()) {

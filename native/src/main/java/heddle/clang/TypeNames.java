@@ -197,7 +197,7 @@ final class TypeNames {
 
   private Optional<String> constant(Node instance, int index, Node parameter, int offset) {
     CXType type = parameter.type();
-    return valueOf(instance, index, parameter)
+    return valueOf(instance.cursor(), index, parameter)
         .flatMap(
             value ->
                 switch (type.kind()) {
@@ -218,8 +218,7 @@ final class TypeNames {
   }
 
   /** An argument for a parameter of a fixed integer type, if a plain literal can spell it. */
-  static Optional<Long> valueOf(Node instance, int index, Node parameter) {
-    CXCursor cursor = instance.cursor();
+  static Optional<Long> valueOf(CXCursor cursor, int index, Node parameter) {
     if (clang_Cursor_getTemplateArgumentKind(cursor, index) != CXTemplateArgumentKind_Integral
         || !Types.isInteger(parameter.type())
         || Types.size(parameter.type()) > Long.BYTES) {
