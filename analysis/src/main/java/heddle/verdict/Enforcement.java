@@ -178,6 +178,7 @@ public final class Enforcement {
                   study.nameOf(overlap.second())));
     }
     for (Proof proof : proofs) {
+      overheads.addAll(RisingLists.test(proof, study, guard));
       overheads.addAll(new Census(study, guard, basis).inspect(proof));
     }
   }

@@ -8,6 +8,7 @@ import heddle.diagnostic.Refusal;
 import heddle.loops.Assumptions;
 import heddle.loops.Nest;
 import heddle.loops.Site;
+import heddle.memory.Access;
 import heddle.memory.Footprint;
 import heddle.symbolic.Atom;
 import heddle.symbolic.Condition;
@@ -35,7 +36,7 @@ public record Finding(Site site, Study study, Verdict verdict) {
   public static Finding of(Subject subject, Site site) {
     Finding plain = Attempt.best(subject, site, Assumptions.NONE);
     Finding latest = plain;
-    for (int round = 0; round < 4 && latest.reason().isPresent(); round++) {
+    for (int round = 0; round < 5 && latest.reason().isPresent(); round++) {
       Optional<Assumptions> more = latest.moreAssumptions();
       if (more.isEmpty()) {
         break;
@@ -63,11 +64,24 @@ public record Finding(Site site, Study study, Verdict verdict) {
     if (!switches.isEmpty() && switches.size() == nest.obstacles().size()) {
       return Optional.of(assumed.with(Condition.any(switches).not()));
     }
+    if (cause == Cause.NO_GUARD
+        && !assumed.listsRise()
+        && nest.accesses().stream()
+            .anyMatch(access -> access.write() && isIndirect(access, nest))) {
+      return Optional.of(assumed.withRisingLists());
+    }
     boolean hasMacros =
         nest.steeringValues().anyMatch(value -> value.mentions(atom -> atom instanceof Atom.Macro));
     return hasMacros && ABOUT_VALUES.contains(cause)
         ? Optional.of(assumed.withPinnedMacros())
         : Optional.empty();
+  }
+
+  private static boolean isIndirect(Access access, Nest nest) {
+    return access
+        .address()
+        .bytes()
+        .mentions(atom -> atom instanceof Atom.Load load && load.address().variesIn(nest.id()));
   }
 
   /** Why the loop isn't parallel, if it isn't. */
