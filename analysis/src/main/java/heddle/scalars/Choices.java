@@ -56,8 +56,7 @@ final class Choices {
     Set<Instruction> repeated = new HashSet<>();
     addInputs(store.operand(0), repeated);
     return testBefore(block)
-        .filter(test -> test.ifTrue() == block)
-        .filter(test -> body.block(block).successors().equals(List.of(test.ifFalse())))
+        .filter(test -> isOnlyArm(block, test))
         .filter(
             test ->
                 all.subList(0, all.size() - 1).stream()
@@ -68,6 +67,15 @@ final class Choices {
                                 : isComputation(step)
                                     && (repeated.contains(step) || cannotTrap(step, test))))
         .flatMap(test -> extreme(test, store.operand(0), true, List.of()));
+  }
+
+  /**
+   * Whether a test decides nothing but whether a block runs. A phi would tell which way it went.
+   */
+  private boolean isOnlyArm(int block, Test test) {
+    return test.ifTrue() == block
+        && body.block(block).successors().equals(List.of(test.ifFalse()))
+        && body.block(test.ifFalse()).instructions().get(0).opcode() != Opcode.PHI;
   }
 
   private void addInputs(Operand value, Set<Instruction> found) {
@@ -104,8 +112,7 @@ final class Choices {
   private Optional<Update> guardedStore(Instruction store) {
     int block = body.blockOf(store);
     return testBefore(block)
-        .filter(test -> test.ifTrue() == block && onlyComputes(block, store))
-        .filter(test -> body.block(block).successors().equals(List.of(test.ifFalse())))
+        .filter(test -> isOnlyArm(block, test) && onlyComputes(block, store))
         .flatMap(test -> extreme(test, store.operand(0), true, List.of()));
   }
 

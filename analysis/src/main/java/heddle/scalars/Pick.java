@@ -68,7 +68,7 @@ public record Pick(List<Variable> variables, Optional<String> rule, List<List<In
     List<Variable> variables =
         registers.stream()
             .flatMap(register -> body.slot(register).variable().stream())
-            .filter(variable -> !variable.opaque() && !(variable.type() instanceof CType.Reference))
+            .filter(variable -> !variable.opaque() && fitsAStruct(variable.type()))
             .toList();
     List<List<Integer>> stores =
         registers.stream()
@@ -79,6 +79,15 @@ public record Pick(List<Variable> variables, Optional<String> rule, List<List<In
             .toList();
     return Optional.of(new Pick(variables, rule, stores))
         .filter(any -> variables.size() == registers.size());
+  }
+
+  private static boolean fitsAStruct(CType type) {
+    if (type instanceof CType.Pointer pointer) {
+      return fitsAStruct(pointer.target());
+    }
+    return type instanceof CType.Array array
+        ? !array.variable() && fitsAStruct(array.element())
+        : !(type instanceof CType.Reference);
   }
 
   private static List<Instruction> usesOf(Body body, NaturalLoop loop, int register, Opcode how) {

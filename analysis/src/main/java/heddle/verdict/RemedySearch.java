@@ -22,6 +22,7 @@ import heddle.symbolic.Poly;
 import heddle.symbolic.Selection;
 import heddle.syntax.CType;
 import heddle.syntax.Range;
+import heddle.syntax.SourceLoop;
 import heddle.syntax.Variable;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -112,7 +113,7 @@ final class RemedySearch {
   }
 
   private boolean castsConstAway() {
-    return study.wordsIn(site.source().range()).contains("const_cast");
+    return site.source().is(SourceLoop.Trait.HAS_CONST_CAST);
   }
 
   private boolean haveOutsideTargets(List<MemoryUpdate> folding) {

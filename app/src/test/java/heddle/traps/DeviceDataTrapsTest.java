@@ -26,6 +26,9 @@ class DeviceDataTrapsTest {
             }
             void byValue(struct field f) { for (int i = 0; i < f.n; i++) f.now[i] += f.gain; }
             void global(void) { for (int i = 0; i < count; i++) shared[i] += i; }
+            void product(int *out, const int *x, const int *y, int n) {
+              for (int i = 0; i < n; i++) out[i] = x[i] * y[i];
+            }
             void row(int **rows, int r, int n) { for (int j = 0; j < n; j++) rows[r][j] += j; }
             int main(void) {
               struct field fine = {9, 2, ints(9), ints(9), 5, NULL}, none = {0, 0, NULL, NULL, 0, NULL};
@@ -47,12 +50,14 @@ class DeviceDataTrapsTest {
               global();
               row(rows, 1, 9);
               row(NULL, 1, 0);
+              product(fine.now, fine.next, fine.next, 9);
+              product(fine.next, fine.now, fine.now + 1, 8);
               show(fine.now, 9);
               show(fine.next, 9);
               say(fine.total);
             }
             """)
-        .parallelizes(Mode.OPENMP_GPU, "sweep", "nested", "byValue", "global", "row")
+        .parallelizes(Mode.OPENMP_GPU, "sweep", "nested", "byValue", "global", "row", "product")
         .holdsOnDevices()
         .holds(Mode.OPENMP_GPU, Build.GCC_OPENMP)
         .holds(Mode.OPENMP_GPU, Build.GCC_OFF);
@@ -139,6 +144,8 @@ class DeviceDataTrapsTest {
             void front(std::vector<int> &v, std::vector<int> &w) {
               for (size_t i = 0; i < v.size(); i++) v[i] += w.front();
             }
+            struct Unit { int x; static const int one = 1; };
+            void counted(Unit *u, int n) { for (int i = 0; i < n; i++) u[i].x = Unit::one; }
             int main() {
               Cloud c{{{1, 2}, {3, 4}, {5, 6}}, {7, 8, 9}}, empty;
               int a[6] = {1, 2, 3, 4, 5, 6};
@@ -161,7 +168,7 @@ class DeviceDataTrapsTest {
             """)
         .parallelizes(Mode.OPENMP_GPU, all)
         .parallelizes(Mode.OPENACC, all)
-        .leaves(Mode.OPENMP_GPU, "measured", "front")
+        .leaves(Mode.OPENMP_GPU, "measured", "front", "counted")
         .holdsOnDevices();
   }
 }

@@ -101,8 +101,9 @@ class DeviceFormTrapsTest {
             void recursive(int *a, int n) { for (int i = 0; i < n; i++) a[i] = depth(a[i]); }
             void traced(int *a, int n) {
               for (int i = 0; i < n; i++) {
+                int old = a[i];
                 if (verbose) say(i); else a[i]++;
-                if (verbose > 1) { say(a[i]); }
+                if (verbose > 1) { say(old); }
               }
             }
             void global(int *a, int n) {

@@ -57,6 +57,11 @@ class PickTrapsTest {
               for (int i = 0; i < n; i++) if (a[i] > best) { best = a[i]; count++; }
               return count;
             }
+            int outcome(const int *a, int n) {
+              int best = 0, count = 0;
+              for (int i = 0; i < n; i++) count += a[i] > best && (best = a[i], 1);
+              return count;
+            }
             int beside(const int *a, const int *label, int n) {
               int best = 0, name = 0;
               for (int i = 0; i < n; i++) if (a[i] > best) { best = a[i]; name = label[i]; }
@@ -78,11 +83,12 @@ class PickTrapsTest {
                 say(lowest(x, n, NAN));
               }
               say(records(a, 60));
+              say(outcome(a, 60));
               say(beside(a, ints(12), 60));
             }
             """)
         .parallelizes(Mode.OPENMP, "first", "last", "triangle", "found", "peak", "lowest")
-        .leaves(Mode.OPENMP, "records", "beside")
+        .leaves(Mode.OPENMP, "records", "outcome", "beside")
         .holdsOnEveryTarget()
         .holds(Mode.OPENMP, Build.CLANG_RACES);
   }

@@ -1,12 +1,16 @@
 package heddle.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import heddle.directives.Conditionals;
 import heddle.ir.Instruction;
 import heddle.ir.Opcode;
+import heddle.ir.Operand;
 import heddle.loops.Body;
 import heddle.syntax.Range;
 import heddle.syntax.Variable;
 import heddle.verdict.Study;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -33,6 +37,25 @@ record Changes(Study study, Range range) {
     List<String> words = Conditionals.wordsOf(text);
     return Stream.concat(assigned().stream(), declared().stream())
         .noneMatch(variable -> words.contains(variable.name()));
+  }
+
+  /** The variables whose storage an instruction of the function takes as an input. */
+  static List<Variable> variablesNamedBy(Instruction user, Study study) {
+    Body body = study.subject().body();
+    List<Variable> named = new ArrayList<>();
+    for (Operand input : user.inputs()) {
+      if (input instanceof Operand.GlobalAddress address) {
+        requireNonNull(study.subject().unit().globals().get(address.name()))
+            .variable()
+            .ifPresent(named::add);
+      } else if (input instanceof Operand.Argument argument) {
+        body.routine().parameters().get(argument.index()).object().ifPresent(named::add);
+      }
+      body.definition(input, Opcode.ALLOCA)
+          .flatMap(slot -> body.slot(slot.id()).variable())
+          .ifPresent(named::add);
+    }
+    return named;
   }
 
   /** The variable whose register an instruction loads or stores. */

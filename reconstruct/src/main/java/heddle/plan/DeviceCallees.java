@@ -7,8 +7,10 @@ import heddle.diagnostic.Refusal;
 import heddle.directives.Conditionals;
 import heddle.edit.Code;
 import heddle.edit.Layout;
+import heddle.ir.Detail;
 import heddle.ir.Global;
 import heddle.ir.Instruction;
+import heddle.ir.IrType;
 import heddle.ir.Operand;
 import heddle.ir.Routine;
 import heddle.ir.Unit;
@@ -27,6 +29,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Finds the functions that a kernel calls, and refuses those that a device can't have. */
@@ -57,15 +60,15 @@ final class DeviceCallees {
     if (!seen.add(callee.name())) {
       return;
     }
-    Optional<SourceFunction> source = callee.source().filter(found -> !found.generic());
+    Optional<SourceFunction> source = callee.source().filter(own -> own.range().start() >= 0);
+    Body body = study.subject().nests().bodyOf(callee);
     if (profile.richLoops()
-        ? source.isEmpty() && !isOfTheStandardLibrary(callee.name())
-        : source.isEmpty() || !canBeMarked(source.get())) {
+        ? source.isEmpty() && !isPlainlyInline(body)
+        : source.isEmpty() || source.get().generic() || !canBeMarked(source.get())) {
       throw refusal("the function", callee);
     }
     active.push(callee.name());
     DeviceCode.checkLocals(source.stream().flatMap(found -> found.locals().stream()));
-    Body body = study.subject().nests().bodyOf(callee);
     for (Instruction instruction : body.instructions()) {
       DeviceCode.check(instruction, body, study, profile);
       for (Operand input : instruction.inputs()) {
@@ -81,9 +84,27 @@ final class DeviceCallees {
     active.pop();
   }
 
-  /** Such a function is a template, of which OpenMP makes an instance for the device. */
-  private static boolean isOfTheStandardLibrary(String name) {
-    return Stream.of("_ZSt", "_ZNSt", "_ZNKSt").anyMatch(name::startsWith) && !name.contains("@");
+  /**
+   * Whether a header gives this file its own copy of a function, which OpenMP then compiles for the
+   * device too. It must have no loop, which might get a directive, and no array.
+   */
+  private boolean isPlainlyInline(Body body) {
+    String name = body.routine().name();
+    boolean standard =
+        Stream.of("_ZSt", "_ZNSt", "_ZNKSt").anyMatch(name::startsWith) && !name.contains("@");
+    boolean repeats =
+        IntStream.range(0, body.routine().blocks().size())
+            .anyMatch(
+                block ->
+                    body.block(block).successors().stream()
+                        .anyMatch(next -> body.flow().dominates(next, block)));
+    return (standard || unit.linkage().filter(known -> known.internal().contains(name)).isPresent())
+        && !repeats
+        && body.instructions().stream()
+            .allMatch(
+                step ->
+                    !(step.detail() instanceof Detail.Slot slot)
+                        || slot.element().kind() != IrType.Kind.OTHER);
   }
 
   /**
@@ -142,7 +163,7 @@ final class DeviceCallees {
   }
 
   private static Refusal refusal(String what, Routine callee) {
-    String name = callee.source().map(found -> " `" + found.name() + "`").orElse(" of a header");
-    return new Refusal(Cause.NOT_ON_DEVICE.at(-1, what + name));
+    String name = callee.source().map(SourceFunction::name).orElse(callee.name());
+    return new Refusal(Cause.NOT_ON_DEVICE.at(-1, what + " `" + name + "`"));
   }
 }

@@ -118,7 +118,7 @@ final class DeviceRegions {
     for (int i = 0; i < stacks.size(); i++) {
       Stack stack = stacks.get(i);
       DeviceText text = placement.kernels().get(i);
-      text.cold().forEach(arm -> copy.replace(arm, "{ /* the guard has switched this off */ }"));
+      text.dropColdBranches(copy);
       Treatment treatment = new Treatment(study, stack.outer(), tests, copy);
       if (stack.outer().normalization().isPresent()) {
         treatment.recount(pointers, staging.rebindings(), transfers);

@@ -1,5 +1,7 @@
 package heddle.plan;
 
+import static java.util.stream.Collectors.joining;
+
 import heddle.diagnostic.Refusal;
 import heddle.edit.Code;
 import heddle.ir.Instruction;
@@ -9,6 +11,7 @@ import heddle.loops.NaturalLoop;
 import heddle.memory.Access;
 import heddle.symbolic.Base;
 import heddle.syntax.Range;
+import heddle.syntax.Statement;
 import heddle.syntax.Variable;
 import heddle.verdict.Remedies;
 import heddle.verdict.Study;
@@ -67,9 +70,23 @@ final class DeviceText {
     return kernel;
   }
 
-  /** The branches that the guard has switched off, and that the copy must leave out. */
-  List<Range> cold() {
-    return cold;
+  /** Empties the branches that the guard has switched off, and leaves no local unused by that. */
+  void dropColdBranches(Rewrite.Draft copy) {
+    for (Range arm : cold) {
+      String uses =
+          body.instructions().stream()
+              .filter(step -> arm.contains(step.offset()))
+              .flatMap(step -> Changes.variablesNamedBy(step, study).stream())
+              .filter(
+                  local ->
+                      kernel.site().source().range().contains(local.offset())
+                          && isInBody(local.offset()))
+              .filter(local -> !arm.contains(local.offset()))
+              .map(local -> Statement.use(local.name()).lines("").get(0) + " ")
+              .distinct()
+              .collect(joining());
+      copy.replace(arm, "{ " + uses + "/* the guard has switched this off */ }");
+    }
   }
 
   /** Whether the old increment does more than count, and so stays. */

@@ -1,7 +1,9 @@
 package heddle.plan;
 
+import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
 import heddle.memory.Access;
+import heddle.memory.Bounds;
 import heddle.memory.Footprint;
 import heddle.symbolic.Base;
 import heddle.syntax.CType;
@@ -11,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntPredicate;
+import java.util.stream.Stream;
 
 /**
  * Decides how each base that some kernels touch gets to the device: by value, as a private copy, by
@@ -55,10 +58,23 @@ record Placement(
           && !isPrivate(base, candidates)
           && !staged.contains(base)
           && standIns.stream().noneMatch(found -> found.keepsOnHost(base))) {
+        checkMappable(study, base);
         moved.add(base);
       }
     }
     return new Placement(kernels, moved, staged, standIns, callees.constants());
+  }
+
+  private static void checkMappable(Study study, Base base) throws Refusal {
+    if (base.shape().element() instanceof CType.Struct type
+        && study.subject().unit().syntax().unmappable().contains(type.key())) {
+      throw new Refusal(
+          Cause.NOT_ON_DEVICE.at(
+              -1,
+              "the class of `"
+                  + study.nameOf(base)
+                  + "`, which has static members or is not trivially copyable,"));
+    }
   }
 
   private static boolean isScalar(Base base) {
@@ -97,10 +113,26 @@ record Placement(
                 ? !study.origins().areDistinctObjects(first.base(), second.base())
                 : study.mayClobber(first.accesses(), second.accesses());
         if (mayMeet) {
-          overlaps.add(new Proof.Overlap(first.base(), second.base(), false));
+          overlaps.add(
+              new Proof.Overlap(first.base(), second.base(), mayBeOneInput(first, second)));
         }
       }
     }
     return overlaps;
+  }
+
+  /** Two sections that are only read may be the very same, as in {@code dot(x, x, n)}. */
+  private boolean mayBeOneInput(Footprint first, Footprint second) {
+    return Stream.of(first, second)
+            .allMatch(
+                each ->
+                    moved.contains(each.base())
+                        && !each.isWritten()
+                        && each.base().shape().rank() == 1
+                        && !each.base().shape().array()
+                        && !(each.base() instanceof Base.Storage)
+                        && each.bounds().filter(Bounds::exact).isPresent())
+        && first.base().shape().equals(second.base().shape())
+        && first.bounds().equals(second.bounds());
   }
 }

@@ -152,7 +152,7 @@ final class Pools {
             && candidate.spares(variable.name(), study)
             && !source.measured().contains(variable)
             && !variable.name().contains("::")
-            && !study.wordsIn(source.range()).contains("extern");
+            && !source.is(SourceLoop.Trait.HAS_EXTERN);
     return tests
         .footprints()
         .of(scratch.base())

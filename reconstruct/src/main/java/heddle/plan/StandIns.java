@@ -1,15 +1,10 @@
 package heddle.plan;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.base.CharMatcher;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
 import heddle.directives.Conditionals;
 import heddle.ir.Instruction;
-import heddle.ir.Opcode;
-import heddle.ir.Operand;
-import heddle.loops.Body;
 import heddle.memory.Access;
 import heddle.symbolic.Address;
 import heddle.symbolic.Atom;
@@ -163,31 +158,13 @@ final class StandIns {
   /** A compiler would copy to the device, byte for byte, any object that a kernel still names. */
   private void checkUnnamed() throws Refusal {
     for (Instruction user : kernels.stream().flatMap(DeviceText::instructions).toList()) {
-      List<Variable> named = variablesNamedBy(user);
+      List<Variable> named = Changes.variablesNamedBy(user, study);
       for (Base base : hosted) {
         if (!replaces(user.offset()) && rootOf(base).filter(named::contains).isPresent()) {
           throw refusal(base, user.offset());
         }
       }
     }
-  }
-
-  private List<Variable> variablesNamedBy(Instruction user) {
-    Body body = study.subject().body();
-    List<Variable> named = new ArrayList<>();
-    for (Operand input : user.inputs()) {
-      if (input instanceof Operand.GlobalAddress address) {
-        requireNonNull(study.subject().unit().globals().get(address.name()))
-            .variable()
-            .ifPresent(named::add);
-      } else if (input instanceof Operand.Argument argument) {
-        body.routine().parameters().get(argument.index()).object().ifPresent(named::add);
-      }
-      body.definition(input, Opcode.ALLOCA)
-          .flatMap(slot -> body.slot(slot.id()).variable())
-          .ifPresent(named::add);
-    }
-    return named;
   }
 
   private Refusal refusal(Base base, int offset) {
