@@ -94,6 +94,21 @@ class PickTrapsTest {
   }
 
   @Test
+  void theNotesOfAPickAreValidInCpp() {
+    Trap.cpp(
+            """
+            int place(const int *a, int n) {
+              int best = -1, at = -1;
+              for (int i = 0; i < n; i++) if (a[i] > best) { best = a[i]; at = i; }
+              return at;
+            }
+            int main() { say(place(ints(40), 40)); }
+            """)
+        .parallelizes(Mode.OPENMP, "place")
+        .holdsOnThreads();
+  }
+
+  @Test
   void extremesAndSpelledOutSumsGoIntoGlobalsFieldsAndCells() {
     String[] all = {"global", "field", "cell", "pointed", "spelled"};
     new Trap(

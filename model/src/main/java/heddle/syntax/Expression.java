@@ -30,9 +30,9 @@ public sealed interface Expression {
     return new Token(token.toString());
   }
 
-  /** A value converted to the type of another expression. */
-  static Expression castLike(Expression model, Expression value) {
-    return new Prefix("(__typeof__(" + model.print() + "))", value);
+  /** A value converted to the type of a pointer. The sum has none of the pointer's qualifiers. */
+  static Expression castLike(Expression pointer, Expression value) {
+    return new Prefix("(__typeof__(" + new Binary(pointer, "+", of(0)).print() + "))", value);
   }
 
   /** The operands joined by one operator. There must be at least one. */

@@ -16,6 +16,7 @@ import heddle.syntax.Variable;
 import heddle.verdict.Remedies;
 import heddle.verdict.Study;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -160,19 +161,28 @@ final class DeviceText {
 
   /** Whether the device's text may name a variable, if only in code that is never run. */
   boolean names(Variable variable) {
-    Range text = kernel.normalization().orElseThrow().body();
     return keepsHeader()
         || uses(variable, Opcode.STORE) > 0
-        || new Code(study.subject().unit().source(), text).words().contains(variable.name());
+        || wordsOfBody().contains(variable.name());
   }
 
   /** Whether an iterator is only dereferenced, so that a pointer of its name means the same. */
   boolean takesIteratorForPointer(Variable iterator) {
     Code code = new Code(study.subject().unit().source(), kernel.site().source().range());
-    return !keepsHeader()
-        && instructions()
+    List<Integer> uses =
+        instructions()
             .filter(use -> Changes.variableOf(use, body).equals(Optional.of(iterator)))
-            .allMatch(use -> isDereference(code, use.offset(), iterator.name()));
+            .map(Instruction::offset)
+            .distinct()
+            .toList();
+    return !keepsHeader()
+        && uses.stream().allMatch(use -> isDereference(code, use, iterator.name()))
+        && uses.size() == Collections.frequency(wordsOfBody(), iterator.name());
+  }
+
+  private List<String> wordsOfBody() {
+    return new Code(study.subject().unit().source(), kernel.normalization().orElseThrow().body())
+        .words();
   }
 
   /** An inlined operator is placed at its token, and a subscript at its operand. */

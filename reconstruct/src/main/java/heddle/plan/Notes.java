@@ -20,17 +20,17 @@ import java.util.List;
  * the notes are read in the threads' order.
  */
 record Notes(Study study, Guard guard, Allocations allocations, Rewrite.Draft copy) {
-  private static final String SET = "heddle_set";
+  private static final String SET = "HEDDLE_SET";
   private static final Expression THREADS = new Expression.Call("heddle_threads", List.of());
 
   void keep(Pick pick, Range loop) throws Refusal {
     Expression notes = Expression.of("heddle_" + pick.variables().get(0).name() + "_notes");
     String members =
         pick.variables().stream()
-            .map(variable -> "__typeof__(%1$s) %1$s; ".formatted(variable.name()))
+            .map(variable -> "__typeof__(%1$s) heddle_%1$s; ".formatted(variable.name()))
             .collect(joining());
     // The gap keeps the notes of two threads out of one cache line.
-    String type = "struct { " + members + "char " + SET + ", heddle_gap[64]; } *";
+    String type = "struct { " + members + "char " + SET + ", HEDDLE_GAP[64]; } *";
     guard.declare(new Statement.Declaration(type, notes.print(), Expression.of(0)));
     allocations.add(notes, "__builtin_calloc", THREADS, new Expression.Prefix("sizeof *", notes));
     Code code = new Code(study.subject().unit().source(), loop);
@@ -42,11 +42,15 @@ record Notes(Study study, Guard guard, Allocations allocations, Rewrite.Draft co
         if (code.at(store) != '=' || code.operandAt(code.previous(store), name).isEmpty()) {
           throw new Refusal(Cause.CONDITIONAL_LAST_VALUE.at(store, name));
         }
-        copy.replace(
-            new Range(store, store + 1), "= " + new Expression.Member(note, name).print() + " =");
+        copy.replace(new Range(store, store + 1), "= " + memberOf(note, name).print() + " =");
       }
     }
     copy.after(reading(pick, notes));
+  }
+
+  /** In C++ a member can't have the name of the variable that gives it its type. */
+  private static Expression memberOf(Expression note, String variable) {
+    return new Expression.Member(note, "heddle_" + variable);
   }
 
   private Statement reading(Pick pick, Expression notes) {
@@ -57,8 +61,7 @@ record Notes(Study study, Guard guard, Allocations allocations, Rewrite.Draft co
     if (pick.rule().isPresent()) {
       Variable key = pick.variables().get(0);
       Expression old = Expression.of(key.name());
-      Expression better =
-          new Expression.Binary(new Expression.Member(note, key.name()), pick.rule().get(), old);
+      Expression better = new Expression.Binary(memberOf(note, key.name()), pick.rule().get(), old);
       // Only `fmin` and `fmax` leave a number in a note after starting from a NaN.
       boolean mayLeaveNan = pick.variables().size() == 1 && key.type() instanceof CType.Floating;
       wins =
@@ -71,10 +74,7 @@ record Notes(Study study, Guard guard, Allocations allocations, Rewrite.Draft co
     }
     List<Statement> take =
         pick.variables().stream()
-            .map(
-                each ->
-                    Statement.assign(
-                        Expression.of(each.name()), new Expression.Member(note, each.name())))
+            .map(each -> Statement.assign(Expression.of(each.name()), memberOf(note, each.name())))
             .toList();
     return Statement.counting(
         thread.print(),

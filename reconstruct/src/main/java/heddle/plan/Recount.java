@@ -163,9 +163,7 @@ final class Recount {
     Expression name = Expression.of(variable.name());
     String own = CharMatcher.is(':').replaceFrom(variable.name(), '_');
     Expression cell =
-        copy.declare(
-            Statement.like(
-                name, "heddle_" + own + "_last", Expression.castLike(name, Expression.of(0))));
+        copy.declare(Statement.like(name, "heddle_" + own + "_last", Expression.of(0)));
     last.add(Statement.when(IS_LAST, List.of(Statement.assign(cell, name))));
     results.add(Statement.assign(name, cell));
     return new Transfer(cell.print(), Optional.empty(), Transfer.Direction.OUT);

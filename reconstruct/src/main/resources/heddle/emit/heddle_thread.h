@@ -6,4 +6,4 @@
 #define heddle_threads() 1
 #define heddle_thread() 0
 #endif
-#define HEDDLE_KEEP(note) (*((note).heddle_set = 1, &(note)))
+#define HEDDLE_KEEP(note) (*((note).HEDDLE_SET = 1, &(note)))
