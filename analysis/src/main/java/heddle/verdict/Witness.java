@@ -81,12 +81,20 @@ final class Witness {
           body.slot(induction.register())
               .variable()
               .filter(v -> v.type() instanceof CType.Integral);
-      if (counter.isPresent()) {
+      if (counter.isPresent() && tellsIterationsApart(induction)) {
         Poly value = induction.first().plus(induction.step().times(count));
         return counter.get().name() + " = " + valueOf(value);
       }
     }
     return "iteration " + example.valueOf(count);
+  }
+
+  /** Another induction's start or step may be something that the example says nothing about. */
+  private boolean tellsIterationsApart(Induction induction) {
+    return Stream.of(induction.first(), induction.step())
+            .flatMap(part -> part.atoms().stream())
+            .allMatch(example.values()::containsKey)
+        && valueOf(induction.step()).signum() != 0;
   }
 
   private BigInteger valueOf(Poly value) {
