@@ -102,6 +102,9 @@ final class Builds {
    */
   boolean showsEveryCall(Program.Definition function, List<Program.Definition> callers) {
     String spelled = program.routine(function).source().orElseThrow().name();
+    if (Conditionals.wordsOf(spelled).contains("operator")) {
+      return false;
+    }
     String name = Iterables.getLast(Conditionals.wordsOf(spelled), "");
     for (int file : program.scopeOf(function).orElseThrow()) {
       long calls =

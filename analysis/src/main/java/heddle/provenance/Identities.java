@@ -1,11 +1,8 @@
 package heddle.provenance;
 
-import static java.util.stream.Collectors.joining;
-
 import heddle.symbolic.Base;
 import heddle.syntax.SourceFunction;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.BiPredicate;
 
 /**
@@ -19,15 +16,4 @@ public record Identities(
     BiPredicate<Base, Base> distinct, List<String> callers, List<SourceFunction> witnesses) {
 
   public static final Identities NONE = new Identities((a, b) -> false, List.of(), List.of());
-
-  /** What a report says about a verdict that rests on callers. */
-  public Optional<String> note() {
-    return callers.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            callers.stream()
-                    .collect(
-                        joining("`, `", "its arrays are distinct, going by the calls in `", "`"))
-                + "; annotate again when a call is added or changed");
-  }
 }
