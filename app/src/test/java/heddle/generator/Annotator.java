@@ -7,7 +7,6 @@ import heddle.api.Heddle;
 import heddle.api.Options;
 import heddle.api.Target;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -20,10 +19,8 @@ final class Annotator {
 
   private Annotator() {}
 
-  /** Annotates the named functions, or all if there are no names. */
-  static FileResult annotate(String source, Target target, List<String> functions)
-      throws Rejection {
-    Options options = Options.builder().target(target).minWork(0).functions(functions).build();
+  static FileResult annotate(String source, Target target) throws Rejection {
+    Options options = Options.builder().target(target).minWork(0).build();
     FutureTask<FileResult> task =
         new FutureTask<>(
             () -> Heddle.annotate(Path.of("batch.c"), source.getBytes(UTF_8), options));

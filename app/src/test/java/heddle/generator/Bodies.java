@@ -1,6 +1,9 @@
 package heddle.generator;
 
+import static heddle.generator.Markup.either;
+import static heddle.generator.Markup.optional;
 import static heddle.generator.Markup.read;
+import static heddle.generator.Markup.span;
 import static heddle.generator.Markup.updated;
 import static heddle.generator.Markup.within;
 import static heddle.generator.Markup.written;
@@ -33,6 +36,10 @@ final class Bodies {
     }
     List<Statement> body = new ArrayList<>(List.of(nest(Place.TOP, depth)));
     if (dice.percent(12)) {
+      if (dice.percent(30)) {
+        // A device that keeps data between the loops must see this.
+        body.add(line(updated(dice.oneOf("factor$", "b[1]", "line$[2]")) + " += 1;"));
+      }
       body.add(dice.as(Shape.SIBLING_LOOPS, nest(Place.TOP, 1)));
       if (dice.percent(40)) {
         body =
@@ -85,7 +92,7 @@ final class Bodies {
   }
 
   private List<Statement> statement(Place place) {
-    return switch (dice.below(32)) {
+    return switch (dice.below(38)) {
       case 0, 1, 2, 3 -> List.of(Statement.branch(expressions.condition(place), statement(place)));
       case 4 ->
           List.of(
@@ -108,7 +115,10 @@ final class Bodies {
       case 6, 7 -> temporary(place);
       case 8, 9, 10 -> List.of(dice.as(Shape.REDUCTION, reduction(place)));
       case 11, 12 -> List.of(dice.as(Shape.MEMORY_REDUCTION, memoryReduction(place)));
-      case 13 -> List.of(search(place));
+      case 13 -> List.of(flag(place));
+      case 19, 20 -> dice.as(Shape.ARG_MAX, argMax(place));
+      case 21, 22 -> List.of(dice.as(Shape.OCCASIONAL_VALUE, occasionalValue(place)));
+      case 23 -> List.of(dice.as(Shape.BLOCK_COPY, blockCopy(place)));
       case 14 -> secondCounter(place);
       case 15 ->
           dice.as(
@@ -217,24 +227,78 @@ final class Bodies {
         .formatted(x, dice.oneOf("<", ">", ">="), read(target), written(target));
   }
 
-  private Statement search(Place place) {
-    if (dice.percent(50)) {
-      return dice.as(
-          Shape.FLAG,
-          line("if (%s) %s = 1;".formatted(expressions.condition(place), written(alive("flag")))));
-    }
-    dice.note(Shape.DATA_CONDITION);
+  private Statement flag(Place place) {
     return dice.as(
-        Shape.ARG_MAX,
+        Shape.FLAG,
+        line("if (%s) %s = 1;".formatted(expressions.condition(place), written(alive("flag")))));
+  }
+
+  /** Small values tie often, so the order of the iterations shows. */
+  private List<Statement> argMax(Place place) {
+    dice.note(Shape.DATA_CONDITION);
+    String i = place.innermost();
+    String beats = dice.oneOf(" < ", " > ", " >= ", " <= ");
+    if (dice.percent(12)) {
+      String leader = read("b[" + read("top") + "]");
+      return List.of(
+          line(
+              "if (%s%s%s) %s = %s;"
+                  .formatted(read("b[" + i + "]"), beats, leader, written(alive("top")), i)));
+    }
+    List<Statement> body = new ArrayList<>();
+    String x = expressions.operand(place);
+    if (dice.percent(30)) {
+      body.add(line(written("t") + " = " + x + ";"));
+      x = read("t");
+    }
+    List<Statement> updates = new ArrayList<>();
+    updates.add(
         line(
-            "if (%s %s %s) { %s = %1$s; %s = %s; }"
-                .formatted(
-                    expressions.operand(place),
-                    dice.oneOf("<", ">", ">=", "<="),
-                    read("best"),
-                    written(alive("best")),
-                    written(alive("where")),
-                    place.innermost())));
+            written(alive("where"))
+                + " = "
+                + dice.oneOf(i, i, i, place.outer() + " * m + " + i)
+                + ";"));
+    if (dice.percent(25)) {
+      updates.add(
+          line(
+              written(alive("seen"))
+                  + " = "
+                  + dice.oneOf(place.outer(), expressions.operand(place))
+                  + ";"));
+    }
+    String kept = dice.percent(92) ? x : x + " + 1";
+    updates.add(dice.below(2), line(written(alive("best")) + " = " + kept + ";"));
+    String test = dice.percent(75) ? x + beats + read("best") : read("best") + beats + x;
+    String also = dice.percent(15) ? optional("(" + expressions.condition(place) + ") && ") : "";
+    body.add(Statement.branch(also + test, updates));
+    return body;
+  }
+
+  /** A value that only some iterations set, and that the loop never reads. */
+  private Statement occasionalValue(Place place) {
+    Statement set =
+        line(
+            dice.percent(50)
+                ? written(alive("where")) + " = " + place.innermost() + ";"
+                : written(alive("seen")) + " = " + expressions.value(place) + ";");
+    return Statement.branch(
+        expressions.condition(place),
+        dice.percent(30) ? List.of(set, store(place, expressions.value(place))) : List.of(set));
+  }
+
+  private Statement blockCopy(Place place) {
+    String width = dice.oneOf("m", "m", "m", "4", "k");
+    String row =
+        " + " + place.innermost() + " * " + (dice.percent(75) ? width : dice.oneOf("k", "3", "N"));
+    String to = span(dice.oneOf("a", "a", "a", "c") + row);
+    String from = span(dice.oneOf("b" + row, "b" + row, "b", "a" + row + " + " + width));
+    String bytes = width + " * sizeof(T)";
+    return line(
+        switch (dice.below(5)) {
+          case 0, 1 -> "%s(%s, 0, %s);".formatted(either("memset", "trace_set"), to, bytes);
+          case 2 -> "%s(%s, %s, %s);".formatted(either("memmove", "trace_move"), to, from, bytes);
+          default -> "%s(%s, %s, %s);".formatted(either("memcpy", "trace_copy"), to, from, bytes);
+        });
   }
 
   /** The counter itself is untraced: the output may compute it, and needs no clause for that. */

@@ -105,6 +105,7 @@ record Call(
     return text
         + "; idx[e] is "
         + PATTERNS.get(pattern)
+        + ((seed & 4) == 0 ? "" : "; through the last wrapper, if any")
         + (nullable ? "; unused pointers are NULL" : "");
   }
 

@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
  * depends on the seed and its own number only, so any one can be run again alone.
  */
 record Campaign(long seed, int first, int functions, int threads) {
-  private static final int BATCH_SIZE = 50;
+  private static final int BATCH_SIZE = 100;
 
   /** Hears of each batch as it ends, on the thread that ran it. */
   interface Listener {

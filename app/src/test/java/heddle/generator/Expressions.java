@@ -14,9 +14,13 @@ final class Expressions {
    */
   private final int wildness;
 
+  /** Whether even its plainest elements often lie behind a struct or a row pointer. */
+  private final boolean deep;
+
   Expressions(Dice dice) {
     this.dice = dice;
     wildness = dice.between(10, 60);
+    deep = dice.percent(10);
   }
 
   /** An lvalue, mostly in {@code a} if it is to be written and mostly elsewhere if not. */
@@ -24,14 +28,15 @@ final class Expressions {
     if (place.walker().isPresent() && dice.percent(50)) {
       return dice.oneOf("*p", "*p", "*p", "p[1]");
     }
-    if (!dice.percent(wildness / 2)) {
+    boolean behind = deep && dice.percent(60);
+    if (!behind && !dice.percent(wildness / 2)) {
       String array =
           written ? dice.oneOf("a", "a", "a", "a", "c") : dice.oneOf("b", "b", "b", "c", "a");
       return array + "[" + subscript(place, written) + "]";
     }
     String row = shifted(place.outer());
     String column = place.depth() > 1 ? shifted(place.innermost()) : dice.oneOf("0", "3", row);
-    return switch (dice.below(9)) {
+    return switch (behind ? dice.between(6, 7) : dice.below(9)) {
       case 0, 1 ->
           dice.as(
               Shape.GLOBAL,
@@ -115,7 +120,8 @@ final class Expressions {
   }
 
   String operand(Place place) {
-    return switch (dice.percent(wildness / 3) ? dice.below(4) : -1) {
+    return switch (dice.percent(wildness / 3 + 3) ? dice.below(6) : -1) {
+      case 4, 5 -> dice.as(Shape.GLOBAL_IN_CALLEE, callWithGlobal(place));
       case 0 -> dice.as(Shape.CALLEE, "twice$(" + read(element(place, false)) + ")");
       case 1 ->
           dice.as(
@@ -127,6 +133,14 @@ final class Expressions {
               "sum$(@p{b + (%s)}, %s)".formatted(subscript(place, false), dice.oneOf("3", "m")));
       case 3 -> "(%s ? %s : 1)".formatted(condition(place), read(element(place, false)));
       default -> read(element(place, false));
+    };
+  }
+
+  private String callWithGlobal(Place place) {
+    return switch (dice.below(5)) {
+      case 0 -> "level$()";
+      case 1, 2 -> "peek$(" + subscript(place, false) + ")";
+      default -> "scaled$(" + read(element(place, false)) + ")";
     };
   }
 

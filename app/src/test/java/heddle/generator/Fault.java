@@ -15,6 +15,8 @@ record Fault(Kind kind, Specimen specimen, String detail) {
     THREADS,
     /** The same of the {@code openmp-gpu} output, or a transfer leaves its allocation. */
     DEVICE,
+    /** The {@code openacc} output doesn't build, crashes or gives other results on the host. */
+    OPENACC,
     /** Heddle fails or hangs, or its claims don't compile. */
     INTERNAL
   }

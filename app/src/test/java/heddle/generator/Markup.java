@@ -16,6 +16,8 @@ import java.util.regex.Pattern;
  *   <li>{@code p}: a pointer that must lie in its allocation
  *   <li>{@code x}: {@code length|subscript}, a subscript that must be below the length
  *   <li>{@code e}: {@code pointer|subscript}, a subscript of a row or struct that must exist whole
+ *   <li>{@code s}: a pointer to a span of bytes, which the tracer gets with its name
+ *   <li>{@code t}: {@code plain|traced}, text that differs between the two
  *   <li>{@code o}: text that the shrinker may drop
  * </ul>
  */
@@ -41,6 +43,14 @@ final class Markup {
     return text.isEmpty() ? "" : "@o{" + text + "}";
   }
 
+  static String span(String pointer) {
+    return "@s{" + pointer + "}";
+  }
+
+  static String either(String plain, String traced) {
+    return "@t{" + plain + "|" + traced + "}";
+  }
+
   static String within(String length, String subscript) {
     return "[@x{" + length + "|" + subscript + "}]";
   }
@@ -53,7 +63,11 @@ final class Markup {
     return expand(
         text,
         (mark, inner) ->
-            mark == 'x' || mark == 'e' ? inner.substring(inner.indexOf('|') + 1) : inner);
+            switch (mark) {
+              case 'x', 'e' -> inner.substring(inner.indexOf('|') + 1);
+              case 't' -> inner.substring(0, inner.indexOf('|'));
+              default -> inner;
+            });
   }
 
   static String traced(String text) {
@@ -64,6 +78,8 @@ final class Markup {
               case 'r' -> access("READS", inner);
               case 'w' -> access("WRITES", inner);
               case 'u' -> access("READS | WRITES", inner);
+              case 's' -> "\"%s\", %s".formatted(BASE.matcher(inner).replaceFirst("$1"), inner);
+              case 't' -> inner.substring(inner.indexOf('|') + 1);
               case 'p' -> "POINTER(" + inner + ")";
               case 'x' -> "trace_subscript(" + inner.replaceFirst("\\|", ", ") + ")";
               case 'e' -> "WHOLE(" + inner.replaceFirst("\\|", ", ") + ")";

@@ -27,8 +27,11 @@ final class Reproducer {
       FileResult result =
           Annotator.annotate(
               source,
-              fault.kind() == Fault.Kind.DEVICE ? Target.OPENMP_GPU : Target.OPENMP,
-              List.of());
+              switch (fault.kind()) {
+                case DEVICE -> Target.OPENMP_GPU;
+                case OPENACC -> Target.OPENACC;
+                default -> Target.OPENMP;
+              });
       if (!Observation.CLAIMS.contains(fault.kind())) {
         String output = new String(result.output(), UTF_8);
         return "With --min-work 0:"

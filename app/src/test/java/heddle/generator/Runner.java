@@ -14,9 +14,14 @@ enum Runner {
   /** Has memory of its own, checks each transfer, and sees whether a kernel starts. */
   DEVICE(Target.OPENMP_GPU, Fault.Kind.DEVICE),
   /** Finds a guard or a section that overflows. Clang's sanitizers break its offloaded loops. */
-  DEVICE_GUARDS(Target.OPENMP_GPU, Fault.Kind.DEVICE);
+  DEVICE_GUARDS(Target.OPENMP_GPU, Fault.Kind.DEVICE),
+  /** One thread in shared memory, which still runs the guards, the copies and the clauses. */
+  OPENACC(Target.OPENACC, Fault.Kind.OPENACC);
 
-  static final List<Runner> OF_OUTPUT = List.of(THREADS, RACES, DEVICE, DEVICE_GUARDS);
+  static final List<Runner> OF_OUTPUT = List.of(THREADS, RACES, DEVICE, DEVICE_GUARDS, OPENACC);
+
+  /** The {@code openacc} target shares its plans with {@code openmp-gpu}, so a sample will do. */
+  private static final int OPENACC_ONE_IN = 4;
 
   private final Target target;
   private final Fault.Kind kind;
@@ -27,7 +32,11 @@ enum Runner {
   }
 
   Build build() {
-    Build sanitized = Build.SANITIZED_OFF.withFlags("-fopenmp", "-foffload=disable");
+    // The same checks as calls, which GCC compiles much faster than inline ones.
+    Build checked =
+        Build.SANITIZED_OFF.withFlags(
+            "--param=asan-instrumentation-with-call-threshold=0", "-foffload=disable");
+    Build sanitized = checked.withFlags("-fopenmp");
     return switch (this) {
       case TRACE ->
           Build.clang(
@@ -39,7 +48,12 @@ enum Runner {
       case DEVICE ->
           Build.CLANG_DEVICE.withFlags("-O0", "-DCOUNT_KERNELS", "-Wl,--wrap=__tgt_target_kernel");
       case DEVICE_GUARDS -> sanitized;
+      case OPENACC -> checked.withFlags("-fopenacc");
     };
+  }
+
+  boolean takes(Specimen specimen) {
+    return this != OPENACC || specimen.origin() % OPENACC_ONE_IN == 0;
   }
 
   Target target() {

@@ -7,15 +7,22 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Drops statements, conditions and terms from a function while it keeps its kind of fault. A round
- * tries every single step as one batch, and goes on from the shortest function that still fails.
+ * Drops statements, conditions, terms and wrappers from a function while it keeps its kind of
+ * fault. A round tries every single step as one batch, and goes on from the shortest function that
+ * still fails.
  */
 final class Shrinker {
   private Shrinker() {}
 
   static Fault shrink(Workshop workshop, Fault fault) throws IOException {
     Specimen specimen = fault.specimen();
-    List<Specimen> candidates = variants(specimen.body()).stream().map(specimen::withBody).toList();
+    List<Specimen> candidates = new ArrayList<>();
+    variants(specimen.body()).forEach(body -> candidates.add(specimen.withBody(body)));
+    for (int i = 0; i < specimen.wrappers().size(); i++) {
+      List<Wrapper> others = new ArrayList<>(specimen.wrappers());
+      others.remove(i);
+      candidates.add(specimen.withWrappers(others));
+    }
     boolean aboutOutput = !Observation.CLAIMS.contains(fault.kind());
     List<Runner> runners =
         Runner.OF_OUTPUT.stream()

@@ -2,12 +2,20 @@ package heddle.generator;
 
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 
-/** One generated function, and the calls to try on it. */
+/** One generated function, the wrappers that hide it if any, and the calls to try on it. */
 record Specimen(
-    int origin, Types types, List<Statement> body, Set<Shape> shapes, List<Call> calls) {
+    int origin,
+    Types types,
+    List<Statement> body,
+    List<Wrapper> wrappers,
+    Set<Shape> shapes,
+    List<Call> calls) {
   /** The C types of the function's elements and sizes, and whether two pointers are restricted. */
   record Types(String element, String size, boolean restricted) {
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\b(?:[TS]\\b|R )");
+
     int width() {
       return switch (element) {
         case "short" -> 2;
@@ -22,9 +30,15 @@ record Specimen(
 
     /** Replaces the placeholders of the {@link Vocabulary}. */
     String spell(String text, int number) {
-      return text.replaceAll("\\bT\\b", element)
-          .replaceAll("\\bS\\b", size)
-          .replaceAll("\\bR ", restricted ? "restrict " : "")
+      return PLACEHOLDER
+          .matcher(text)
+          .replaceAll(
+              match ->
+                  switch (match.group()) {
+                    case "T" -> element;
+                    case "S" -> size;
+                    default -> restricted ? "restrict " : "";
+                  })
           .replace("$", Integer.toString(number));
     }
   }
@@ -40,10 +54,15 @@ record Specimen(
       dice.note(Shape.UNSIGNED_COUNTER);
     }
     List<Statement> body = new Bodies(dice, types).function();
-    return new Specimen(number, types, body, dice.shapes(), Call.assorted(dice, types));
+    List<Wrapper> wrappers = Wrapper.assorted(dice, types);
+    return new Specimen(number, types, body, wrappers, dice.shapes(), Call.assorted(dice, types));
   }
 
   Specimen withBody(List<Statement> other) {
-    return new Specimen(origin, types, other, shapes, calls);
+    return new Specimen(origin, types, other, wrappers, shapes, calls);
+  }
+
+  Specimen withWrappers(List<Wrapper> others) {
+    return new Specimen(origin, types, body, others, shapes, calls);
   }
 }

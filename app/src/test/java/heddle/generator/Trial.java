@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Maps;
 import heddle.api.FileResult;
 import heddle.api.LoopResult;
 import heddle.api.Target;
@@ -15,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** One batch: annotates it, traces the original against the claims, and replays the outputs. */
 final class Trial {
@@ -61,36 +63,50 @@ final class Trial {
   }
 
   private void check(List<Runner> runners) throws IOException, Rejection {
-    Map<Target, FileResult> results = new EnumMap<>(Target.class);
-    FileResult whole = annotate(Target.OPENMP, List.of());
-    results.put(Target.OPENMP, whole);
+    String source = listing.plain();
+    FileResult whole = annotate(source, Target.OPENMP);
     List<Traced> calls = trace(whole);
-    // Verdicts are the same for every target, so no other function can get a directive.
-    List<String> promising =
-        whole.loops().stream()
-            .filter(Claims::isParallel)
-            .map(LoopResult::function)
-            .distinct()
-            .toList();
+    Map<Target, FileResult> results = new EnumMap<>(Map.of(Target.OPENMP, whole));
     for (Runner runner : runners) {
+      // Verdicts are the same for every target, so no other function can get a directive.
+      Set<Integer> promising =
+          whole.loops().stream()
+              .filter(Claims::isParallel)
+              .map(loop -> Listing.numberIn(loop.function()))
+              .filter(function -> runner.takes(specimens.get(function)))
+              .collect(Collectors.toSet());
       if (!results.containsKey(runner.target())) {
-        results.put(runner.target(), annotate(runner.target(), promising));
+        results.put(runner.target(), annotate(Listing.only(source, promising), runner.target()));
       }
-      workshop.build(
-          runner, new String(results.get(runner.target()).output(), UTF_8) + listing.callers());
-      for (List<Traced> left = calls; !left.isEmpty(); ) {
-        left = replay(runner, left);
-      }
+      replayChanges(
+          runner, source, new String(results.get(runner.target()).output(), UTF_8), calls);
     }
   }
 
-  private FileResult annotate(Target target, List<String> functions) throws Rejection {
-    FileResult result = Annotator.annotate(listing.plain(), target, functions);
+  /** A function that Heddle left byte for byte as it was needs no second run. */
+  private void replayChanges(Runner runner, String source, String output, List<Traced> calls)
+      throws IOException, Rejection {
+    Set<Integer> changed =
+        Maps.difference(Listing.sectionsOf(source), Listing.sectionsOf(output))
+            .entriesDiffering()
+            .keySet();
+    if (changed.isEmpty()) {
+      return;
+    }
+    workshop.build(runner, Listing.only(output, changed) + listing.callers(changed::contains));
+    List<Traced> left =
+        calls.stream().filter(call -> changed.contains(call.attempt.function)).toList();
+    while (!left.isEmpty()) {
+      left = replay(runner, left);
+    }
+  }
+
+  private FileResult annotate(String source, Target target) throws Rejection {
+    FileResult result = Annotator.annotate(source, target);
     for (LoopResult loop : result.loops()) {
       if (loop.internalFault()) {
-        int function = Integer.parseInt(loop.function().replaceAll("\\D", ""));
         fault(
-            function,
+            Listing.numberIn(loop.function()),
             Fault.Kind.INTERNAL,
             target + ": " + loop.reason().map(LoopResult.Reason::message).orElse("a fault"));
       }
@@ -122,7 +138,10 @@ final class Trial {
     }
     workshop.build(
         Runner.TRACE,
-        top + "#include \"trace.h\"\n" + listing.traced(probes::get) + listing.callers());
+        top
+            + "#include \"trace.h\"\n"
+            + listing.traced(probes::get)
+            + listing.callers(function -> true));
     Execution run = workshop.run(Runner.TRACE, attempts.stream().map(Attempt::encoded).toList());
     return read(run.succeeded().out(), attempts);
   }

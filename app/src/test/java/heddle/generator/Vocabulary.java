@@ -1,6 +1,9 @@
 package heddle.generator;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Sets;
 import java.util.List;
 import java.util.Set;
 
@@ -43,14 +46,22 @@ final class Vocabulary {
               "rows",
               ""));
 
+  /** How many of the tracer's objects stand for globals. */
+  static final int GLOBAL_OBJECTS = 2;
+
   /** In an order in which they can be declared. */
   static final ImmutableList<Word> FILE_SCOPE =
       ImmutableList.of(
           declared("ps", "struct point$ { T x, y; };"),
           declared("v", "struct view$ { T *data; int len; T sum; };"),
           global("grid$", "T grid$[N][N];"),
-          global("line$", "static T line$[4 * N];"),
+          object("line$", "static T line$[4 * N];", 0),
+          object("pool$", "T pool$[4 * N];", 1),
+          global("factor$", "static T factor$;"),
           global("total$", "T total$;"),
+          declared("scaled$", "static T scaled$(T x) { return x * @r{factor$}; }"),
+          declared("level$", "static T level$(void) { return @r{total$}; }"),
+          declared("peek$", "static T peek$(long at) { return @r{line$[@x{4 * N|at}]}; }"),
           declared("twice$", "static T twice$(T x) { return x > 4 ? x : x + x; }"),
           declared("get$", "static T get$(const T *from, long at) { return @r{from[at]}; }"),
           declared("put$", "static void put$(T *to, long at, T x) { @w{to[at]} = x; }"),
@@ -71,6 +82,8 @@ final class Vocabulary {
           declared("bits", "unsigned bits = 0x5a;"),
           declared("flag", "int flag = 0;"),
           declared("where", "long where = -1;"),
+          declared("top", "int top = 0;"),
+          declared("seen", "T seen = 5;"),
           declared("w", "int w = 0;"),
           declared("tmp", "T tmp[8] = {0};"));
 
@@ -78,6 +91,24 @@ final class Vocabulary {
 
   static List<Word> among(List<Word> words, Set<String> names) {
     return words.stream().filter(word -> names.contains(word.name())).toList();
+  }
+
+  /** The names in some marked C, and the globals that its callees use. */
+  static Set<String> namesIn(String text) {
+    String callees =
+        among(FILE_SCOPE, Markup.names(Markup.plain(text))).stream()
+            .map(Word::declaration)
+            .collect(joining(" "));
+    return Sets.union(
+        Markup.names(Markup.plain(text)),
+        Sets.filter(Markup.names(Markup.plain(callees)), name -> name.endsWith("$")));
+  }
+
+  /** A list of parameters. */
+  static String declare(List<Word> parameters) {
+    return parameters.isEmpty()
+        ? "void"
+        : parameters.stream().map(Word::declaration).collect(joining(", "));
   }
 
   /** Whether an array is the function's own, which the reported bounds needn't list. */
@@ -95,6 +126,14 @@ final class Vocabulary {
 
   private static Word global(String name, String declaration) {
     return new Word(name, declaration, "FILL(call, " + name + ");", "", "MIX(call, " + name + ");");
+  }
+
+  /** A global that pointers may reach. The tracer keeps it where it can see them stray. */
+  private static Word object(String name, String declaration, int number) {
+    return global(
+        name,
+        Markup.either(
+            declaration, "#define %s (*(T (*)[4 * N])trace_object(%d))".formatted(name, number)));
   }
 
   private static Word declared(String name, String declaration) {

@@ -4,7 +4,10 @@
 #include <stdio.h>
 #include <string.h>
 
+static const struct call *current;
+
 int read_call(struct call *c) {
+  current = c;
   *c = (struct call){0};
   if (scanf("%d %d %ld %ld %ld %d %d %d %d %d", &c->function, &c->id, &c->n, &c->m, &c->k, &c->seed,
             &c->width, &c->floating, &c->pattern, &c->nullable) != 10)
@@ -56,4 +59,14 @@ void mix(struct call *call, const void *data, long bytes, int width) {
       bits = 0;
     call->hash = (call->hash ^ bits ^ call->hash >> 29) * 1099511628211ul + 1;
   }
+}
+
+void fill_object(void *object, int number, long bytes) {
+  fill(current, POINTERS + number, object, (struct extent){0, bytes});
+}
+
+unsigned long hash_object(const void *object, long bytes) {
+  struct call copy = *current;
+  mix(&copy, object, bytes, copy.width);
+  return copy.hash;
 }

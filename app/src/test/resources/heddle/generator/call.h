@@ -29,6 +29,10 @@ int width_of(const struct call *call, int block);
 void fill(const struct call *call, int block, char *origin, struct extent extent);
 void mix(struct call *call, const void *data, long bytes, int width);
 
+/* The same for the blocks of a wrapper, in the call that was read last. */
+void fill_object(void *object, int number, long bytes);
+unsigned long hash_object(const void *object, long bytes);
+
 #define FILL(call, object) \
   fill(call, POINTERS, (char *)&(object), (struct extent){0, sizeof(object)})
 #define MIX(call, object) mix(call, &(object), sizeof(object), (call)->width)

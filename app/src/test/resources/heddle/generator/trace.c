@@ -15,6 +15,7 @@
 #include <sys/mman.h>
 
 enum { DEPTH = 8, CLAIMS = 32, CELLS = 1 << 17, MAX_STEPS = 12000, BELOW = 320, ABOVE = 960 };
+enum { OBJECTS = 5, OBJECT_ELEMENTS = 64 };
 enum { VERDICT, GUARD, BOUNDS, WITNESS, KINDS };
 static const char *const kind_names[] = {"VERDICT", "GUARD", "BOUNDS", "WITNESS"};
 
@@ -79,6 +80,8 @@ static void refute(int kind, const struct frame *loop, const char *format, ...) 
 static char *origin_of(int block) { return (char *)(FIRST_ORIGIN + block * SPACING); }
 
 static struct extent window_of(int block) {
+  if (block >= POINTERS)
+    return (struct extent){0, OBJECT_ELEMENTS * call.width};
   return (struct extent){-BELOW * width_of(&call, block), ABOVE * width_of(&call, block)};
 }
 
@@ -93,12 +96,13 @@ static void touch(const char *at, long bytes) {
   if ((at >= &etext && at < &end) || (at < stack_top && at > (char *)__builtin_frame_address(0)))
     return;
   uintptr_t block = ((uintptr_t)at - FIRST_ORIGIN + SPACING / 2) / SPACING;
-  if (block >= POINTERS)
+  if (block >= POINTERS + OBJECTS)
     discard();
   long low = at - origin_of(block), width = width_of(&call, block);
   if (low < window_of(block).low || low + bytes > window_of(block).high)
     discard();
-  widen(&call.extent[block], low & -width, (low + bytes + width - 1) & -width);
+  if (block < POINTERS)
+    widen(&call.extent[block], low & -width, (low + bytes + width - 1) & -width);
 }
 
 static int is_covered(const struct frame *loop, const char *name, int flows) {
@@ -180,6 +184,35 @@ void *trace_access(const void *address, long bytes, int how, const char *name) {
 void *trace_pointer(const void *at) {
   touch(at, 0);
   return (void *)at;
+}
+
+void *trace_object(int number) { return origin_of(POINTERS + number); }
+
+static void span(const void *at, long bytes, int how, const char *name) {
+  if (bytes < 0 || bytes > MAX_STEPS)
+    discard();
+  steps += bytes / call.width;
+  if (bytes)
+    trace_access(at, bytes, how | ELEMENT, name);
+  else
+    touch(at, 0);
+}
+
+void trace_set(const char *name, void *to, int value, long bytes) {
+  span(to, bytes, WRITES, name);
+  memset(to, value, bytes);
+}
+
+void trace_move(const char *name, void *to, const char *source, const void *from, long bytes) {
+  span(from, bytes, READS, source);
+  span(to, bytes, WRITES, name);
+  memmove(to, from, bytes);
+}
+
+void trace_copy(const char *name, void *to, const char *source, const void *from, long bytes) {
+  if ((uintptr_t)to < (uintptr_t)from + bytes && (uintptr_t)from < (uintptr_t)to + bytes)
+    discard();
+  trace_move(name, to, source, from, bytes);
 }
 
 long trace_whole(const void *base, long size, long subscript) {
@@ -297,7 +330,7 @@ int main(int argc, char **argv) {
   if (argc != 2 || !freopen(argv[1], "r", stdin))
     return 2;
   stack_top = __builtin_frame_address(0);
-  for (int b = 0; b < POINTERS; b++)
+  for (int b = 0; b < POINTERS + OBJECTS; b++)
     if (mmap(origin_of(b) - REACH, 2 * REACH, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
              -1, 0) != origin_of(b) - REACH)
       return 2;

@@ -6,6 +6,11 @@ enum cover { PRIVATE, COMBINED };
 
 void *trace_access(const void *at, long bytes, int how, const char *name);
 void *trace_pointer(const void *at);
+/* Memory of 64 elements that stands for a global, or for a block that a wrapper allocates. */
+void *trace_object(int number);
+void trace_set(const char *name, void *to, int value, long bytes);
+void trace_move(const char *name, void *to, const char *source, const void *from, long bytes);
+void trace_copy(const char *name, void *to, const char *source, const void *from, long bytes);
 long trace_whole(const void *base, long size, long subscript);
 long trace_subscript(long length, long subscript);
 void trace_enter(int number, int inner_loops, int annotated);
