@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 /** The seeded run. {@code scripts/fuzz --first N --functions 1} shrinks a function that fails. */
 class GeneratorTest {
   private static final long SEED = 1;
-  private static final int FUNCTIONS = 100;
+  private static final int FUNCTIONS = 200;
 
   @Test
   void executionRefutesNoClaimAndNoOutput() {
