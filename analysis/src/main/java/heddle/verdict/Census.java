@@ -95,8 +95,7 @@ final class Census {
     Footprints all = study.footprints(guard.established());
     for (Footprint other : all.all()) {
       if (!bases.contains(other.base())
-          && bases.stream()
-              .anyMatch(base -> study.mayClobber(all.of(base).accesses(), other.accesses()))) {
+          && bases.stream().anyMatch(base -> mayDisturb(all.of(base), other))) {
         Bounds bounds =
             other.whole().or(other::bounds).orElseThrow(() -> new Refusal(Cause.NO_GUARD.at(-1)));
         Expression pointer = guard.pointerTo(other.base());
@@ -115,6 +114,16 @@ final class Census {
             Expression.of("{{0, 0, 0, 0}, {0, 0, 0, 0}, {0, 0, 0, 0}, 0, 0, 0, 0}")));
     guard.run(scan);
     return overheadsOf(visits);
+  }
+
+  /**
+   * Whole elements travel back, so even members of different types can undo each other's writes.
+   */
+  private boolean mayDisturb(Footprint staged, Footprint other) {
+    return study.mayClobber(staged.accesses(), other.accesses())
+        || (staged.isWritten()
+            && other.isWritten()
+            && !study.origins().areDistinctObjects(staged.base(), other.base()));
   }
 
   private static Statement need(Replay.Visit visit, Speller speller, Function<Atom, Poly> named) {

@@ -65,7 +65,7 @@ class DeviceDataTrapsTest {
 
   @Test
   void deepCopiesKeepOverlapsAndLeaveTheHostsPointersAlone() {
-    String[] all = {"ragged", "sizes", "helped", "biased", "padded"};
+    String[] all = {"ragged", "sizes", "helped", "biased", "halves", "padded"};
     new Trap(
             """
             struct list { int n, sum, *item; };
@@ -84,6 +84,10 @@ class DeviceDataTrapsTest {
             void helped(struct image *m, int n) { for (int y = 0; y < n; y++) brighten(m, y); }
             void biased(int **rows, int n) {
               for (int i = 0; i < n; i++) rows[i][0] += bias[i];
+            }
+            struct pair { double x; int y; } pairs[4];
+            void halves(struct pair *p, short **rows, int n) {
+              for (int i = 0; i < n; i++) { p[i].x = rows[i][0]; pairs[i].y = i + 1; }
             }
             void padded(int **rows, int n) { for (int i = 0; i < n; i++) rows[i][5] = i; }
             int main(void) {
@@ -104,6 +108,9 @@ class DeviceDataTrapsTest {
               biased(own, 4);
               biased(inside, 1);
               padded(own, 4);
+              short *firsts[2] = {length, length + 2};
+              halves(pairs, firsts, 2);
+              say(pairs[1].y + (long)pairs[1].x);
               show(a, 12);
               show(b, 12);
               show(bias, 4);
@@ -117,9 +124,10 @@ class DeviceDataTrapsTest {
 
   @Test
   void containersAndReferencesStayOnTheHost() {
-    String[] all = {"scale", "pointed", "members", "referred", "iterated", "plain"};
+    String[] all = {"scale", "pointed", "members", "referred", "iterated", "plain", "wrapped"};
     Trap.cpp(
             """
+            #include <array>
             #include <vector>
             struct Point { int x, y; };
             struct Cloud {
@@ -138,6 +146,10 @@ class DeviceDataTrapsTest {
               for (auto it = v.begin() + 1; it < v.end(); ++it) it->y = (*it).x + 1;
             }
             void plain(int (&a)[6]) { for (int &x : a) x *= 2; }
+            void wrapped(std::array<int, 3> &a) { for (int &x : a) x += 2; }
+            void local(int *a, int n) {
+              for (int i = 0; i < n; i++) { auto next = [](int x) { return x + 1; }; a[i] = next(a[i]); }
+            }
             void measured(std::vector<int> &v) {
               for (auto it = v.begin(); it != v.end(); ++it) *it = it - v.begin();
             }
@@ -158,6 +170,10 @@ class DeviceDataTrapsTest {
               referred(a, a[2], c.points[0]);
               iterated(c.points);
               plain(a);
+              std::array<int, 3> three{1, 2, 3};
+              wrapped(three);
+              local(three.data(), 3);
+              show(three.data(), 3);
               show(c.mass.data(), 3);
               measured(c.mass);
               front(c.mass, c.mass);
@@ -168,7 +184,7 @@ class DeviceDataTrapsTest {
             """)
         .parallelizes(Mode.OPENMP_GPU, all)
         .parallelizes(Mode.OPENACC, all)
-        .leaves(Mode.OPENMP_GPU, "measured", "front", "counted")
+        .leaves(Mode.OPENMP_GPU, "measured", "front", "counted", "local")
         .holdsOnDevices();
   }
 }

@@ -57,6 +57,10 @@ final class DeviceCallees {
     if (active.contains(callee.name())) {
       throw refusal("the recursive function", callee);
     }
+    // GCC 12 crashes on a lambda in a kernel.
+    if (callee.name().startsWith("_ZZ")) {
+      throw new Refusal(Cause.NOT_ON_DEVICE.at(-1, "a lambda or a local class's function"));
+    }
     if (!seen.add(callee.name())) {
       return;
     }

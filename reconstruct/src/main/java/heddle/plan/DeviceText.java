@@ -80,8 +80,9 @@ final class DeviceText {
               .flatMap(step -> Changes.variablesNamedBy(step, study).stream())
               .filter(
                   local ->
-                      kernel.site().source().range().contains(local.offset())
-                          && isInBody(local.offset()))
+                      kernel.proof().sharing().privates().contains(local)
+                          || (kernel.site().source().range().contains(local.offset())
+                              && isInBody(local.offset())))
               .filter(local -> !arm.contains(local.offset()))
               .map(local -> Statement.use(local.name()).lines("").get(0) + " ")
               .distinct()

@@ -44,7 +44,10 @@ final class Mapping implements Pointers {
       if (!kernels.stream().allMatch(each -> each.kernel().spares(pointer.print(), study))) {
         throw new Refusal(Cause.NOT_ON_DEVICE.at(-1, "an array whose place changes"));
       }
-      return pointer;
+      // OpenACC can't call `data()`, and a `std::array` starts with its elements.
+      return base.shape().wrapped() && pointer instanceof Expression.Member data
+          ? Expression.castLike(pointer, new Expression.Prefix("&", data.owner()))
+          : pointer;
     }
     Expression first =
         base.shape().array() && !base.shape().wrapped()
