@@ -76,7 +76,8 @@ final class CallNames {
 
   private static String calleeOf(Instruction call) {
     if (call.opcode() == Opcode.JUMP
-        && Iterables.getLast(call.operands(), null) instanceof Operand.Other target
+        && !call.operands().isEmpty()
+        && Iterables.getLast(call.operands()) instanceof Operand.Other target
         && target.text().startsWith(FUNCTION_OPERAND)) {
       return target.text().substring(FUNCTION_OPERAND.length());
     }
