@@ -16,6 +16,8 @@ import java.util.List;
  * @param constexpr whether it is, or is inside, a {@code constexpr} or {@code consteval} function
  * @param owner the key of the class that it is a member of, or of a lambda's closure; else empty
  * @param outerOwner for a lambda, the key of the class whose member it is written in; else empty
+ * @param globals the variables of static storage that its text names, also through macros and where
+ *     the IR holds just their values
  * @param identity what tells this meaning of its text from others
  */
 public record SourceFunction(
@@ -29,6 +31,7 @@ public record SourceFunction(
     boolean constexpr,
     String owner,
     String outerOwner,
+    List<Variable> globals,
     Identity identity) {
 
   /** A function whose text has one meaning. */
@@ -54,13 +57,25 @@ public record SourceFunction(
         constexpr,
         owner,
         outerOwner,
+        List.of(),
         Identity.PLAIN);
   }
 
   /** The same function with other folded values. */
   public SourceFunction with(List<Folded> values, Identity other) {
     return new SourceFunction(
-        name, range, loops, locals, values, generic, instance, constexpr, owner, outerOwner, other);
+        name,
+        range,
+        loops,
+        locals,
+        values,
+        generic,
+        instance,
+        constexpr,
+        owner,
+        outerOwner,
+        globals,
+        other);
   }
 
   /** Whether the rules of access let its text name a member. */

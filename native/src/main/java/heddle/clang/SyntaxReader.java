@@ -161,7 +161,11 @@ final class SyntaxReader {
         !function.equals(text),
         functions.isInConstexpr(text),
         owner.map(types::key).orElse(""),
-        outerOwner.map(types::key).orElse(""));
+        outerOwner.map(types::key).orElse(""),
+        variables.namedIn(function).stream()
+            .filter(each -> each.storage() != Variable.Storage.AUTOMATIC)
+            .toList(),
+        Identity.PLAIN);
   }
 
   /** Blanks out each {@code #line}, which would give the IR the places of another file. */

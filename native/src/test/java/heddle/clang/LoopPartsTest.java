@@ -82,6 +82,19 @@ class LoopPartsTest {
   }
 
   @Test
+  void aFunctionListsTheGlobalsThatClangFoldsAway() {
+    Unit unit =
+        c(
+            """
+            static const double K = 2, unused = 3;
+            #define SCALED(x) (K * (x))
+            double f(double x) { return SCALED(x); }""");
+    assertThat(unit.syntax().functions().get(0).globals())
+        .extracting(Variable::name)
+        .containsExactly("K");
+  }
+
+  @Test
   void updates() {
     Unit unit =
         cpp(
