@@ -73,7 +73,7 @@ public final class Z3Solver implements Solver {
   /** All that {@link Translation} reads of a formula, with the atoms numbered in the same order. */
   private static void spell(Condition condition, Map<Atom, Integer> numbers, StringBuilder text) {
     if (condition instanceof Condition.Comparison comparison) {
-      text.append('(').append(comparison.relation().ordinal());
+      text.append('(').append(comparison.relation());
       for (Map.Entry<Monomial, BigInteger> term : comparison.value().terms().entrySet()) {
         text.append(' ').append(term.getValue());
         for (Atom atom : term.getKey().factors()) {
