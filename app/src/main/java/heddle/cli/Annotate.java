@@ -3,12 +3,8 @@ package heddle.cli;
 import heddle.api.FileResult;
 import heddle.api.Heddle;
 import heddle.api.Options;
-import heddle.files.Cause;
 import heddle.files.Inputs;
-import heddle.files.Replacement;
-import heddle.report.JsonReport;
 import heddle.report.Totals;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,12 +20,7 @@ import picocli.CommandLine.Option;
 final class Annotate extends Subcommand {
   @Mixin FileOptions files = new FileOptions();
   @Mixin AnalysisOptions analysis = new AnalysisOptions();
-
-  @Option(
-      names = "--report",
-      paramLabel = "FILE.json",
-      description = "Write a report on every loop.")
-  List<Path> reports = new ArrayList<>();
+  @Mixin ReportOptions reports = new ReportOptions();
 
   @Option(names = "--stats", description = "Count loops, accesses, directives and guards.")
   boolean stats;
@@ -46,10 +37,10 @@ final class Annotate extends Subcommand {
     checkUsage();
     Inputs inputs = files.inputs(terminal);
     Optional<Destination> destination = files.destination(inputs);
-    if (destination.isEmpty() && reports.isEmpty() && !stats) {
+    if (destination.isEmpty() && reports.paths().isEmpty() && !stats) {
       throw FileOptions.missingDestination();
     }
-    List<Path> outputs = new ArrayList<>(reports);
+    List<Path> outputs = new ArrayList<>(reports.paths());
     destination.ifPresent(chosen -> outputs.addAll(chosen.outputs()));
     Overwrites.forbid(inputs.files(), outputs);
 
@@ -63,13 +54,7 @@ final class Annotate extends Subcommand {
         done.add(result);
       }
     }
-    for (Path report : reports) {
-      try {
-        Replacement.write(report, JsonReport.of(options.target(), results));
-      } catch (IOException e) {
-        terminal.error(report, "cannot write: " + Cause.of(e));
-      }
-    }
+    reports.write(options, results, terminal);
     Totals totals = new Totals(done);
     // A lone file's error says all there is to say.
     if (!inputs.single() || terminal.status() == 0) {
@@ -84,10 +69,6 @@ final class Annotate extends Subcommand {
     if (threads < 1) {
       throw new UsageException("-j must be 1 or more");
     }
-    for (Path report : reports) {
-      if (!report.toString().endsWith(".json")) {
-        throw new UsageException("the name of a report must end in .json: " + report);
-      }
-    }
+    reports.check();
   }
 }

@@ -93,7 +93,8 @@ class DeviceFormTrapsTest {
             """
             static const int weight[4] = {3, 1, 4, 1};
             int gain = 2, verbose, temporary, wide[400];
-            static int weighed(int v) { return v * weight[v & 3]; }
+            static const double half = 0.5;
+            static int weighed(int v) { return v * weight[v & 3] * half; }
             static int gained(int v) { return v * gain; }
             static int depth(int v) { return v > 0 ? 1 + depth(v - 1) : 0; }
             void table(int *a, int n) { for (int i = 0; i < n; i++) a[i] = weighed(a[i]); }
@@ -135,6 +136,7 @@ class DeviceFormTrapsTest {
         .parallelizes(Mode.OPENMP_GPU, "table", "traced", "global", "large")
         .parallelizes(Mode.OPENACC, "table", "traced", "global", "large")
         .leaves(Mode.OPENMP_GPU, "variable", "recursive")
+        .holds(Mode.OPENACC, Build.GCC_OPENACC.withFlags("-O0"))
         .holdsOnDevices()
         .holds(Mode.OPENMP_GPU, Build.GCC_OPENMP)
         .holds(Mode.OPENMP_GPU, Build.GCC_OFF);

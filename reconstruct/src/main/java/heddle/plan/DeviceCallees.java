@@ -2,6 +2,7 @@ package heddle.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableSet;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
 import heddle.directives.Conditionals;
@@ -73,6 +74,9 @@ final class DeviceCallees {
     }
     active.push(callee.name());
     DeviceCode.checkLocals(source.stream().flatMap(found -> found.locals().stream()));
+    for (Variable named : source.map(SourceFunction::globals).orElse(ImmutableSet.of())) {
+      declareFolded(named, callee);
+    }
     for (Instruction instruction : body.instructions()) {
       DeviceCode.check(instruction, body, study, profile);
       for (Operand input : instruction.inputs()) {
@@ -126,6 +130,18 @@ final class DeviceCallees {
       throw refusal("a global or static variable of the function", callee);
     }
     constants.add(new Kernel.Constant(variable.name(), place.getAsInt()));
+  }
+
+  /** Clang folds a constant away that GCC still wants declared, except in C++. */
+  private void declareFolded(Variable variable, Routine callee) throws Refusal {
+    Global global =
+        unit.globals().values().stream()
+            .filter(each -> each.variable().equals(Optional.of(variable)))
+            .findFirst()
+            .orElseGet(() -> new Global(variable.name(), true, false, Optional.of(variable), true));
+    if (!callee.name().startsWith("_Z") || placeAfter(variable).isPresent()) {
+      declare(global, callee);
+    }
   }
 
   /** The start of the line after a global's definition, which is before every use of it. */

@@ -1,0 +1,43 @@
+package heddle.cli;
+
+import heddle.api.FileResult;
+import heddle.api.Options;
+import heddle.files.Cause;
+import heddle.files.Replacement;
+import heddle.report.JsonReport;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Option;
+
+/** The reports that a command writes. */
+final class ReportOptions {
+  @Option(
+      names = "--report",
+      paramLabel = "FILE.json",
+      description = "Write a report on every loop.")
+  List<Path> paths = new ArrayList<>();
+
+  List<Path> paths() {
+    return paths;
+  }
+
+  void check() {
+    for (Path report : paths) {
+      if (!report.toString().endsWith(".json")) {
+        throw new UsageException("the name of a report must end in .json: " + report);
+      }
+    }
+  }
+
+  void write(Options options, List<FileResult> results, Terminal terminal) {
+    for (Path report : paths) {
+      try {
+        Replacement.write(report, JsonReport.of(options.target(), results));
+      } catch (IOException e) {
+        terminal.error(report, "cannot write: " + Cause.of(e));
+      }
+    }
+  }
+}
