@@ -30,7 +30,17 @@ public final class Main {
 
   /** Only the chosen command's options are reflected on, which keeps the start short. */
   private static final ImmutableMap<String, Supplier<Subcommand>> COMMANDS =
-      ImmutableMap.of(DEFAULT_COMMAND, Annotate::new, "explain", Explain::new, "strip", Strip::new);
+      ImmutableMap.of(
+          DEFAULT_COMMAND,
+          Annotate::new,
+          "explain",
+          Explain::new,
+          "strip",
+          Strip::new,
+          "report",
+          Report::new,
+          "verify",
+          Verify::new);
 
   private Main() {}
 

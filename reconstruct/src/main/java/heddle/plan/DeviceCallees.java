@@ -2,7 +2,6 @@ package heddle.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.ImmutableSet;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
 import heddle.directives.Conditionals;
@@ -74,7 +73,7 @@ final class DeviceCallees {
     }
     active.push(callee.name());
     DeviceCode.checkLocals(source.stream().flatMap(found -> found.locals().stream()));
-    for (Variable named : source.map(SourceFunction::globals).orElse(ImmutableSet.of())) {
+    for (Variable named : source.map(SourceFunction::globals).orElse(List.of())) {
       declareFolded(named, callee);
     }
     for (Instruction instruction : body.instructions()) {
