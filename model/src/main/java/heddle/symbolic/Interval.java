@@ -28,6 +28,9 @@ public record Interval(BigInteger low, BigInteger high) {
   }
 
   public Interval times(Interval other) {
+    if (other.low.equals(other.high) && other.low.equals(BigInteger.ONE)) {
+      return this;
+    }
     return of(low.multiply(other.low))
         .union(of(low.multiply(other.high)))
         .union(of(high.multiply(other.low)))

@@ -15,13 +15,17 @@ public final class Monomial implements Comparable<Monomial> {
 
   private final List<Atom> factors;
   private final String key;
+  private @Nullable Interval range;
 
   Monomial(List<Atom> factors) {
     this.factors =
         factors.size() < 2
             ? factors
             : factors.stream().sorted(Comparator.comparing(Atom::key)).toList();
-    this.key = this.factors.stream().map(Atom::key).collect(joining("*"));
+    this.key =
+        factors.size() == 1
+            ? factors.get(0).key()
+            : this.factors.stream().map(Atom::key).collect(joining("*"));
   }
 
   public List<Atom> factors() {
@@ -41,6 +45,9 @@ public final class Monomial implements Comparable<Monomial> {
 
   /** The quotient, if the divisor divides this. */
   public Optional<Monomial> dividedBy(Monomial divisor) {
+    if (divisor.degree() == 0 || divisor.degree() > degree()) {
+      return divisor.degree() == 0 ? Optional.of(this) : Optional.empty();
+    }
     List<Atom> rest = new ArrayList<>(factors);
     return divisor.factors.stream().allMatch(rest::remove)
         ? Optional.of(new Monomial(List.copyOf(rest)))
@@ -48,7 +55,12 @@ public final class Monomial implements Comparable<Monomial> {
   }
 
   public Interval range() {
-    return factors.stream().map(Atom::range).reduce(Interval::times).orElse(Interval.of(1, 1));
+    Interval known = range;
+    if (known == null) {
+      known = factors.stream().map(Atom::range).reduce(Interval::times).orElse(Interval.of(1, 1));
+      range = known;
+    }
+    return known;
   }
 
   @Override

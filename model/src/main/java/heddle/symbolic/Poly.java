@@ -2,7 +2,6 @@ package heddle.symbolic;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableSet;
 import java.math.BigInteger;
 import java.util.Collections;
@@ -15,7 +14,6 @@ import java.util.TreeMap;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -25,9 +23,11 @@ public final class Poly {
   public static final Poly ONE = of(1);
 
   private final SortedMap<Monomial, BigInteger> terms;
-  private final Supplier<String> key = Suppliers.memoize(this::spell);
-  private final Supplier<Interval> range = Suppliers.memoize(this::bound);
-  private final Supplier<ImmutableSet<Atom>> atoms = Suppliers.memoize(this::collect);
+
+  // Computed when first asked for. Two threads would compute the same immutable values.
+  private @Nullable String key;
+  private @Nullable Interval range;
+  private @Nullable ImmutableSet<Atom> atoms;
 
   private Poly(SortedMap<Monomial, BigInteger> terms) {
     terms.values().removeIf(coefficient -> coefficient.signum() == 0);
@@ -58,6 +58,9 @@ public final class Poly {
   }
 
   public Poly plus(Poly other) {
+    if (isZero() || other.isZero()) {
+      return isZero() ? other : this;
+    }
     SortedMap<Monomial, BigInteger> sum = new TreeMap<>(terms);
     other.terms.forEach((monomial, factor) -> sum.merge(monomial, factor, BigInteger::add));
     return new Poly(sum);
@@ -84,6 +87,9 @@ public final class Poly {
   }
 
   public Poly times(Poly other) {
+    if (isConstant() && constant().equals(BigInteger.ONE)) {
+      return other;
+    }
     SortedMap<Monomial, BigInteger> product = new TreeMap<>();
     terms.forEach(
         (left, a) ->
@@ -128,7 +134,13 @@ public final class Poly {
 
   /** The greatest common divisor of the coefficients, the constant term aside; 0 for a constant. */
   public BigInteger content() {
-    return withoutConstant().terms.values().stream().reduce(BigInteger.ZERO, BigInteger::gcd);
+    BigInteger content = BigInteger.ZERO;
+    for (Map.Entry<Monomial, BigInteger> term : terms.entrySet()) {
+      if (term.getKey().degree() > 0 && !content.equals(BigInteger.ONE)) {
+        content = content.gcd(term.getValue());
+      }
+    }
+    return content;
   }
 
   /** The sign of the first coefficient. */
@@ -145,6 +157,9 @@ public final class Poly {
 
   /** The factor c of {@code c * atom + rest}, if neither c nor the rest mentions the atom. */
   public Optional<Poly> coefficientOf(Atom atom) {
+    if (!mentions(atom)) {
+      return Optional.of(ZERO);
+    }
     Poly factor = dividedBy(of(atom)).quotient();
     return factor.mentions(atom) || minus(factor.times(of(atom))).mentions(atom)
         ? Optional.empty()
@@ -187,7 +202,12 @@ public final class Poly {
 
   /** Every atom in it, at any depth, each after those inside it. */
   public ImmutableSet<Atom> atoms() {
-    return atoms.get();
+    ImmutableSet<Atom> known = atoms;
+    if (known == null) {
+      known = collect();
+      atoms = known;
+    }
+    return known;
   }
 
   public boolean mentions(Atom atom) {
@@ -227,7 +247,12 @@ public final class Poly {
 
   /** What the types of its atoms allow. */
   public Interval range() {
-    return range.get();
+    Interval known = range;
+    if (known == null) {
+      known = bound();
+      range = known;
+    }
+    return known;
   }
 
   private Interval bound() {
@@ -268,6 +293,11 @@ public final class Poly {
 
   @Override
   public String toString() {
-    return key.get();
+    String known = key;
+    if (known == null) {
+      known = spell();
+      key = known;
+    }
+    return known;
   }
 }
