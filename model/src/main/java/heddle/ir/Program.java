@@ -48,7 +48,8 @@ public final class Program {
   /** The function that an instruction calls by name, also if it may throw; or the empty string. */
   public static String calleeOf(Instruction instruction) {
     return instruction.opcode() == Opcode.JUMP
-            && Iterables.getLast(instruction.operands(), null) instanceof Operand.Other target
+            && !instruction.operands().isEmpty()
+            && Iterables.getLast(instruction.operands()) instanceof Operand.Other target
             && target.text().startsWith("ptr @")
         ? target.text().substring("ptr @".length())
         : instruction.callee();
