@@ -3,6 +3,7 @@ package heddle.scalars;
 import heddle.calls.Library;
 import heddle.ir.Detail;
 import heddle.ir.Instruction;
+import heddle.ir.IrType;
 import heddle.ir.Opcode;
 import heddle.ir.Operand;
 import heddle.ir.Step;
@@ -19,7 +20,7 @@ import java.util.stream.Stream;
 
 /**
  * Recognizes the updates that are written with a branch: {@code if (x > m) m = x}, {@code m = x > m
- * ? x : m}, {@code all = all && x} and their mirror images.
+ * ? x : m} and their mirror images.
  */
 final class Choices {
   /**
@@ -65,7 +66,7 @@ final class Choices {
                             step.opcode() == Opcode.STORE
                                 ? body.registerOf(step) >= 0
                                 : isComputation(step)
-                                    && (repeated.contains(step) || cannotTrap(step, test))))
+                                    && (repeated.contains(step) || cannotTrap(step, test.block()))))
         .flatMap(test -> extreme(test, store.operand(0), true, List.of()));
   }
 
@@ -116,14 +117,9 @@ final class Choices {
         .flatMap(test -> extreme(test, store.operand(0), true, List.of()));
   }
 
-  /** {@code m = x > m ? x : m;} and {@code all = all && x;} */
+  /** {@code m = x > m ? x : m;} */
   private Optional<Update> conditionalValue(Instruction store) {
     Optional<Instruction> value = body.definition(store.operand(0)).filter(this::hasOneUser);
-    if (value.isPresent() && value.get().opcode() == Opcode.ZEXT) {
-      return body.definition(value.get().operand(0), Opcode.PHI)
-          .filter(phi -> hasOneUser(phi) && body.blockOf(phi) == body.blockOf(store))
-          .flatMap(phi -> logical(phi, store));
-    }
     if (value.isEmpty()
         || !(value.get().detail() instanceof Detail.Incoming incoming)
         || incoming.blocks().size() != 2
@@ -150,10 +146,10 @@ final class Choices {
       Test test, Operand taken, boolean takenIfTrue, List<Instruction> otherLoads) {
     Instruction comparison = test.comparison();
     for (int side = 0; side < 2; side++) {
-      Optional<Instruction> old = loadOfVariable(comparison.operand(side));
+      Optional<Instruction> old = loadOfVariable(unpromoted(comparison, side));
       if (old.isPresent()
           && isCalmSince(old.get(), test)
-          && isSame(comparison.operand(1 - side), taken, test)) {
+          && isSame(unpromoted(comparison, 1 - side), taken, test)) {
         return ordering(
             comparison,
             side,
@@ -164,6 +160,26 @@ final class Choices {
     return Optional.empty();
   }
 
+  /** An operand of a comparison, before C made an {@code int} of it. */
+  private Operand unpromoted(Instruction comparison, int side) {
+    return isPromoted(comparison)
+        ? body.definition(comparison.operand(side)).orElseThrow().operand(0)
+        : comparison.operand(side);
+  }
+
+  /** Whether both operands are widened from one type, and in the way that the variable would be. */
+  private boolean isPromoted(Instruction comparison) {
+    List<IrType> sources =
+        comparison.operands().stream()
+            .flatMap(side -> body.definition(side, signed ? Opcode.SEXT : Opcode.ZEXT).stream())
+            .filter(this::hasOneUser)
+            .map(widening -> body.typeOf(widening.operand(0)))
+            .toList();
+    return sources.size() == 2
+        && sources.get(0).equals(sources.get(1))
+        && ((Detail.Comparison) comparison.detail()).predicate().startsWith("s");
+  }
+
   /** The update that a comparison decides, which has the old value on a given side. */
   private Optional<Update> ordering(
       Instruction comparison, int side, boolean takenIfTrue, List<Instruction> loads) {
@@ -172,7 +188,7 @@ final class Choices {
     boolean ordered =
         comparison.opcode() == Opcode.FCMP
             ? predicate.startsWith("o") && takenIfTrue
-            : predicate.startsWith(signed ? "s" : "u");
+            : predicate.startsWith(signed ? "s" : "u") || isPromoted(comparison);
     boolean greater = predicate.endsWith("gt") || predicate.endsWith("ge");
     if (!ordered || !(greater || predicate.endsWith("lt") || predicate.endsWith("le"))) {
       return Optional.empty();
@@ -186,41 +202,21 @@ final class Choices {
   }
 
   /**
-   * {@code all = all && x}. Threads evaluate x where the serial loop had stopped doing so, so x may
-   * only compare what the iteration could read anyway.
+   * Whether a block that a test may skip only computes, and from what the iteration could read
+   * anyway, so that a thread may run it where the serial loop didn't.
    */
-  private Optional<Update> logical(Instruction phi, Instruction store) {
-    List<Integer> sources = ((Detail.Incoming) phi.detail()).blocks();
-    if (sources.size() != 2 || !(phi.operand(0) instanceof Operand.Literal shortCut)) {
-      return Optional.empty();
-    }
-    boolean or = shortCut.value().signum() != 0;
-    int rest = sources.get(1);
-    return testBefore(rest)
-        .filter(
-            test -> test.block() == sources.get(0) && (or ? test.ifFalse() : test.ifTrue()) == rest)
-        .filter(test -> test.comparison().opcode() == Opcode.ICMP)
-        .filter(test -> test.comparison().detail().equals(new Detail.Comparison("ne")))
-        .filter(
-            test ->
-                test.comparison().operand(1) instanceof Operand.Literal zero
-                    && zero.value().signum() == 0)
-        .filter(
-            test ->
-                onlyComputes(rest, store)
-                    && body.block(rest).instructions().stream()
-                        .allMatch(step -> cannotTrap(step, test)))
-        .flatMap(
-            test ->
-                loadOfVariable(test.comparison().operand(0)).filter(old -> isCalmSince(old, test)))
-        .map(old -> new Update(or ? Operator.OR : Operator.AND, List.of(old), true));
+  boolean mayAlwaysRun(int block, int testBlock) {
+    List<Instruction> all = body.block(block).instructions();
+    return body.flow().predecessors(block).equals(List.of(testBlock))
+        && all.subList(0, all.size() - 1).stream()
+            .allMatch(step -> isComputation(step) && cannotTrap(step, testBlock));
   }
 
-  private boolean cannotTrap(Instruction step, Test test) {
+  private boolean cannotTrap(Instruction step, int testBlock) {
     return switch (step.opcode()) {
       case SDIV, UDIV, SREM, UREM ->
           step.operand(1) instanceof Operand.Literal divisor && divisor.value().signum() > 0;
-      case LOAD -> body.registerOf(step) >= 0 || wasLoaded(step, test.block());
+      case LOAD -> body.registerOf(step) >= 0 || wasLoaded(step, testBlock);
       default -> true;
     };
   }

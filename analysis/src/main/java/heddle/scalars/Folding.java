@@ -38,7 +38,7 @@ record Folding(Body body, IrType type, Predicate<Instruction> isRunning) {
     boolean folds =
         switch (step.opcode()) {
           case ADD, FADD, SUB, FSUB -> operator == Operator.SUM;
-          case MUL, FMUL -> operator == Operator.PRODUCT;
+          case MUL, FMUL, FDIV -> operator == Operator.PRODUCT;
           case AND -> operator == Operator.BIT_AND;
           case OR -> operator == Operator.BIT_OR;
           case XOR -> operator == Operator.BIT_XOR;
@@ -50,7 +50,8 @@ record Folding(Body body, IrType type, Predicate<Instruction> isRunning) {
     if (!wide || !folds) {
       return List.of();
     }
-    return step.opcode() == Opcode.SUB || step.opcode() == Opcode.FSUB ? all.subList(0, 1) : all;
+    boolean oneSided = List.of(Opcode.SUB, Opcode.FSUB, Opcode.FDIV).contains(step.opcode());
+    return oneSided ? all.subList(0, 1) : all;
   }
 
   private static boolean isExtremeCall(Instruction call, Operator operator) {

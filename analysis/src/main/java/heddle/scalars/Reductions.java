@@ -45,9 +45,7 @@ public final class Reductions {
    */
   public static Optional<Operator> operatorOf(
       Body body, NaturalLoop loop, Predicate<Instruction> touches, CType type) {
-    boolean number =
-        type instanceof CType.Floating
-            || (type instanceof CType.Integral integral && integral.bits() > 1);
+    boolean number = type instanceof CType.Floating || type instanceof CType.Integral;
     return number ? new Reductions(body, loop, touches, type).find(type) : Optional.empty();
   }
 
@@ -57,7 +55,7 @@ public final class Reductions {
         uses.stream()
             .filter(use -> use.opcode() == Opcode.STORE)
             // A cast or a union can make the declared type another than the one that is added.
-            .map(store -> update(store).filter(any -> isStoredAs(store, type)))
+            .map(store -> update(store, type).filter(any -> isStoredAs(store, type)))
             .distinct()
             .toList();
     boolean hidden =
@@ -70,7 +68,12 @@ public final class Reductions {
     return type instanceof CType.Floating ? stored.isFloat() : stored.isInteger();
   }
 
-  private Optional<Operator> update(Instruction store) {
+  private Optional<Operator> update(Instruction store, CType type) {
+    boolean truth = type instanceof CType.Integral integral && integral.bits() == 1;
+    Optional<Choices.Update> logical = new Truths(body, touches, truth).updateBy(store);
+    if (logical.isPresent() || truth) {
+      return explain(logical, store);
+    }
     Folding folding = new Folding(body, body.typeOf(store.operand(0)), touches);
     for (Operator operator : Operator.values()) {
       Optional<Instruction> load = folding.start(store.operand(0), operator);
@@ -79,10 +82,12 @@ public final class Reductions {
         return Optional.of(operator);
       }
     }
+    return explain(new Choices(body, touches, signed).updateBy(store), store);
+  }
+
+  private Optional<Operator> explain(Optional<Choices.Update> found, Instruction store) {
     Optional<Choices.Update> choice =
-        new Choices(body, touches, signed)
-            .updateBy(store)
-            .filter(update -> update.loads().stream().allMatch(load -> isFresh(load, store)));
+        found.filter(update -> update.loads().stream().allMatch(load -> isFresh(load, store)));
     choice.ifPresent(update -> update.loads().forEach(load -> explained.add(load.id())));
     return choice.map(Choices.Update::operator);
   }

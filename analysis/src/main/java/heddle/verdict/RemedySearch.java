@@ -34,6 +34,9 @@ import java.util.stream.Stream;
 
 /** Looks for a way to run in parallel when the iterations of a loop meet in one base. */
 final class RemedySearch {
+  /** A struct can be private only on the stack, and a device's is small. */
+  private static final long MAX_OBJECT_BYTES = 1024;
+
   private final Study study;
   private final Site site;
   private final Loop loop;
@@ -174,12 +177,14 @@ final class RemedySearch {
             ? storage.variable()
             : base instanceof Base.Pointee pointee ? pointee.variable() : null;
     CType element = base.shape().element();
+    boolean number = element instanceof CType.Integral || element instanceof CType.Floating;
+    boolean live = !(base instanceof Base.Storage own && isUsedOnlyHere(own.variable()));
     // A private copy of a C++ object would run its constructor.
     if (variable == null
         || variable.opaque()
         || variable.type() instanceof CType.Reference
         || base.shape().wrapped()
-        || !(element instanceof CType.Integral || element instanceof CType.Floating)
+        || !(number || (isSingle(base) && !live && isOfC()))
         || (accesses.stream().allMatch(Access::write) && !isSingle(base))
         || isNamedByCallee(variable)
         || castsConstAway()
@@ -191,13 +196,15 @@ final class RemedySearch {
             .anyMatch(each -> each.base().equals(base) && !accesses.contains(each))) {
       return false;
     }
-    if (isSingle(base) && accesses.stream().anyMatch(access -> access.bytes() != element.bytes())) {
+    if (number
+        && isSingle(base)
+        && accesses.stream().anyMatch(access -> access.bytes() != element.bytes())) {
       return false;
     }
     Coverage coverage = new Coverage(loop, accesses, study.premises().prover().assuming(assumed));
-    boolean live = !(base instanceof Base.Storage && isUsedOnlyHere(variable));
     Remedies.Scratch scratch = new Remedies.Scratch(base, variable, live);
-    if (!coverage.readsOnlyItsOwn()
+    if ((!number && variable.type().bytes() > MAX_OBJECT_BYTES)
+        || !coverage.readsOnlyItsOwn()
         || ((live || !scratch.fitsStack()) && !coverage.writesTheSameEachTime())) {
       return false;
     }
@@ -217,6 +224,10 @@ final class RemedySearch {
             .map(study.subject().nests()::bodyOf)
             .anyMatch(
                 callee -> callee.instructions().stream().anyMatch(callee::usesValueOfPointer));
+  }
+
+  private boolean isOfC() {
+    return !study.subject().body().routine().name().startsWith("_Z");
   }
 
   private static boolean isSingle(Base base) {

@@ -11,7 +11,9 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 class DeviceFormTrapsTest {
   @Test
   void countersAreRecomputedAndLeftWhereTheSerialLoopLeavesThem() {
-    String[] all = {"counted", "bumped", "once", "down", "narrow", "skipping", "both", "walk"};
+    String[] all = {
+      "counted", "bumped", "once", "down", "narrow", "skipping", "both", "walk", "cells", "swapped"
+    };
     new Trap(
             """
             long counted(int n, int *a) {
@@ -58,6 +60,16 @@ class DeviceFormTrapsTest {
             void walk(int *a, int n) {
               for (int *p = a + n - 1, *end = a; p > end; p--) *p *= 3;
             }
+            struct cell { int x, y; };
+            long cells(struct cell *c, struct cell *end) {
+              struct cell *start = c;
+              while (c != end) { c->x += c->y; c++; }
+              return c - start;
+            }
+            void swapped(struct cell *c, int n) {
+              struct cell t;
+              for (int i = 0; i < n; i++) { t = c[i]; c[i].x = t.y; c[i].y = t.x; }
+            }
             void relative(int *a, int n) {
               for (int *first = a, i = 0; i < n; i++) first[i] += 1;
             }
@@ -73,6 +85,8 @@ class DeviceFormTrapsTest {
                 say(skipping(a, n));
                 say(both(a, n));
                 walk(b, n + 2 > 21 ? 21 : n + 2);
+                say(cells((struct cell *)b, (struct cell *)b + (n > 0 ? n / 2 : 0)));
+                swapped((struct cell *)a, n / 2);
                 relative(b, n);
                 show(a, 21);
                 show(b, 21);
@@ -81,8 +95,10 @@ class DeviceFormTrapsTest {
             """)
         .parallelizes(Mode.OPENMP_GPU, all)
         .parallelizes(Mode.OPENACC, all)
+        .parallelizes(Mode.OPENMP, all)
         .leaves(Mode.OPENMP_GPU, "relative")
-        .holdsOnDevices()
+        .holdsOnEveryTarget()
+        .holds(Mode.OPENMP, Build.CLANG_RACES)
         .holds(Mode.OPENMP_GPU, Build.GCC_OPENMP)
         .holds(Mode.OPENMP_GPU, Build.GCC_OFF);
   }

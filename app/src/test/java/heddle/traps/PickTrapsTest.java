@@ -94,6 +94,68 @@ class PickTrapsTest {
   }
 
   @Test
+  void truthsQuotientsAndNarrowExtremesAreReductions() {
+    String[] all = {"any", "all", "either", "after", "quotient", "brightest", "darkest"};
+    new Trap(
+            """
+            #include <stdbool.h>
+            bool any(const int *a, int n, bool f) { for (int i = 0; i < n; i++) f |= a[i] > 11; return f; }
+            bool all(const int *a, int n, bool f) { for (int i = 0; i < n; i++) f &= a[i] | 4; return f; }
+            bool either(int *a, int n, bool f) {
+              for (int i = 0; i < n; i++) { int x = a[i]; f = f || x == 7; }
+              return f;
+            }
+            int after(const int *a, int n, int f) {
+              for (int i = 0; i < n; i++) f = a[i] != 12 && f;
+              return f;
+            }
+            int parity(const int *a, int n, bool f) { for (int i = 0; i < n; i++) f ^= a[i]; return f; }
+            int until(const int *a, int n) {
+              int f = 0;
+              for (int i = 0; i < n; i++) f = f || a[i] == 10;
+              return f;
+            }
+            long quotient(const int *a, int n) {
+              double p = 1e12;
+              for (int i = 0; i < n; i++) p /= 1 + a[i] % 2;
+              return p;
+            }
+            int brightest(const unsigned char *a, int n) {
+              unsigned char m = 0;
+              for (int i = 0; i < n; i++) if (a[i] > m) m = a[i];
+              return m;
+            }
+            int darkest(const signed char *a, int n) {
+              signed char m = 5;
+              for (int i = 0; i < n; i++) if (m > a[i]) m = a[i];
+              return m;
+            }
+            int mixed(const unsigned char *a, int n) {
+              signed char m = 0;
+              for (int i = 0; i < n; i++) if (a[i] > m) m = a[i];
+              return m;
+            }
+            int main(void) {
+              int *a = ints(20);
+              unsigned char bytes[6] = {3, 200, 7, 130, 9, 1};
+              for (int n = 0; n <= 20; n += n < 2 ? 1 : 9)
+                for (int start = 0; start < 3; start++) {
+                  say(any(a, n, start) + 2 * all(a, n, start) + 4 * either(a, n, start));
+                  say(after(a, n, start) + 4 * parity(a, n, start));
+                  say(quotient(a, n));
+                }
+              say(until(ints(1), 50));
+              say(brightest(bytes, 6));
+              say(darkest((signed char *)bytes, 6));
+              say(mixed(bytes, 6));
+            }
+            """)
+        .parallelizes(Mode.OPENMP, all)
+        .leaves(Mode.OPENMP, "parity", "until", "mixed")
+        .holdsOnEveryTarget();
+  }
+
+  @Test
   void theNotesOfAPickAreValidInCpp() {
     Trap.cpp(
             """

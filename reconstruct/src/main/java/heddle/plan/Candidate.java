@@ -64,7 +64,8 @@ record Candidate(
                                     && proof.remedies().scratches().isEmpty()))
             .filter(found -> profile.richLoops() || !found.inequality())
             .filter(found -> isCanonical(found, site, body, sharing));
-    if (header.isEmpty() || (profile.device() && needsClausesThatDevicesLack(proof))) {
+    if (header.isEmpty()
+        || (profile.device() ? needsClausesThatDevicesLack(proof) : !areLinear(sharing, header))) {
       return normalized(study, site, profile);
     }
     // Clauses that copy a value out leave the wrong one after no iterations.
@@ -86,9 +87,7 @@ record Candidate(
     Proof proof = checkedProof(study, site, profile);
     Optional<Normalization> normalization =
         Normalization.of(study, site, proof)
-            .or(
-                () ->
-                    Normalization.overRange(study, site.source()).filter(any -> profile.device()));
+            .or(() -> Normalization.overRange(study, site.source()));
     // A thread's pool is chosen by the loop's own counter.
     if (normalization.isEmpty()
         || proof.sharing().picks().stream()
@@ -118,6 +117,42 @@ record Candidate(
       throw new Refusal(Cause.NOT_ON_DEVICE.at(-1, "the choice of one iteration's `" + name + "`"));
     }
     return proof;
+  }
+
+  /** Whether a {@code linear} clause can step each counter but the header's. */
+  private static boolean areLinear(Sharing sharing, Optional<SourceLoop.Header> header) {
+    return sharing.counters().entrySet().stream()
+        .allMatch(
+            counter ->
+                header.filter(own -> own.counter().equals(counter.getKey())).isPresent()
+                    || linearStep(counter.getKey(), counter.getValue()).isPresent());
+  }
+
+  /**
+   * A second counter's step, in elements if it is a pointer, if GCC and Clang take it as linear.
+   */
+  static Optional<BigInteger> linearStep(Variable variable, Poly step) {
+    long unit = 1;
+    boolean plain = variable.type() instanceof CType.Integral type && type.bits() >= 32;
+    if (variable.type() instanceof CType.Pointer pointer) {
+      unit = Math.max(1, pointer.target().bytes());
+      plain =
+          pointer.target() instanceof CType.Integral || pointer.target() instanceof CType.Floating;
+    }
+    Poly.Division elements = step.dividedBy(Poly.of(unit));
+    boolean fits =
+        plain
+            && !variable.opaque()
+            && step.isConstant()
+            && !step.isZero()
+            && elements.remainder().isZero()
+            && Interval.ofBits(16, true).contains(step.range());
+    return fits ? Optional.of(elements.quotient().constant()) : Optional.empty();
+  }
+
+  /** Whether each iteration must compute its counters itself. */
+  boolean recounts() {
+    return normalization.isPresent() && (device || !areLinear(proof.sharing(), canonical));
   }
 
   private static boolean needsClausesThatDevicesLack(Proof proof) {

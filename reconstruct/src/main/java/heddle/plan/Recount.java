@@ -23,8 +23,8 @@ import java.util.stream.Stream;
 
 /**
  * Makes the iterations of a normalized loop self-contained, since a device has neither {@code
- * linear} nor {@code lastprivate}. Each declares the counters anew and computes them from its
- * number, and the last one stores what is read after the loop.
+ * linear} nor {@code lastprivate}, and threads have only simple steps. Each declares the counters
+ * anew and computes them from its number, and the last one stores what is read after the loop.
  */
 final class Recount {
   static final Expression IS_LAST =

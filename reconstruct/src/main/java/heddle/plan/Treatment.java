@@ -8,9 +8,7 @@ import heddle.scalars.Pick;
 import heddle.scalars.Reduction;
 import heddle.scalars.Sharing;
 import heddle.symbolic.Base;
-import heddle.symbolic.Interval;
 import heddle.symbolic.Poly;
-import heddle.syntax.CType;
 import heddle.syntax.Expression;
 import heddle.syntax.Range;
 import heddle.syntax.SourceLoop;
@@ -44,17 +42,11 @@ final class Treatment {
    */
   Treatment(Study study, Candidate candidate, Enforcement tests) throws Refusal {
     this(study, candidate, tests, new Rewrite.Draft());
-    for (Map.Entry<Variable, Poly> counter : candidate.proof().sharing().counters().entrySet()) {
-      if (candidate.canonical().stream().noneMatch(own -> own.counter().equals(counter.getKey()))) {
-        linears.put(counter.getKey(), stepOf(counter.getKey(), counter.getValue()));
-        lastValues.remove(counter.getKey());
-      }
-    }
-    if (candidate.normalization().isPresent()) {
-      Normalization normalization = candidate.normalization().get();
-      normalization.start(tests.guard().spell(normalization.turns(candidate.loop())), copy);
-      normalization.enclose(
-          study, candidate.site().source().range(), List.of(), true, List.of(), copy);
+    if (candidate.recounts()) {
+      List<DeviceText> text = List.of(new DeviceText(study, candidate));
+      recount(new Mapping(study, text, tests, copy), List.of(), new ArrayList<>());
+    } else {
+      stepCounters();
     }
     Allocations allocations = new Allocations();
     for (Pick pick : candidate.proof().sharing().picks()) {
@@ -96,9 +88,26 @@ final class Treatment {
     }
   }
 
+  private void stepCounters() throws Refusal {
+    for (Map.Entry<Variable, Poly> counter : candidate.proof().sharing().counters().entrySet()) {
+      if (candidate.canonical().stream().noneMatch(own -> own.counter().equals(counter.getKey()))) {
+        linears.put(
+            counter.getKey(),
+            Candidate.linearStep(counter.getKey(), counter.getValue()).orElseThrow());
+        lastValues.remove(counter.getKey());
+      }
+    }
+    if (candidate.normalization().isPresent()) {
+      Normalization normalization = candidate.normalization().get();
+      normalization.start(tests.guard().spell(normalization.turns(candidate.loop())), copy);
+      normalization.enclose(
+          study, candidate.site().source().range(), List.of(), true, List.of(), copy);
+    }
+  }
+
   /**
-   * Does without the clauses that devices lack. What this adds to the guard must be the last thing
-   * that can fail.
+   * Does without {@code linear}, and on a device without {@code lastprivate}. What this adds to the
+   * guard must be the last thing that can fail.
    *
    * @param first what each iteration starts with
    * @param transfers takes those that this needs
@@ -107,12 +116,15 @@ final class Treatment {
     Recount recount = new Recount(study, candidate, tests.guard(), copy);
     recount.restoreCounters(pointers);
     for (Variable variable : lastValues) {
-      if (!candidate.proof().sharing().counters().containsKey(variable)) {
+      if (candidate.device() && !candidate.proof().sharing().counters().containsKey(variable)) {
         transfers.add(recount.copyOut(variable));
         privates.add(variable);
       }
     }
-    lastValues.clear();
+    lastValues.removeIf(
+        variable ->
+            privates.contains(variable)
+                || candidate.proof().sharing().counters().containsKey(variable));
     reductions.replaceAll(recount::renamed);
     Allocations allocations = new Allocations();
     List<Statement> pools =
@@ -152,27 +164,6 @@ final class Treatment {
         uneven && !inBlocks,
         inBlocks,
         device);
-  }
-
-  /** A second counter's step, in elements if it is a pointer. */
-  private static BigInteger stepOf(Variable variable, Poly step) throws Refusal {
-    long unit = 1;
-    boolean plain = variable.type() instanceof CType.Integral type && type.bits() >= 32;
-    if (variable.type() instanceof CType.Pointer pointer) {
-      unit = Math.max(1, pointer.target().bytes());
-      plain =
-          pointer.target() instanceof CType.Integral || pointer.target() instanceof CType.Floating;
-    }
-    Poly.Division elements = step.dividedBy(Poly.of(unit));
-    if (!plain
-        || variable.opaque()
-        || !step.isConstant()
-        || step.isZero()
-        || !elements.remainder().isZero()
-        || !Interval.ofBits(16, true).contains(step.range())) {
-      throw new Refusal(Cause.NOT_CANONICAL.at(-1));
-    }
-    return elements.quotient().constant();
   }
 
   /** A clause can name only a variable, so any other place gets one to stand in for it. */
