@@ -22,6 +22,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -56,7 +57,7 @@ public final class Emitter {
 
   /** The file with some regions annotated. */
   public byte[] render(List<Region> regions) {
-    return render(regions, new ArrayList<>());
+    return render(regions, new ArrayList<>(), this::textOf);
   }
 
   /**
@@ -75,10 +76,29 @@ public final class Emitter {
       }
       probes.add(layout.linesBefore(region.range().start(), lines));
     }
-    return render(regions, probes);
+    return render(regions, probes, this::textOf);
   }
 
-  private byte[] render(List<Region> regions, List<Insertion> insertions) {
+  /** The same as {@link #render}, with the calls of {@link Counting} in or before each region. */
+  public byte[] renderCounting(List<Region> regions) {
+    return render(regions, new ArrayList<>(), this::countingTextOf);
+  }
+
+  private List<Insertion> countingTextOf(Region region) {
+    if (!Counting.isBare(region)) {
+      return textOf(Counting.guardOf(region));
+    }
+    List<Insertion> insertions = new ArrayList<>(textOf(region));
+    insertions.add(
+        0,
+        layout.linesBefore(
+            region.range().start(),
+            Counting.prefixOf(region).stream().map(Insertion::encode).toList()));
+    return insertions;
+  }
+
+  private byte[] render(
+      List<Region> regions, List<Insertion> insertions, Function<Region, List<Insertion>> text) {
     regions.stream()
         .flatMap(region -> dialect.declarations(region).stream())
         .distinct()
@@ -101,7 +121,7 @@ public final class Emitter {
         .sorted(
             Comparator.comparingInt((Region region) -> region.range().start())
                 .thenComparingInt(region -> -region.range().end()))
-        .forEach(region -> insertions.addAll(textOf(region)));
+        .forEach(region -> insertions.addAll(text.apply(region)));
     Prologue.of(insertions, unit, layout).ifPresent(prologue -> insertions.add(0, prologue));
     return Insertion.apply(unit.source().bytes(), insertions);
   }
