@@ -33,6 +33,7 @@ final class Claims {
       Set.of(
           "min",
           "max",
+          "floor",
           "sizeof",
           "char",
           "short",

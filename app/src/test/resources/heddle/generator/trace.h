@@ -40,3 +40,4 @@ extern volatile int claiming;
   claiming = 0;
 #define min(x, y) ((x) < (y) ? (x) : (y))
 #define max(x, y) ((x) > (y) ? (x) : (y))
+#define floor(x, y) (((x) - ((x) % (y) + (y)) % (y)) / (y))
