@@ -267,7 +267,8 @@ record Candidate(
       sum = count.trips().plus(1).times(step).plus(-1);
     } else {
       Poly slack = count.stay().slack().orElseThrow();
-      sum = slack.replace(loop.counter(), Poly.of(-1));
+      // GCC rounds a team's share up to whole steps before it adds the step again.
+      sum = slack.replace(loop.counter(), Poly.of(-2)).plus(-1);
     }
     Interval range = Interval.of(type);
     Condition notTooLow =

@@ -109,7 +109,7 @@ record Placement(
       for (Footprint second : all.subList(i + 1, all.size())) {
         Footprint first = all.get(i);
         boolean mayMeet =
-            moved.contains(first.base()) && moved.contains(second.base())
+            (moved.contains(first.base()) && moved.contains(second.base()))
                 ? !study.origins().areDistinctObjects(first.base(), second.base())
                 : study.mayClobber(first.accesses(), second.accesses());
         if (mayMeet) {
