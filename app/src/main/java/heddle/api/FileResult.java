@@ -14,6 +14,7 @@ public final class FileResult {
   private final List<String> notes;
   private final List<LoopResult> loops;
   private final Statistics statistics;
+  private final Instrumentation instrumentation;
 
   private FileResult(
       Path path,
@@ -22,7 +23,8 @@ public final class FileResult {
       Optional<Failure> failure,
       List<String> notes,
       List<LoopResult> loops,
-      Statistics statistics) {
+      Statistics statistics,
+      Instrumentation instrumentation) {
     this.path = path;
     this.input = input.clone();
     this.output = output.clone();
@@ -30,6 +32,7 @@ public final class FileResult {
     this.notes = List.copyOf(notes);
     this.loops = List.copyOf(loops);
     this.statistics = statistics;
+    this.instrumentation = instrumentation;
   }
 
   /** Internal: the result for a file that was annotated. */
@@ -40,7 +43,8 @@ public final class FileResult {
       List<String> notes,
       List<LoopResult> loops,
       Statistics statistics) {
-    return new FileResult(path, input, output, Optional.empty(), notes, loops, statistics);
+    return new FileResult(
+        path, input, output, Optional.empty(), notes, loops, statistics, Instrumentation.NONE);
   }
 
   /** Internal: the result for a file that was stripped. */
@@ -51,7 +55,24 @@ public final class FileResult {
   /** Internal: the result for a file that has no output. */
   public static FileResult failed(Path path, byte[] input, Failure failure) {
     return new FileResult(
-        path, input, input, Optional.of(failure), List.of(), List.of(), Statistics.NONE);
+        path,
+        input,
+        input,
+        Optional.of(failure),
+        List.of(),
+        List.of(),
+        Statistics.NONE,
+        Instrumentation.NONE);
+  }
+
+  /** Internal: the same result, with what verification needs. */
+  public FileResult with(Instrumentation instrumentation) {
+    return new FileResult(path, input, output, failure, notes, loops, statistics, instrumentation);
+  }
+
+  /** Internal: what verification needs. */
+  public Instrumentation instrumentation() {
+    return instrumentation;
   }
 
   /** The file's path as it was given. */

@@ -16,6 +16,7 @@ import java.util.List;
 
 /** The two output streams of a run, and the exit status that its messages add up to. */
 final class Terminal {
+  private static final int FOUND_FAULT = 1;
   private static final int BAD_INPUT = 2;
   private static final int INTERNAL_FAULT = 3;
 
@@ -55,6 +56,11 @@ final class Terminal {
   /** Writes one line to standard error, with control characters made visible. */
   void say(String line) {
     err.println(Spelling.printable(line));
+  }
+
+  /** Says that a check of the user's program didn't pass. */
+  void found(String line) {
+    fail(FOUND_FAULT, line);
   }
 
   void error(String message) {

@@ -1,6 +1,7 @@
 package heddle.driver;
 
 import heddle.api.FileResult;
+import heddle.api.Instrumentation;
 import heddle.api.LoopResult;
 import heddle.api.Options;
 import heddle.api.Statistics;
@@ -69,12 +70,16 @@ final class Driver {
             regions.stream().mapToInt(region -> emitter.pragmasOf(region).size()).sum(),
             (int) regions.stream().filter(region -> !region.guard().isEmpty()).count());
     return FileResult.annotated(
-        path,
-        input.bytes(),
-        emitter.render(spelledForHeader(regions)),
-        notes(regions),
-        loops,
-        statistics);
+            path,
+            input.bytes(),
+            emitter.render(spelledForHeader(regions)),
+            notes(regions),
+            loops,
+            statistics)
+        .with(
+            new Instrumentation(
+                regions.isEmpty() ? new byte[0] : emitter.renderCounting(spelledForHeader(regions)),
+                summaries.outcomes().stream().map(each -> each.loop().range()).toList()));
   }
 
   private Meaning withoutForbiddenCalls(Meaning meaning) {
