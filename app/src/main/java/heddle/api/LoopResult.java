@@ -21,6 +21,8 @@ import java.util.Optional;
  * @param accessesSeen its memory accesses, with those of inner loops
  * @param accessesBounded those of them that have symbolic bounds
  * @param internalFault whether a fault in Heddle left the loop alone
+ * @param assumed the facts that the user stated in comments, which Heddle took without proof
+ * @param transfers what moves to or from a device around the region that starts with this loop
  */
 public record LoopResult(
     int line,
@@ -36,7 +38,9 @@ public record LoopResult(
     List<Bounds> bounds,
     int accessesSeen,
     int accessesBounded,
-    boolean internalFault) {
+    boolean internalFault,
+    List<String> assumed,
+    List<Transfer> transfers) {
 
   public LoopResult {
     places = List.copyOf(places);
@@ -44,6 +48,64 @@ public record LoopResult(
     conditions = List.copyOf(conditions);
     clauses = List.copyOf(clauses);
     bounds = List.copyOf(bounds);
+    assumed = List.copyOf(assumed);
+    transfers = List.copyOf(transfers);
+  }
+
+  /** Internal: a result with nothing assumed and nothing transferred. */
+  public LoopResult(
+      int line,
+      int column,
+      String function,
+      Verdict verdict,
+      Action action,
+      Optional<Reason> reason,
+      List<Place> places,
+      List<String> notes,
+      List<String> conditions,
+      List<String> clauses,
+      List<Bounds> bounds,
+      int accessesSeen,
+      int accessesBounded,
+      boolean internalFault) {
+    this(
+        line,
+        column,
+        function,
+        verdict,
+        action,
+        reason,
+        places,
+        notes,
+        conditions,
+        clauses,
+        bounds,
+        accessesSeen,
+        accessesBounded,
+        internalFault,
+        List.of(),
+        List.of());
+  }
+
+  /** Internal: the same result, resting on these facts of the user's. */
+  public LoopResult assuming(List<String> facts) {
+    return new LoopResult(
+        line,
+        column,
+        function,
+        verdict,
+        action,
+        reason,
+        places,
+        notes,
+        conditions,
+        clauses,
+        bounds,
+        accessesSeen,
+        accessesBounded,
+        internalFault,
+        facts,
+        transfers);
   }
 
   /** Whether a loop may run in parallel. */
@@ -73,8 +135,9 @@ public record LoopResult(
    *
    * @param code a stable name for the kind of reason
    * @param message the reason in the user's own names, as a clause in lower case
+   * @param advice the change that would remove it, if there is one
    */
-  public record Reason(String code, String message) {}
+  public record Reason(String code, String message, Optional<String> advice) {}
 
   /** A stretch of the input: where it starts, and its length in bytes. */
   public record Place(int line, int column, int length) {}
@@ -88,4 +151,25 @@ public record LoopResult(
    * @param written whether the loop may write them
    */
   public record Bounds(String name, Optional<String> range, boolean read, boolean written) {}
+
+  /**
+   * Memory that a device needs.
+   *
+   * @param data the variable or its section, as the directive spells it
+   * @param direction which way it is copied
+   * @param bytes its size, as a C expression
+   */
+  public record Transfer(String data, Direction direction, String bytes) {}
+
+  /** Which way memory is copied. */
+  public enum Direction {
+    /** To the device, before the region. */
+    IN,
+    /** Back to the host, after it. */
+    OUT,
+    /** There and back. */
+    BOTH,
+    /** It is only allocated on the device. */
+    NEITHER
+  }
 }

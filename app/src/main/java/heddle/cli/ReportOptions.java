@@ -5,10 +5,13 @@ import heddle.api.Options;
 import heddle.files.Cause;
 import heddle.files.Replacement;
 import heddle.report.JsonReport;
+import heddle.report.Measurements;
+import heddle.report.RunReport;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine.Option;
 
 /** The reports that a command writes. */
@@ -32,9 +35,28 @@ final class ReportOptions {
   }
 
   void write(Options options, List<FileResult> results, Terminal terminal) {
+    write(options, results, Optional.empty(), terminal);
+  }
+
+  void write(
+      Options options, List<FileResult> results, Measurements measurements, Terminal terminal) {
+    write(options, results, Optional.of(measurements), terminal);
+  }
+
+  private void write(
+      Options options,
+      List<FileResult> results,
+      Optional<Measurements> measurements,
+      Terminal terminal) {
+    if (!paths.isEmpty()) {
+      write(RunReport.of(options.target(), results, measurements), terminal);
+    }
+  }
+
+  void write(RunReport model, Terminal terminal) {
     for (Path report : paths) {
       try {
-        Replacement.write(report, JsonReport.of(options.target(), results));
+        Replacement.write(report, JsonReport.of(model));
       } catch (IOException e) {
         terminal.error(report, "cannot write: " + Cause.of(e));
       }

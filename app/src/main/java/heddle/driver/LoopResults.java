@@ -8,11 +8,13 @@ import heddle.emit.Pragma;
 import heddle.memory.Footprint;
 import heddle.plan.Kernel;
 import heddle.plan.Region;
+import heddle.plan.Transfer;
 import heddle.scalars.Pick;
 import heddle.scalars.Reduction;
 import heddle.scalars.Sharing;
 import heddle.symbolic.Base;
 import heddle.symbolic.Speller;
+import heddle.syntax.Expression;
 import heddle.syntax.Range;
 import heddle.syntax.SourceLoop;
 import heddle.syntax.SourceText;
@@ -75,7 +77,9 @@ final class LoopResults {
         outcome.function().name(),
         verdict,
         action,
-        reason.map(why -> new LoopResult.Reason(why.cause().code(), why.message())),
+        reason.map(
+            why ->
+                new LoopResult.Reason(why.cause().code(), why.message(), Advice.on(why.cause()))),
         reason.stream().flatMap(why -> why.places().stream()).map(this::placeAt).toList(),
         notes,
         conditions,
@@ -88,7 +92,33 @@ final class LoopResults {
         accessesBounded(outcome),
         Stream.of(reason, outcome.left())
             .flatMap(Optional::stream)
-            .anyMatch(why -> why.cause() == Cause.INTERNAL_FAULT));
+            .anyMatch(why -> why.cause() == Cause.INTERNAL_FAULT),
+        List.of(),
+        regions.stream()
+            .filter(region -> region.range().start() == range.start())
+            .flatMap(region -> region.transfers().stream())
+            .map(LoopResults::transferOf)
+            .toList());
+  }
+
+  private static LoopResult.Transfer transferOf(Transfer transfer) {
+    String name = transfer.name();
+    Expression bytes =
+        transfer
+            .section()
+            .map(
+                part ->
+                    Expression.join(
+                        "*", List.of(part.length(), Expression.of("sizeof(" + name + "[0])"))))
+            .orElse(Expression.of("sizeof(" + name + ")"));
+    LoopResult.Direction direction =
+        switch (transfer.direction()) {
+          case IN -> LoopResult.Direction.IN;
+          case OUT -> LoopResult.Direction.OUT;
+          case BOTH -> LoopResult.Direction.BOTH;
+          case NEITHER -> LoopResult.Direction.NEITHER;
+        };
+    return new LoopResult.Transfer(transfer.print(), direction, bytes.print());
   }
 
   private static Reason reworded(Reason reason, Outcome outcome) {

@@ -129,6 +129,8 @@ final class LoopSummaries {
         loop.bounds(),
         loop.accessesSeen(),
         loop.accessesBounded(),
-        all.stream().anyMatch(each -> each.result().internalFault()));
+        all.stream().anyMatch(each -> each.result().internalFault()),
+        loop.assumed(),
+        loop.transfers());
   }
 }

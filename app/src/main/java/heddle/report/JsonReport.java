@@ -1,128 +1,106 @@
 package heddle.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import heddle.api.Failure;
-import heddle.api.FileResult;
-import heddle.api.LoopResult;
-import heddle.api.Statistics;
-import heddle.api.Target;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.EnumNamingStrategies;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.exc.InvalidNullException;
+import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.util.List;
+import java.util.Optional;
 
-/**
- * The report for programs. Its format is public, so each field is spelled here rather than derived
- * from a Java name.
- */
+/** The model as JSON, and back. A list or an optional field that is missing reads as empty. */
 public final class JsonReport {
-  private static final int VERSION = 1;
+  private static final JsonSetter.Value EMPTY_IF_MISSING =
+      JsonSetter.Value.construct(Nulls.AS_EMPTY, Nulls.FAIL);
 
-  private final JsonGenerator json;
+  static final JsonMapper MAPPER =
+      JsonMapper.builder(
+              JsonFactory.builder()
+                  // A whole source file is one string.
+                  .streamReadConstraints(
+                      StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
+                  .build())
+          .addModule(new Jdk8Module())
+          .enumNamingStrategy(EnumNamingStrategies.KEBAB_CASE)
+          .serializationInclusion(JsonInclude.Include.NON_ABSENT)
+          .defaultSetterInfo(JsonSetter.Value.forValueNulls(Nulls.FAIL))
+          .withConfigOverride(List.class, type -> type.setSetterInfo(EMPTY_IF_MISSING))
+          .withConfigOverride(Optional.class, type -> type.setSetterInfo(EMPTY_IF_MISSING))
+          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .enable(DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
+          .build();
 
-  private JsonReport(JsonGenerator json) {
-    this.json = json;
+  private JsonReport() {}
+
+  public static byte[] of(RunReport report) throws IOException {
+    return print(report);
   }
 
-  public static byte[] of(Target target, List<FileResult> files) throws IOException {
-    StringWriter text = new StringWriter();
-    try (JsonGenerator json = new JsonFactory().createGenerator(text).useDefaultPrettyPrinter()) {
-      json.writeStartObject();
-      json.writeNumberField("version", VERSION);
-      json.writeStringField("target", Spelling.of(target));
-      JsonReport report = new JsonReport(json);
-      report.objects("files", files, report::file);
-      json.writeEndObject();
+  static byte[] print(Object value) throws IOException {
+    return (MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(value) + "\n")
+        .getBytes(UTF_8);
+  }
+
+  /** Reads a stored report. The message of a failure says what is wrong with it, in one line. */
+  public static RunReport read(byte[] json) throws IOException {
+    JsonNode tree = parse(json);
+    JsonNode version = tree.path("version");
+    if (!version.isIntegralNumber() || version.asDouble() < 1) {
+      throw new IOException("not a report of Heddle's: it has no version number");
     }
-    return (text + "\n").getBytes(UTF_8);
-  }
-
-  private void file(FileResult file) throws IOException {
-    json.writeStringField("path", file.path().toString());
-    json.writeBooleanField("changed", file.changed());
-    if (file.failure().isPresent()) {
-      object("failure", file.failure().get(), this::failure);
+    if (version.asDouble() > RunReport.VERSION) {
+      throw new IOException(
+          ("the report has version " + version + ", and this Heddle reads version ")
+              + (RunReport.VERSION + "; use a later release"));
     }
-    strings("notes", file.notes());
-    object("statistics", file.statistics(), this::statistics);
-    objects("loops", file.loops(), this::loop);
-  }
-
-  private void failure(Failure failure) throws IOException {
-    json.writeStringField("kind", Spelling.of(failure.kind()));
-    json.writeStringField("message", failure.message());
-  }
-
-  private void statistics(Statistics statistics) throws IOException {
-    json.writeNumberField("accessesSeen", statistics.accessesSeen());
-    json.writeNumberField("accessesBounded", statistics.accessesBounded());
-    json.writeNumberField("directivesInserted", statistics.directivesInserted());
-    json.writeNumberField("guardsInserted", statistics.guardsInserted());
-  }
-
-  private void loop(LoopResult loop) throws IOException {
-    json.writeNumberField("line", loop.line());
-    json.writeNumberField("column", loop.column());
-    json.writeStringField("function", loop.function());
-    json.writeStringField("verdict", Spelling.of(loop.verdict()));
-    json.writeStringField("action", Spelling.of(loop.action()));
-    if (loop.reason().isPresent()) {
-      object("reason", loop.reason().get(), this::reason);
+    if (!tree.has("files")) {
+      throw new IOException("not a report of Heddle's: it has no list of files");
     }
-    objects("places", loop.places(), this::place);
-    strings("notes", loop.notes());
-    strings("conditions", loop.conditions());
-    strings("clauses", loop.clauses());
-    objects("bounds", loop.bounds(), this::bounds);
-    json.writeNumberField("accessesSeen", loop.accessesSeen());
-    json.writeNumberField("accessesBounded", loop.accessesBounded());
-    json.writeBooleanField("internalFault", loop.internalFault());
-  }
-
-  private void reason(LoopResult.Reason reason) throws IOException {
-    json.writeStringField("code", reason.code());
-    json.writeStringField("message", reason.message());
-  }
-
-  private void place(LoopResult.Place place) throws IOException {
-    json.writeNumberField("line", place.line());
-    json.writeNumberField("column", place.column());
-    json.writeNumberField("length", place.length());
-  }
-
-  private void bounds(LoopResult.Bounds bounds) throws IOException {
-    json.writeStringField("name", bounds.name());
-    if (bounds.range().isPresent()) {
-      json.writeStringField("range", bounds.range().get());
+    try {
+      return MAPPER.treeToValue(tree, RunReport.class);
+    } catch (JsonMappingException e) {
+      throw new IOException("the report is damaged at " + pointer(e) + ": " + problem(e), e);
     }
-    json.writeBooleanField("read", bounds.read());
-    json.writeBooleanField("written", bounds.written());
   }
 
-  private void strings(String name, List<String> values) throws IOException {
-    json.writeFieldName(name);
-    json.writeArray(values.toArray(String[]::new), 0, values.size());
-  }
-
-  private <T> void object(String name, T value, Fields<T> fields) throws IOException {
-    json.writeObjectFieldStart(name);
-    fields.write(value);
-    json.writeEndObject();
-  }
-
-  private <T> void objects(String name, List<T> values, Fields<T> fields) throws IOException {
-    json.writeArrayFieldStart(name);
-    for (T value : values) {
-      json.writeStartObject();
-      fields.write(value);
-      json.writeEndObject();
+  private static JsonNode parse(byte[] json) throws IOException {
+    try {
+      return MAPPER.readTree(json);
+    } catch (JsonProcessingException e) {
+      JsonLocation place = e.getLocation();
+      throw new IOException(
+          "not valid JSON" + (place == null ? "" : " at line " + place.getLineNr()), e);
     }
-    json.writeEndArray();
   }
 
-  private interface Fields<T> {
-    void write(T value) throws IOException;
+  private static String pointer(JsonMappingException failure) {
+    return failure.getPath().stream()
+        .map(step -> requireNonNullElse(step.getFieldName(), String.valueOf(step.getIndex())))
+        .collect(joining("/", "/", ""));
+  }
+
+  private static String problem(JsonMappingException failure) {
+    if (failure instanceof ValueInstantiationException && failure.getCause() != null) {
+      return String.valueOf(failure.getCause().getMessage());
+    }
+    return failure instanceof InvalidNullException
+        ? "the value is missing"
+        : "the schema doesn't allow this value";
   }
 }

@@ -30,6 +30,7 @@ public final class Remark {
     lines.add(headline(path, loop));
     lines.addAll(Excerpt.of(source, places));
     loop.notes().forEach(note -> lines.add("note: " + note));
+    loop.assumed().forEach(fact -> lines.add("assumed: " + fact));
     loop.conditions().forEach(condition -> lines.add("condition: " + condition));
     if (!loop.clauses().isEmpty()) {
       lines.add("clauses: " + String.join(" ", loop.clauses()));

@@ -30,7 +30,8 @@ class LoopFormatsTest {
           LoopResult.Verdict.SERIAL,
           LoopResult.Action.LEFT,
           Optional.of(
-              new LoopResult.Reason("flow", "each iteration reads what the one before wrote")),
+              new LoopResult.Reason(
+                  "flow", "each iteration reads what the one before wrote", Optional.empty())),
           List.of(new Place(2, 5, 6), new Place(2, 14, 10)),
           List.of("i = 1 writes sum[1] and i = 2 reads it"),
           List.of("n > 0"),
@@ -83,12 +84,15 @@ class LoopFormatsTest {
             List.of(LOOP),
             new Statistics(4, 3, 2, 1));
     ObjectMapper json = new ObjectMapper();
-    assertThat(json.readTree(JsonReport.of(Target.OPENMP_GPU, List.of(file))))
+    assertThat(
+            json.readTree(
+                JsonReport.of(RunReport.of(Target.OPENMP_GPU, List.of(file), Optional.empty()))))
         .isEqualTo(
             json.readTree(
                 """
                 {"version": 1, "target": "openmp-gpu", "files": [{
-                  "path": "blur.c", "changed": false, "notes": ["a note"],
+                  "path": "blur.c", "changed": false, "notes": ["a note"], "edits": [],
+                  "source": "  for (int i = 1; i < n; i++)\\n    sum[i] = sum[i - 1] + row[at[i]];\\n",
                   "statistics": {"accessesSeen": 4, "accessesBounded": 3,
                                  "directivesInserted": 2, "guardsInserted": 1},
                   "loops": [{
@@ -101,7 +105,8 @@ class LoopFormatsTest {
                     "conditions": ["n > 0"], "clauses": ["private(j)"],
                     "bounds": [{"name": "sum", "range": "sum[0 .. n - 1]", "read": true, "written": true},
                                {"name": "row", "read": true, "written": false}],
-                    "accessesSeen": 4, "accessesBounded": 3, "internalFault": false}]}]}
+                    "accessesSeen": 4, "accessesBounded": 3, "internalFault": false,
+                    "assumed": [], "transfers": []}]}]}
                 """));
   }
 

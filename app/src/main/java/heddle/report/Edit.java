@@ -1,0 +1,66 @@
+package heddle.report;
+
+import static com.google.common.base.Preconditions.checkState;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.google.common.collect.ImmutableSortedSet;
+import com.google.common.collect.Sets;
+import heddle.edit.Stripped;
+import heddle.syntax.Range;
+import heddle.syntax.SourceText;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Puts {@code text}, which has one char for each byte, in the place of {@code length} bytes of the
+ * input. Only what an earlier run inserted is ever replaced.
+ */
+public record Edit(int offset, int length, String text) {
+  public int end() {
+    return offset + length;
+  }
+
+  /** Goes by Heddle's markers: a diff could take the copy of a loop for the original. */
+  static List<Edit> between(byte[] input, byte[] output) {
+    Marked before = Marked.of(input);
+    Marked after = Marked.of(output);
+    checkState(
+        Arrays.equals(before.rest().bytes(), after.rest().bytes()),
+        "the output differs from the input outside Heddle's markers");
+    List<Edit> edits = new ArrayList<>();
+    int passed = 0;
+    for (int offset :
+        ImmutableSortedSet.copyOf(Sets.union(before.spans().keySet(), after.spans().keySet()))) {
+      String old = before.spans().getOrDefault(offset, "");
+      String fresh = after.spans().getOrDefault(offset, "");
+      if (!old.equals(fresh)) {
+        edits.add(new Edit(offset + passed, old.length(), fresh));
+      }
+      passed += old.length();
+    }
+    return edits;
+  }
+
+  /** The user's text, and Heddle's by its offsets in that. */
+  private record Marked(SourceText rest, Map<Integer, String> spans) {
+    static Marked of(byte[] bytes) {
+      Stripped stripped;
+      try {
+        stripped = Stripped.of(new SourceText(bytes));
+      } catch (Stripped.EditedException e) {
+        throw new IllegalStateException("a file with an edited copy has no output", e);
+      }
+      Map<Integer, String> spans = new HashMap<>();
+      int removed = 0;
+      for (Range span : stripped.removed()) {
+        String text = new String(bytes, span.start(), span.end() - span.start(), ISO_8859_1);
+        spans.merge(span.start() - removed, text, String::concat);
+        removed += text.length();
+      }
+      return new Marked(stripped.source(), spans);
+    }
+  }
+}

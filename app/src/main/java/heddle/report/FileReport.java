@@ -1,0 +1,73 @@
+package heddle.report;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import heddle.api.Failure;
+import heddle.api.FileResult;
+import heddle.api.LoopResult;
+import heddle.api.Statistics;
+import heddle.syntax.SourceText;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One file of a report.
+ *
+ * @param source the input, with one char for each byte, so that any encoding survives
+ * @param edits what turns the input into the output, in order
+ */
+public record FileReport(
+    String path,
+    boolean changed,
+    Optional<Failure> failure,
+    List<String> notes,
+    Statistics statistics,
+    List<LoopResult> loops,
+    Optional<String> source,
+    List<Edit> edits) {
+
+  public FileReport {
+    notes = List.copyOf(notes);
+    loops = List.copyOf(loops);
+    edits = List.copyOf(edits);
+    int length = source.orElse("").length();
+    int done = 0;
+    for (Edit edit : edits) {
+      checkArgument(
+          edit.offset() >= done && edit.length() >= 0 && edit.length() <= length - edit.offset(),
+          "the edit at offset %s overlaps another or leaves the source",
+          edit.offset());
+      done = edit.end();
+    }
+  }
+
+  static FileReport of(FileResult file) {
+    return new FileReport(
+        file.path().toString(),
+        file.changed(),
+        file.failure(),
+        file.notes(),
+        file.statistics(),
+        file.loops(),
+        Optional.of(new String(file.input(), ISO_8859_1)),
+        file.changed() ? Edit.between(file.input(), file.output()) : List.of());
+  }
+
+  /** Empty if the report doesn't hold the source. */
+  public SourceText input() {
+    return new SourceText(source.orElse("").getBytes(ISO_8859_1));
+  }
+
+  public SourceText output() {
+    String input = source.orElse("");
+    StringBuilder output = new StringBuilder();
+    int done = 0;
+    for (Edit edit : edits) {
+      output.append(input, done, edit.offset()).append(edit.text());
+      done = edit.end();
+    }
+    output.append(input, done, input.length());
+    return new SourceText(output.toString().getBytes(ISO_8859_1));
+  }
+}

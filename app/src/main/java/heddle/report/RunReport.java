@@ -1,0 +1,28 @@
+package heddle.report;
+
+import heddle.api.FileResult;
+import heddle.api.Target;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The one model of a run. The JSON report is this record, and every other format is made from it
+ * alone, so a stored report gives the same bytes as the run did.
+ *
+ * <p>The names of its components, at any depth, are published in {@code report.schema.json}.
+ */
+public record RunReport(
+    int version, Target target, Optional<Measurements> measurements, List<FileReport> files) {
+  /** Changes only when a field goes or changes its meaning. */
+  static final int VERSION = 1;
+
+  public RunReport {
+    files = List.copyOf(files);
+  }
+
+  public static RunReport of(
+      Target target, List<FileResult> files, Optional<Measurements> measurements) {
+    return new RunReport(
+        VERSION, target, measurements, files.stream().map(FileReport::of).toList());
+  }
+}
