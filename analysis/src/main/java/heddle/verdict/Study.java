@@ -52,6 +52,8 @@ public final class Study {
   private final Map<Condition, Footprints> footprints = new HashMap<>();
   private final Map<Integer, Proof> proofs = new HashMap<>();
   private final Supplier<ImmutableSet<Base>> frozenBases = Suppliers.memoize(this::findFrozenBases);
+  private final Supplier<Prover> running =
+      Suppliers.memoize(() -> premises().prover().assuming(premises().loopsRun()));
   private @Nullable Condition requirements;
 
   /** Evaluates a region. */
@@ -262,9 +264,10 @@ public final class Study {
     return Conditionals.wordsOf(subject.unit().source().text(text));
   }
 
-  /** Spells values for people. */
+  /** Spells values for people, as they are in a run where each loop has an iteration. */
   public Speller prose() {
-    return new Speller(subject.unit().syntax(), condition -> true, Speller.Style.PROSE);
+    return new Speller(
+        subject.unit().syntax(), condition -> running.get().proves(condition), Speller.Style.PROSE);
   }
 
   /** A counter as the loop's own variable would give it, so that {@code rows[i]} keeps its name. */

@@ -180,4 +180,14 @@ class BoundsTest {
         }"""))
         .touches("a[0 .. n - 1]", "wide[0 .. n - 1]", "byte[0 .. n - 1]", "x[?]", "y[0 .. 255]");
   }
+
+  @Test
+  void aShiftOfWhatMayBeNegativeIsNotSpelledAsADivision() {
+    assertThat(
+            loopIn(
+                """
+        void f(int n, int k, short *b, short *c) { for (int j = k; j < n; j++) c[j] = b[j >> 1]; }
+        """))
+        .touches("b[floor(k, 2) .. floor(n - 1, 2)]", "c[k .. n - 1]");
+  }
 }
