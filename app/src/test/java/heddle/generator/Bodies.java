@@ -338,7 +338,8 @@ final class Bodies {
     if (array.equals("tmp") && dice.percent(30)) {
       live.add("tmp[1]");
     }
-    return own ? List.of(Statement.scope("T own[8] = {0};", body)) : body;
+    String clearing = either("", " trace_access(own, sizeof own, WRITES, \"own\");");
+    return own ? List.of(Statement.scope("T own[8] = {0};" + clearing, body)) : body;
   }
 
   private String alive(String local) {

@@ -71,6 +71,7 @@ final class Vocabulary {
           declared(
               "sum$",
               "static T sum$(const T *from, int count) {"
+                  + Markup.either("", " if (count <= 0) trace_empty_loop();")
                   + " T sum = 0; for (int e = 0; e < count; e++) sum += @r{from[e]}; return sum; }"));
 
   static final ImmutableList<Word> LOCALS =

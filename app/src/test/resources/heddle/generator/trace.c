@@ -188,6 +188,11 @@ void *trace_pointer(const void *at) {
 
 void *trace_object(int number) { return origin_of(POINTERS + number); }
 
+void trace_empty_loop(void) {
+  for (struct frame *loop = frames; loop < frames + depth; loop++)
+    loop->ranges = 0;
+}
+
 static void span(const void *at, long bytes, int how, const char *name) {
   if (bytes < 0 || bytes > MAX_STEPS)
     discard();
@@ -195,7 +200,7 @@ static void span(const void *at, long bytes, int how, const char *name) {
   if (bytes)
     trace_access(at, bytes, how | ELEMENT, name);
   else
-    touch(at, 0);
+    touch(at, 0), trace_empty_loop();
 }
 
 void trace_set(const char *name, void *to, int value, long bytes) {

@@ -13,6 +13,8 @@ void trace_move(const char *name, void *to, const char *source, const void *from
 void trace_copy(const char *name, void *to, const char *source, const void *from, long bytes);
 long trace_whole(const void *base, long size, long subscript);
 long trace_subscript(long length, long subscript);
+/* An inner loop that has no claims of its own, in a callee or a block copy, runs zero times. */
+void trace_empty_loop(void);
 void trace_enter(int number, int inner_loops, int annotated);
 void trace_iterate(long counter);
 void trace_leave(void);
