@@ -39,7 +39,7 @@ class CasesTest {
   private static final String FILTER = System.getProperty("heddle.cases", "");
   private static final List<Case> CASES =
       Case.all().stream().filter(c -> c.toString().contains(FILTER)).toList();
-  private static final Set<String> FOLDERS_WITH_A_FLOOR =
+  private static final Set<String> BASIC_FOLDERS =
       Set.of("alias", "bounds", "dependence", "source");
 
   static Stream<Arguments> casesAndModes() {
@@ -53,7 +53,7 @@ class CasesTest {
         || switch (mode) {
           case OPENMP, OPENMP_GPU -> true;
           case OPENACC -> !c.toString().endsWith(".cpp");
-          case OPENACC_KERNELS -> FOLDERS_WITH_A_FLOOR.contains(c.folder());
+          case OPENACC_KERNELS -> BASIC_FOLDERS.contains(c.folder());
         };
   }
 
@@ -81,13 +81,13 @@ class CasesTest {
   }
 
   @ParameterizedTest(name = "{0} finds {1}%")
-  @CsvSource({"OPENMP, 80", "OPENMP_GPU, 70", "OPENACC, 70", "OPENACC_KERNELS, 70"})
+  @CsvSource({"OPENMP, 97", "OPENMP_GPU, 85", "OPENACC, 85", "OPENACC_KERNELS, 85"})
   void findsMostParallelLoops(Mode mode, int floor) {
     assumeTrue(FILTER.isEmpty(), "the floor is for all cases");
     int wanted = 0;
     List<String> missed = new ArrayList<>();
     for (Case c : CASES) {
-      if (FOLDERS_WITH_A_FLOOR.contains(c.folder())) {
+      if (runsIn(c, mode)) {
         for (int line : c.linesExpecting("parallel")) {
           wanted++;
           if (c.annotated(mode).loopsAt(line).stream().noneMatch(CasesTest::runsInParallel)) {

@@ -141,10 +141,12 @@ class ClauseTrapsTest {
           say(shorts(20000));
           say(leaps(4000000000u));
           say(stepped(20, INT_MAX));
+          say(stepped(3, 1073741825));
           say(across(2000000000));
         }
         """)
-        .holdsOnEveryTarget();
+        .holdsOnEveryTarget()
+        .holds(Mode.OPENMP_GPU, Build.GCC_OPENMP);
   }
 
   @Test
