@@ -29,7 +29,8 @@ public final class Heddle {
   /** Inserts directives into source text. The path gives its language and its directory. */
   public static FileResult annotate(Path path, byte[] input, Options options) {
     Run run = new Run(options);
-    return annotate(run, List.of(path), 1, file -> screen(file, input, run::load)).get(0);
+    return annotate(run, List.of(path), 1, file -> screen(file, input, run::load), Progress.NONE)
+        .get(0);
   }
 
   /** Annotates files on all cores. The results are in the order of the paths. */
@@ -39,8 +40,14 @@ public final class Heddle {
 
   /** Annotates at most {@code threads} files at a time, which doesn't change the results. */
   public static List<FileResult> annotateAll(List<Path> paths, Options options, int threads) {
+    return annotateAll(paths, options, threads, Progress.NONE);
+  }
+
+  /** The same, and tells a listener how far it is. */
+  public static List<FileResult> annotateAll(
+      List<Path> paths, Options options, int threads, Progress progress) {
     Run run = new Run(options);
-    return annotate(run, paths, threads, path -> read(path, run::load));
+    return annotate(run, paths, threads, path -> read(path, run::load), progress);
   }
 
   /** Removes what Heddle inserted from the contents of a file. Fails if a copy was edited. */
@@ -60,17 +67,26 @@ public final class Heddle {
   }
 
   private static List<FileResult> annotate(
-      Run run, List<Path> paths, int threads, Function<Path, FileResult> load) {
+      Run run, List<Path> paths, int threads, Function<Path, FileResult> load, Progress progress) {
+    Steps steps = new Steps(progress, 2 * paths.size());
     Map<Path, FileResult> failed = new HashMap<>();
+    List<FileResult> results = List.of();
     for (Function<Path, FileResult> step :
-        List.<Function<Path, FileResult>>of(load, run::compile)) {
-      List<Path> remaining = paths.stream().filter(path -> !failed.containsKey(path)).toList();
-      for (FileResult result : Batch.run(remaining, threads, step)) {
-        result.failure().ifPresent(failure -> failed.put(result.path(), result));
-      }
+        List.of(
+            load,
+            steps.counting(unless(failed, run::compile)),
+            steps.counting(unless(failed, run::annotate)))) {
+      results = Batch.run(paths, threads, step);
+      results.stream()
+          .filter(result -> result.failure().isPresent())
+          .forEach(result -> failed.put(result.path(), result));
     }
-    return Batch.run(
-        paths, threads, path -> failed.containsKey(path) ? failed.get(path) : run.annotate(path));
+    return results;
+  }
+
+  private static Function<Path, FileResult> unless(
+      Map<Path, FileResult> failed, Function<Path, FileResult> step) {
+    return path -> failed.containsKey(path) ? failed.get(path) : step.apply(path);
   }
 
   private static FileResult read(Path path, BiFunction<Path, byte[], FileResult> step) {

@@ -2,10 +2,17 @@ package heddle.api;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import heddle.files.RealPath;
+import heddle.project.Arguments;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** How to annotate. Immutable; start from {@link #builder}. */
 public final class Options {
@@ -16,6 +23,7 @@ public final class Options {
   private final OptionalLong minWork;
   private final List<String> functions;
   private final List<String> compilerFlags;
+  private final Map<Path, List<CompileCommand>> commands;
 
   private Options(Builder builder) {
     target = builder.target;
@@ -25,6 +33,7 @@ public final class Options {
     minWork = builder.minWork;
     functions = builder.functions;
     compilerFlags = builder.compilerFlags;
+    commands = builder.commands;
   }
 
   /** Starts from the command line's defaults. */
@@ -42,6 +51,7 @@ public final class Options {
             .wholeProgram(wholeProgram)
             .functions(functions)
             .compilerFlags(compilerFlags);
+    builder.commands = commands;
     minWork.ifPresent(builder::minWork);
     return builder;
   }
@@ -85,6 +95,15 @@ public final class Options {
     return compilerFlags;
   }
 
+  /**
+   * How a build compiles each source, by its real path, in sorted order. {@link #compilerFlags} win
+   * over these flags. A file with several commands gets only text that is right under each, and a
+   * file with none borrows those of the nearest one in its language.
+   */
+  public Map<Path, List<CompileCommand>> commands() {
+    return commands;
+  }
+
   private static boolean matches(String glob, String name) {
     return name.matches(Pattern.quote(glob).replace("*", "\\E.*\\Q").replace("?", "\\E.\\Q"));
   }
@@ -98,6 +117,7 @@ public final class Options {
     private OptionalLong minWork = OptionalLong.empty();
     private List<String> functions = List.of();
     private List<String> compilerFlags = List.of();
+    private Map<Path, List<CompileCommand>> commands = Map.of();
 
     private Builder() {}
 
@@ -141,6 +161,25 @@ public final class Options {
     @CanIgnoreReturnValue
     public Builder compilerFlags(List<String> compilerFlags) {
       this.compilerFlags = List.copyOf(compilerFlags);
+      return this;
+    }
+
+    /** Adds flags that win over those so far: their directories are searched first. */
+    @CanIgnoreReturnValue
+    public Builder overridingFlags(List<String> flags) {
+      return compilerFlags(Arguments.overridden(compilerFlags, flags));
+    }
+
+    @CanIgnoreReturnValue
+    public Builder commands(Map<Path, List<CompileCommand>> commands) {
+      Map<Path, List<CompileCommand>> real = new TreeMap<>();
+      commands.forEach(
+          (file, own) ->
+              real.merge(
+                  RealPath.of(file),
+                  List.copyOf(own),
+                  (some, more) -> Stream.concat(some.stream(), more.stream()).toList()));
+      this.commands = ImmutableMap.copyOf(real);
       return this;
     }
 

@@ -1,7 +1,10 @@
 package heddle.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.Maps;
 import heddle.api.Options;
+import heddle.api.Project;
 import heddle.api.Target;
 import heddle.report.Spelling;
 import java.util.ArrayList;
@@ -17,12 +20,13 @@ final class AnalysisOptions {
       names = "--target",
       paramLabel = "TARGET",
       description = "openmp (the default), openmp-gpu or openacc.")
-  String target = Spelling.of(Target.OPENMP);
+  @Nullable String target;
 
   @Option(
       names = "--acc-kernels",
+      negatable = true,
       description = "Spell OpenACC with 'kernels' instead of 'parallel loop'.")
-  boolean accKernels;
+  @Nullable Boolean accKernels;
 
   @Option(
       names = "--function",
@@ -36,13 +40,17 @@ final class AnalysisOptions {
       description = "The least work worth a directive. 0 annotates whatever is safe.")
   @Nullable Long minWork;
 
-  @Option(names = "--exact-float", description = "Never reorder a floating-point reduction.")
-  boolean exactFloat;
+  @Option(
+      names = "--exact-float",
+      negatable = true,
+      description = "Never reorder a floating-point reduction.")
+  @Nullable Boolean exactFloat;
 
   @Option(
       names = "--whole-program",
+      negatable = true,
       description = "Promise that no other code calls the functions of these files.")
-  boolean wholeProgram;
+  @Nullable Boolean wholeProgram;
 
   /** One list, because the order of -D and -U matters. */
   private final List<String> flags = new ArrayList<>();
@@ -71,8 +79,16 @@ final class AnalysisOptions {
   }
 
   Options toOptions(List<String> moreFlags) {
-    Target chosen = chosenTarget();
-    if (accKernels && chosen != Target.OPENACC) {
+    return toOptions(moreFlags, Project.NONE);
+  }
+
+  /** The project's options, with those of the command line in their place. */
+  Options toOptions(List<String> moreFlags, Project project) {
+    Options defaults = project.options();
+    Target chosen = target == null ? defaults.target() : targetNamed(target);
+    boolean kernels =
+        requireNonNullElse(accKernels, defaults.accKernels() && chosen == Target.OPENACC);
+    if (kernels && chosen != Target.OPENACC) {
       throw new UsageException("--acc-kernels needs --target openacc");
     }
     // A bare -I would swallow the argument that follows it on Clang's command line.
@@ -82,13 +98,13 @@ final class AnalysisOptions {
       }
     }
     Options.Builder options =
-        Options.builder()
+        defaults.toBuilder()
             .target(chosen)
-            .accKernels(accKernels)
-            .exactFloat(exactFloat)
-            .wholeProgram(wholeProgram)
-            .functions(functions)
-            .compilerFlags(Stream.concat(flags.stream(), moreFlags.stream()).toList());
+            .accKernels(kernels)
+            .exactFloat(requireNonNullElse(exactFloat, defaults.exactFloat()))
+            .wholeProgram(requireNonNullElse(wholeProgram, defaults.wholeProgram()))
+            .functions(functions.isEmpty() ? defaults.functions() : functions)
+            .overridingFlags(Stream.concat(flags.stream(), moreFlags.stream()).toList());
     if (minWork != null) {
       if (minWork < 0) {
         throw new UsageException("--min-work must be 0 or more");
@@ -98,7 +114,7 @@ final class AnalysisOptions {
     return options.build();
   }
 
-  private Target chosenTarget() {
+  private static Target targetNamed(String target) {
     Map<String, Target> targets = Maps.uniqueIndex(List.of(Target.values()), Spelling::of);
     Target chosen = targets.get(target);
     if (chosen == null) {

@@ -3,10 +3,13 @@ package heddle.cli;
 import heddle.api.FileResult;
 import heddle.api.Heddle;
 import heddle.api.Options;
+import heddle.api.Project;
 import heddle.files.Inputs;
 import heddle.report.Totals;
+import heddle.syntax.SourceText;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -19,8 +22,14 @@ import picocli.CommandLine.Option;
     footer = "%nArguments after -- go to Clang.")
 final class Annotate extends Subcommand {
   @Mixin FileOptions files = new FileOptions();
+  @Mixin ProjectOptions project = new ProjectOptions();
   @Mixin AnalysisOptions analysis = new AnalysisOptions();
   @Mixin ReportOptions reports = new ReportOptions();
+
+  @Option(
+      names = "--check",
+      description = "Write no source, and exit with 1 if annotating would change a file.")
+  boolean check;
 
   @Option(names = "--stats", description = "Count loops, accesses, directives and guards.")
   boolean stats;
@@ -33,18 +42,25 @@ final class Annotate extends Subcommand {
 
   @Override
   void run(List<String> compilerFlags, Terminal terminal) {
-    Options options = analysis.toOptions(compilerFlags);
     checkUsage();
-    Inputs inputs = files.inputs(terminal);
-    Optional<Destination> destination = files.destination(inputs);
-    if (destination.isEmpty() && reports.paths().isEmpty() && !stats) {
+    Project found = project.find(files.paths);
+    Options asked = analysis.toOptions(compilerFlags, found);
+    Selection selection = files.select(found, terminal);
+    Options options = selection.narrow(asked, terminal);
+    Inputs inputs = selection.inputs();
+    Optional<Destination> destination =
+        check && !files.diff ? Optional.empty() : files.destination(inputs);
+    if (destination.isEmpty() && !check && reports.paths().isEmpty() && !stats) {
       throw FileOptions.missingDestination();
     }
     List<Path> outputs = new ArrayList<>(reports.paths());
     destination.ifPresent(chosen -> outputs.addAll(chosen.outputs()));
     Overwrites.forbid(inputs.files(), outputs);
 
-    List<FileResult> results = Heddle.annotateAll(inputs.files(), options, threads);
+    List<FileResult> results =
+        terminal.withProgress(
+            inputs.files().size(),
+            progress -> Heddle.annotateAll(inputs.files(), options, threads, progress));
     List<FileResult> done = new ArrayList<>();
     for (FileResult result : results) {
       terminal.troubles(result);
@@ -57,7 +73,9 @@ final class Annotate extends Subcommand {
     reports.write(options, results, terminal);
     Totals totals = new Totals(done);
     // A lone file's error says all there is to say.
-    if (!inputs.single() || terminal.status() == 0) {
+    if (check) {
+      reportChanges(results, terminal);
+    } else if (!inputs.single() || terminal.status() == 0) {
       terminal.say("heddle: " + totals.summary(terminal.errors()));
     }
     if (stats) {
@@ -65,7 +83,24 @@ final class Annotate extends Subcommand {
     }
   }
 
+  private static void reportChanges(List<FileResult> results, Terminal terminal) {
+    List<FileResult> checked = results.stream().filter(file -> file.failure().isEmpty()).toList();
+    List<FileResult> stale = checked.stream().filter(FileResult::changed).toList();
+    for (FileResult file : stale) {
+      int line = new SourceText(file.input()).line(Arrays.mismatch(file.input(), file.output()));
+      terminal.found(file.path() + ":" + line + ": annotating would change this file");
+    }
+    terminal.say(
+        ("heddle: " + stale.size() + " of " + checked.size())
+            + (checked.size() == 1 ? " file" : " files")
+            + " would change"
+            + (stale.isEmpty() ? "" : "; run with --in-place instead of --check"));
+  }
+
   private void checkUsage() {
+    if (check && (files.inPlace || files.output != null)) {
+      throw new UsageException("--check writes no source, so it takes neither -o nor --in-place");
+    }
     if (threads < 1) {
       throw new UsageException("-j must be 1 or more");
     }

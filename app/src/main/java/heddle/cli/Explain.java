@@ -28,6 +28,7 @@ final class Explain extends Subcommand {
       description = "A file, and the line on which a loop starts.")
   String place = "";
 
+  @Mixin ProjectOptions project = new ProjectOptions();
   @Mixin AnalysisOptions analysis = new AnalysisOptions();
 
   @Override
@@ -35,7 +36,8 @@ final class Explain extends Subcommand {
     Matcher parts = FILE_AND_LINE.matcher(place);
     boolean hasLine = parts.matches() && !Files.exists(Path.of(place));
     Path path = Path.of(hasLine ? parts.group(1) : place);
-    FileResult file = Heddle.annotate(path, analysis.toOptions(compilerFlags));
+    FileResult file =
+        Heddle.annotate(path, analysis.toOptions(compilerFlags, project.find(List.of(path))));
     terminal.troubles(file);
     if (file.failure().isPresent()) {
       return;

@@ -1,5 +1,6 @@
 package heddle.cli;
 
+import heddle.api.Project;
 import heddle.files.Inputs;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +15,7 @@ import picocli.CommandLine.Parameters;
 /** The options that say which files to read, and where their new contents go. */
 final class FileOptions {
   @Parameters(
-      arity = "1..*",
+      arity = "0..*",
       paramLabel = "PATH",
       description = "Files, and directories to search for C and C++ sources and headers.")
   List<Path> paths = new ArrayList<>();
@@ -32,15 +33,15 @@ final class FileOptions {
   boolean diff;
 
   Inputs inputs(Terminal terminal) {
+    return select(Project.NONE, terminal).inputs();
+  }
+
+  Selection select(Project project, Terminal terminal) {
     // Java takes an empty path for the current directory, and an unset shell variable gives one.
     if (paths.contains(Path.of("")) || "".equals(output)) {
       throw new UsageException("a path is empty");
     }
-    Inputs inputs = Inputs.find(paths, terminal::error);
-    if (inputs.files().isEmpty()) {
-      throw new UsageException("found no file that ends in " + String.join(", ", Inputs.SUFFIXES));
-    }
-    return inputs;
+    return Selection.of(paths, project, terminal);
   }
 
   /** Where the new contents go. Empty if there are several inputs and no option says where. */

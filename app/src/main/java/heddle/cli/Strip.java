@@ -12,13 +12,14 @@ import picocli.CommandLine.Mixin;
     description = "Remove what Heddle inserted, giving back the original bytes.")
 final class Strip extends Subcommand {
   @Mixin FileOptions files = new FileOptions();
+  @Mixin ProjectOptions project = new ProjectOptions();
 
   @Override
   void run(List<String> compilerFlags, Terminal terminal) {
     if (!compilerFlags.isEmpty()) {
       throw new UsageException("strip takes no compiler flags");
     }
-    Inputs inputs = files.inputs(terminal);
+    Inputs inputs = files.select(project.find(files.paths), terminal).inputs();
     Destination destination =
         files.destination(inputs).orElseThrow(FileOptions::missingDestination);
     Overwrites.forbid(inputs.files(), destination.outputs());

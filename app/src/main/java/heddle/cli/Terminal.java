@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import heddle.api.Failure;
 import heddle.api.FileResult;
 import heddle.api.LoopResult;
+import heddle.api.Progress;
 import heddle.files.Cause;
+import heddle.files.RealPath;
 import heddle.report.Remark;
 import heddle.report.Spelling;
 import java.io.IOException;
@@ -13,6 +15,7 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 
 /** The two output streams of a run, and the exit status that its messages add up to. */
 final class Terminal {
@@ -22,13 +25,37 @@ final class Terminal {
 
   private final OutputStream out;
   private final PrintStream err;
+  private final boolean interactive;
   private boolean outFailed;
   private int status;
   private int errors;
 
   Terminal(OutputStream out, OutputStream err) {
+    this(out, err, err.equals(System.err) && errorsGoToAScreen());
+  }
+
+  /** {@code interactive} says whether a person watches {@code err}, whose lines can be redrawn. */
+  Terminal(OutputStream out, OutputStream err, boolean interactive) {
+    this.interactive = interactive;
     this.out = out;
     this.err = new PrintStream(err, true, UTF_8);
+  }
+
+  /** {@code System.console()} tells only of standard input and output. */
+  private static boolean errorsGoToAScreen() {
+    String device = RealPath.of(Path.of("/dev/stderr")).toString();
+    return (device.startsWith("/dev/pts/") || device.startsWith("/dev/tty"))
+        && !"dumb".equals(System.getenv("TERM"));
+  }
+
+  /** Does some work on files, under a progress bar if they are several and someone is watching. */
+  <T> T withProgress(int files, Function<Progress, T> work) {
+    if (!interactive || files < 2) {
+      return work.apply(Progress.NONE);
+    }
+    try (Bar bar = new Bar(files, err::print)) {
+      return work.apply(bar);
+    }
   }
 
   int status() {

@@ -10,6 +10,7 @@ import heddle.diagnostic.Reason;
 import heddle.directives.Conditionals;
 import heddle.edit.Insertion;
 import heddle.emit.Emitter;
+import heddle.ir.Unit;
 import heddle.plan.Region;
 import heddle.syntax.Expression;
 import heddle.syntax.Identity;
@@ -28,12 +29,16 @@ import java.util.stream.Stream;
  *
  * <p>A region stays only if, in each other meaning, it is either what that one would have written
  * too, or surely switched off: by its test for an instance, by its {@code #if}, or by a macro that
- * its guard pins. Instances that would write the same text share one copy.
+ * its guard pins. A reading of the file that lacks its function must skip its text, unless a macro
+ * gives the function another name there. Instances that would write the same text share one copy.
  */
 final class Agreement {
   private static final Reason DIFFERS =
       FileAnalysis.generic(
           "no one directive suits all the instances and includers of its function");
+
+  private static final Reason FLAGS_DIFFER =
+      FileAnalysis.generic("no one directive suits all the flags that its file is compiled with");
 
   /** Stands for any instance, so that the texts of two can be compared. */
   private static final List<Expression> SOME_INSTANCE = List.of(Expression.of(1));
@@ -46,19 +51,37 @@ final class Agreement {
   /** All that a region inserts, but for the tests of its instances. */
   private record Wording(List<Insertion> text, List<Range> callees) {}
 
-  Agreement(List<Meaning> all, Emitter emitter) {
+  /** {@code all} are the meanings of the functions in some readings of one file. */
+  Agreement(List<Unit> readings, List<Meaning> all, Emitter emitter) {
     this.emitter = emitter;
     ListMultimap<Meaning.Text, Meaning> byText = Multimaps.index(all, Meaning::text);
     for (Meaning meaning : all) {
+      List<Meaning> peers = new ArrayList<>(byText.get(meaning.text()));
+      List<Unit> strangers = new ArrayList<>();
+      for (Unit reading : meaning.regions().isEmpty() ? List.<Unit>of() : readings) {
+        if (peers.stream().noneMatch(peer -> peer.isIn(reading))) {
+          List<Meaning> renamed =
+              all.stream()
+                  .filter(other -> other.isIn(reading))
+                  .filter(other -> other.function().range().overlaps(meaning.function().range()))
+                  .toList();
+          peers.addAll(renamed);
+          if (renamed.isEmpty()) {
+            strangers.add(reading);
+          }
+        }
+      }
       List<Region> refused = new ArrayList<>();
       for (Region region : meaning.regions()) {
         boolean agreed =
-            byText.get(meaning.text()).stream().allMatch(other -> accepts(other, region, meaning));
-        if (!agreed || !choose(region, meaning.text())) {
+            peers.stream().allMatch(other -> accepts(other, region, meaning))
+                && strangers.stream().allMatch(reading -> leavesOut(reading, region));
+        if (!agreed || !choose(region, meaning.text(), peers)) {
           refused.add(region);
         }
       }
-      meanings.add(meaning.without(refused::contains, DIFFERS));
+      boolean shared = meaning.unit().syntax().header() || readings.size() == 1;
+      meanings.add(meaning.without(refused::contains, shared ? DIFFERS : FLAGS_DIFFER));
     }
   }
 
@@ -87,8 +110,17 @@ final class Agreement {
     return other.regions().stream()
             .filter(own -> own.range().equals(region.range()))
             .anyMatch(own -> wordingOf(own).equals(wordingOf(region)))
-        || region.build().filter(new Conditionals(other.unit())::fails).isPresent()
-        || (identity.obstacle().isEmpty() && failsAPin(other.function(), author.function()));
+        || leavesOut(other.unit(), region)
+        // Clauses apply even if their test fails, and only a header's macros are known to be
+        // integers.
+        || (identity.obstacle().isEmpty()
+            && (region.copied() || other.unit().syntax().header())
+            && failsAPin(other.function(), author.function()));
+  }
+
+  private static boolean leavesOut(Unit reading, Region region) {
+    return reading.syntax().skipped().stream().anyMatch(text -> text.contains(region.range()))
+        || region.build().filter(test -> new Conditionals(reading).fails(test)).isPresent();
   }
 
   private static boolean failsAPin(SourceFunction other, SourceFunction author) {
@@ -99,9 +131,12 @@ final class Agreement {
         .anyMatch(pin -> !values.containsEntry(pin.spelling(), pin.value()));
   }
 
-  private boolean choose(Region region, Meaning.Text function) {
+  private boolean choose(Region region, Meaning.Text function, List<Meaning> peers) {
     Wording wording = wordingOf(region);
-    if (chosenIn.get(function).stream()
+    if (peers.stream()
+        .map(Meaning::text)
+        .distinct()
+        .flatMap(text -> chosenIn.get(text).stream())
         .anyMatch(
             each -> !each.equals(wording) && collide(requireNonNull(chosen.get(each)), region))) {
       return false;

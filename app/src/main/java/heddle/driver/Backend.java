@@ -50,15 +50,15 @@ record Backend(
     return new Backend(profile, dialect, "OpenMP", "omp", "_OPENMP", 201511, "-fopenmp");
   }
 
-  List<String> analysisFlags(Options options) {
-    return with("-D" + macro + "=" + version, options);
+  List<String> analysisFlags(List<String> flags) {
+    return with("-D" + macro + "=" + version, flags);
   }
 
-  List<String> checkFlags(Options options) {
-    return with(flag, options);
+  List<String> checkFlags(List<String> flags) {
+    return with(flag, flags);
   }
 
-  private static List<String> with(String flag, Options options) {
-    return Stream.concat(Stream.of(flag), options.compilerFlags().stream()).toList();
+  private static List<String> with(String flag, List<String> flags) {
+    return Stream.concat(Stream.of(flag), flags.stream()).toList();
   }
 }

@@ -1,5 +1,6 @@
 package heddle.driver;
 
+import com.google.common.collect.Sets;
 import heddle.api.FileResult;
 import heddle.api.Instrumentation;
 import heddle.api.LoopResult;
@@ -34,8 +35,8 @@ final class Driver {
   private final Unit unit;
   private final Emitter emitter;
 
-  /** The file as one compilation sees it. A header has one for each file that includes it. */
-  record View(Translation translation, Unit unit) {}
+  /** The file as one compilation sees it: under one list of flags, and through one includer. */
+  record View(Translation translation, List<String> flags, Unit unit) {}
 
   Driver(Path path, Options options, Backend backend, List<View> views) {
     this.path = path;
@@ -46,14 +47,15 @@ final class Driver {
     this.emitter = new Emitter(unit, backend.dialect());
   }
 
-  FileResult annotate(SourceText input, Stripped stripped) {
+  FileResult annotate(SourceText input, Stripped stripped, List<String> remarks) {
+    List<Unit> units =
+        views.stream().map(View::unit).filter(Sets.newIdentityHashSet()::add).toList();
     Agreement agreement =
         new Agreement(
-            views.stream()
+            units,
+            units.stream()
                 .flatMap(
-                    view ->
-                        new FileAnalysis(view.unit(), options, backend.profile())
-                            .meanings().stream())
+                    each -> new FileAnalysis(each, options, backend.profile()).meanings().stream())
                 .map(this::withoutForbiddenCalls)
                 .toList(),
             emitter);
@@ -73,7 +75,7 @@ final class Driver {
             path,
             input.bytes(),
             emitter.render(spelledForHeader(regions)),
-            notes(regions),
+            Stream.concat(remarks.stream(), notes(regions).stream()).toList(),
             loops,
             statistics)
         .with(
@@ -119,7 +121,8 @@ final class Driver {
   private List<Problem> problemsWith(List<Region> regions) {
     byte[] text = emitter.renderForCheck(spelledForHeader(regions));
     return views.stream()
-        .map(view -> FrontEnd.check(view.translation().with(text), backend.checkFlags(options)))
+        .map(
+            view -> FrontEnd.check(view.translation().with(text), backend.checkFlags(view.flags())))
         .filter(problems -> !problems.isEmpty())
         .findFirst()
         .orElse(List.of());

@@ -21,6 +21,12 @@ record Meaning(Unit unit, SourceFunction function, List<Outcome> outcomes, List<
     return new Text(function.range(), function.name());
   }
 
+  // Equal units are costly to compare, and a run keeps just one of them.
+  @SuppressWarnings("ReferenceEquality")
+  boolean isIn(Unit reading) {
+    return unit == reading;
+  }
+
   /** Whether it stands for the template's text, with no arguments. */
   boolean isTemplate() {
     return function.generic() && !function.instance() && function.identity().obstacle().isEmpty();

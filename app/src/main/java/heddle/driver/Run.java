@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
 import heddle.api.Failure;
 import heddle.api.FileResult;
 import heddle.api.Options;
@@ -15,14 +16,15 @@ import heddle.clang.FrontEnd;
 import heddle.clang.Translation;
 import heddle.edit.Stripped;
 import heddle.files.Inputs;
+import heddle.files.RealPath;
 import heddle.ir.Unit;
 import heddle.syntax.SourceText;
 import heddle.syntax.Syntax;
 import heddle.z3.Z3Solver;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -33,9 +35,10 @@ import java.util.function.Supplier;
  * Files that are annotated together, and so may call and include each other. Each step is taken for
  * all files, on any threads, before the next: load, compile, annotate.
  *
- * <p>Everything is compiled against the stripped headers. A header is read once more for each
- * source file that includes it, and by itself if none does. It is never linked, since files that
- * aren't in the run may include it too.
+ * <p>A source is read once for each list of flags that it is compiled with. Everything is compiled
+ * against the stripped headers. A header is read once more for each reading that includes it, and
+ * by itself if none does. It is never linked, since files that aren't in the run may include it
+ * too.
  */
 public final class Run {
   static {
@@ -50,7 +53,8 @@ public final class Run {
   private final Options options;
   private final Backend backend;
   private final Map<Path, Loaded> files = new ConcurrentSkipListMap<>();
-  private final Map<Path, Unit> units = new ConcurrentSkipListMap<>();
+  private final FlagSets flagSets;
+  private final Map<Path, List<Driver.View>> sources = new ConcurrentSkipListMap<>();
 
   /** The paths of the headers as they were given, by their real ones. */
   private final Map<Path, Path> headers = new ConcurrentSkipListMap<>();
@@ -62,6 +66,7 @@ public final class Run {
   public Run(Options options) {
     this.options = options;
     this.backend = Backend.of(options);
+    this.flagSets = new FlagSets(options);
   }
 
   public static FileResult strip(Path path, byte[] input) {
@@ -78,7 +83,7 @@ public final class Run {
     try {
       files.put(path, new Loaded(text, Stripped.of(text)));
       if (Inputs.isHeader(path)) {
-        headers.merge(realPath(path), path, BinaryOperator.minBy(Comparator.naturalOrder()));
+        headers.merge(RealPath.of(path), path, BinaryOperator.minBy(Comparator.naturalOrder()));
       }
       return FileResult.stripped(path, input, input);
     } catch (Stripped.EditedException e) {
@@ -92,7 +97,7 @@ public final class Run {
     byte[] input = loaded(path).input().bytes();
     try {
       if (!Inputs.isHeader(path)) {
-        units.put(path, read(path));
+        sources.put(path, read(path));
       }
       return FileResult.stripped(path, input, input);
     } catch (CompileException e) {
@@ -106,28 +111,44 @@ public final class Run {
     if (Inputs.isHeader(path)) {
       return annotateHeader(path);
     }
-    Unit unit = linker.get().link(requireNonNull(units.get(path)));
-    return annotate(path, List.of(new Driver.View(translation(path, true), unit)));
+    Map<Unit, Unit> linked = new IdentityHashMap<>();
+    return annotate(
+        path,
+        requireNonNull(sources.get(path)).stream()
+            .map(
+                view ->
+                    new Driver.View(
+                        view.translation(),
+                        view.flags(),
+                        linked.computeIfAbsent(view.unit(), linker.get()::link)))
+            .toList());
   }
 
   private FileResult annotate(Path path, List<Driver.View> views) {
     Loaded file = loaded(path);
-    return new Driver(path, options, backend, views).annotate(file.input(), file.stripped());
+    List<String> remarks =
+        views.get(0).translation().root().equals(path)
+            ? flagSets.lenderTo(path).stream()
+                .map(RealPath::shortened)
+                .map(lender -> "the database doesn't list it, so it got the flags of " + lender)
+                .toList()
+            : List.of();
+    return new Driver(path, options, backend, views)
+        .annotate(file.input(), file.stripped(), remarks);
   }
 
   private FileResult annotateHeader(Path path) {
     Loaded file = loaded(path);
-    Path real = realPath(path);
+    Path real = RealPath.of(path);
     List<Driver.View> views = new ArrayList<>();
     try {
-      for (Path includer : filesWith(new Syntax.Inclusion(real, true))) {
-        Translation translation = translation(includer, true).into(real, file.stripped().source());
-        views.add(
-            new Driver.View(
-                translation, FrontEnd.read(translation, backend.analysisFlags(options))));
+      for (Driver.View includer : viewsWith(new Syntax.Inclusion(real, true))) {
+        Translation translation = includer.translation().into(real, file.stripped().source());
+        Unit unit = FrontEnd.read(translation, backend.analysisFlags(includer.flags()));
+        views.add(new Driver.View(translation, includer.flags(), unit));
       }
-      if (views.isEmpty() && filesWith(new Syntax.Inclusion(real, false)).isEmpty()) {
-        views.add(new Driver.View(translation(path, true), read(path)));
+      if (views.isEmpty() && viewsWith(new Syntax.Inclusion(real, false)).isEmpty()) {
+        views.addAll(read(path));
       }
     } catch (CompileException e) {
       // Many headers don't compile by themselves, which is no fault of a project that has sources.
@@ -145,20 +166,39 @@ public final class Run {
         path, loaded(path).input().bytes(), output.bytes(), notes, List.of(), Statistics.NONE);
   }
 
-  private List<Path> filesWith(Syntax.Inclusion inclusion) {
-    return units.entrySet().stream()
-        .filter(each -> each.getValue().syntax().inclusions().contains(inclusion))
-        .map(Map.Entry::getKey)
+  private List<Driver.View> viewsWith(Syntax.Inclusion inclusion) {
+    return sources.values().stream()
+        .flatMap(List::stream)
+        .filter(view -> view.unit().syntax().inclusions().contains(inclusion))
         .toList();
   }
 
   /** A file that didn't compile may hold callers too, so the others aren't the whole program. */
   private Linker linkAll() {
-    return new Linker(List.copyOf(units.values()), options.wholeProgram() && allLoaded);
+    List<Unit> units =
+        sources.values().stream()
+            .flatMap(List::stream)
+            .map(Driver.View::unit)
+            .filter(Sets.newIdentityHashSet()::add)
+            .toList();
+    return new Linker(units, options.wholeProgram() && allLoaded);
   }
 
-  private Unit read(Path path) throws CompileException {
-    List<String> flags = backend.analysisFlags(options);
+  /**
+   * Flags that make no difference to a file share one unit, so its functions have one definition.
+   */
+  private List<Driver.View> read(Path path) throws CompileException {
+    List<Driver.View> views = new ArrayList<>();
+    for (List<String> flags : flagSets.of(path)) {
+      Unit fresh = read(path, backend.analysisFlags(flags));
+      Unit unit =
+          views.stream().map(Driver.View::unit).filter(fresh::equals).findFirst().orElse(fresh);
+      views.add(new Driver.View(translation(path, true), flags, unit));
+    }
+    return views;
+  }
+
+  private Unit read(Path path, List<String> flags) throws CompileException {
     try {
       return FrontEnd.read(translation(path, true), flags);
     } catch (CompileException e) {
@@ -172,7 +212,7 @@ public final class Run {
 
   private Translation translation(Path root, boolean stripped) {
     ImmutableMap.Builder<Path, SourceText> texts = ImmutableMap.builder();
-    Path self = realPath(root);
+    Path self = RealPath.of(root);
     headers.forEach(
         (real, given) -> {
           Stripped header = loaded(given).stripped();
@@ -191,15 +231,6 @@ public final class Run {
 
   private Loaded loaded(Path path) {
     return requireNonNull(files.get(path));
-  }
-
-  /** Text that is given in memory may have no file. */
-  private static Path realPath(Path path) {
-    try {
-      return path.toRealPath();
-    } catch (IOException e) {
-      return path.toAbsolutePath().normalize();
-    }
   }
 
   private static FileResult badInput(Path path, byte[] input, Exception cause) {

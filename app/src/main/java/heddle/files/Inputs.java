@@ -26,6 +26,9 @@ public record Inputs(List<Path> files, Path root, boolean single) {
   private static final List<String> HEADERS =
       List.of(".h", ".hpp", ".hh", ".hxx", ".inl", ".ipp", ".tpp", ".tcc");
 
+  /** A database may list these too, but a search finds too much else under such names. */
+  private static final List<String> RARE_SOURCES = List.of(".C", ".c++", ".cp", ".CC", ".CPP");
+
   public static final List<String> SUFFIXES =
       Stream.concat(SOURCES.stream(), HEADERS.stream()).toList();
 
@@ -50,6 +53,17 @@ public record Inputs(List<Path> files, Path root, boolean single) {
 
   public static boolean isHeader(Path path) {
     return HEADERS.stream().anyMatch(path.toString()::endsWith);
+  }
+
+  /** Whether a compiler takes a file for a source in C or C++. */
+  public static boolean isCompiled(Path path) {
+    return Stream.concat(SOURCES.stream(), RARE_SOURCES.stream())
+        .anyMatch(path.toString()::endsWith);
+  }
+
+  /** Whether the name of a source or a header says that it is C++. */
+  public static boolean isCpp(Path path) {
+    return !path.toString().endsWith(".c") && !path.toString().endsWith(".h");
   }
 
   /** A file's path below {@link #root}. */

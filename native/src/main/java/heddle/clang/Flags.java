@@ -48,9 +48,14 @@ record Flags(boolean cpp, List<String> meaning, List<String> dialects) {
           access-control sized-deallocation aligned-new coroutines threadsafe-statics blocks
           PIC pic PIE pie""");
 
-  /** Each may follow {@code -m} or {@code -mno-}, with a version after it. */
+  /** Each may follow {@code -m} or {@code -mno-}. GCC has other options that start alike. */
   private static final ImmutableSet<String> INSTRUCTION_SETS =
-      words("sse ssse3 avx2 avx512 fma bmi popcnt lzcnt f16c aes pclmul sha ms-bitfields");
+      words(
+          """
+          sse sse2 sse3 ssse3 sse4 sse4a sse4.1 sse4.2 avx avx2 avx512f avx512cd avx512dq avx512bw
+          avx512vl avx512ifma avx512vbmi avx512vbmi2 avx512vnni avx512bitalg avx512vpopcntdq
+          avx512bf16 avx512fp16 avx512vp2intersect fma fma4 bmi bmi2 popcnt lzcnt f16c aes pclmul
+          sha sha512 ms-bitfields""");
 
   private static ImmutableSet<String> words(String text) {
     return ImmutableSet.copyOf(Splitter.on(' ').split(text.replace('\n', ' ')));
@@ -112,7 +117,6 @@ record Flags(boolean cpp, List<String> meaning, List<String> dialects) {
         || KEPT_PREFIXES.stream().anyMatch(flag::startsWith)
         || KEPT_WITH_VALUE.stream().anyMatch(flag::startsWith)
         || (flag.startsWith("-f") && FEATURES.contains(name))
-        || (flag.startsWith("-m")
-            && (name.equals("avx") || INSTRUCTION_SETS.stream().anyMatch(name::startsWith)));
+        || (flag.startsWith("-m") && INSTRUCTION_SETS.contains(name));
   }
 }

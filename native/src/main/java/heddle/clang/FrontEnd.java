@@ -3,6 +3,7 @@ package heddle.clang;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.ImmutableList;
 import com.google.common.util.concurrent.Uninterruptibles;
 import heddle.clang.PrivateCopy.Edit;
 import heddle.ir.Unit;
@@ -73,6 +74,16 @@ public final class FrontEnd {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** The flags that matter for a file. Lists that differ only in others give equal results. */
+  public static List<String> meaningOf(Path path, List<String> flags) throws CompileException {
+    Flags kept = Flags.of(path, flags);
+    return ImmutableList.<String>builder()
+        .add(kept.cpp() ? "-xc++" : "-xc")
+        .addAll(kept.meaning())
+        .addAll(kept.dialects())
+        .build();
   }
 
   private static Unit read(Compilation compilation, SourceText source, Bitcode plain)
