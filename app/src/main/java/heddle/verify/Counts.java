@@ -127,6 +127,12 @@ record Counts(
   }
 
   private static String header(Target target, Path file, int slots) throws IOException {
+    String workers =
+        switch (target) {
+          case OPENMP -> "(heddle_count_threads() > 1)";
+          case OPENMP_GPU -> "(heddle_count_omp_devices() > 0)";
+          case OPENACC -> "(heddle_count_acc_devices(HEDDLE_ACC_DEVICE_NOT_HOST) > 0)";
+        };
     return String.join(
         "\n",
         "#ifndef HEDDLE_COUNT_FILE",
@@ -134,7 +140,7 @@ record Counts(
         "#define HEDDLE_COUNT_FILE \"" + file + "\"",
         "#define HEDDLE_COUNT_SLOTS " + slots,
         "#define HEDDLE_COUNT_ON " + (target == Target.OPENACC ? "_OPENACC" : "_OPENMP"),
-        "#define HEDDLE_COUNT_OFFLOAD " + (target == Target.OPENMP ? 0 : 1),
+        "#define HEDDLE_COUNT_WORKERS " + workers,
         Resources.toString(Resources.getResource(Counts.class, "count.h"), UTF_8),
         "#endif\n");
   }

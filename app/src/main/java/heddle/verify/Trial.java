@@ -28,8 +28,6 @@ public final class Trial {
   /** With fewer, a share may be off by ten points. */
   private static final int FEW_SAMPLES = 100;
 
-  private static final String NOT_PARALLEL = "nothing ran in parallel: ";
-
   private final Options options;
   private final VerifyOptions how;
   private final Consumer<String> steps;
@@ -81,10 +79,14 @@ public final class Trial {
             Problem.Kind.UNVERIFIABLE);
     steps.accept("building the output");
     compare(workshop, original, buildOutput(workshop));
+    workshop.clear();
     count(workshop);
+    workshop.clear();
     if (how.threadSanitizer()) {
       steps.accept("running under ThreadSanitizer");
-      Races.in(workshop, parallelFlags()).ifPresent(problems::add);
+      Races.in(workshop, parallelFlags())
+          .ifPresentOrElse(problems::add, () -> notes.add("ThreadSanitizer found no race"));
+      workshop.clear();
     }
     if (how.profile()) {
       steps.accept("profiling the original");
@@ -183,17 +185,24 @@ public final class Trial {
   private void count(Workshop workshop) throws IOException {
     if (workshop.sources().stream()
         .allMatch(each -> each.result().statistics().directivesInserted() == 0)) {
-      gaps.add(NOT_PARALLEL + "no loop got a directive");
+      notParallel("no loop got a directive");
       return;
     }
     steps.accept("counting guards");
     try {
       Counts found = Counts.of(workshop, options.target(), parallelFlags());
       counts = Optional.of(found);
-      whyNotParallel(found).ifPresent(reason -> gaps.add(NOT_PARALLEL + reason));
+      whyNotParallel(found).ifPresent(this::notParallel);
     } catch (Halt halt) {
       gaps.add("it is unknown whether anything ran in parallel, as " + halt.getMessage());
     }
+  }
+
+  private void notParallel(String reason) {
+    gaps.add(
+        "nothing ran "
+            + (options.target() == Target.OPENMP ? "in parallel: " : "on a device: ")
+            + reason);
   }
 
   private Optional<String> whyNotParallel(Counts found) {
@@ -211,9 +220,9 @@ public final class Trial {
     }
     if (!found.workers()) {
       return Optional.of(
-          options.target() == Target.OPENACC
-              ? "there is no device"
-              : "there was one thread; see --threads");
+          options.target() == Target.OPENMP
+              ? "there was one thread; see --threads"
+              : "the program found none");
     }
     return Optional.empty();
   }

@@ -1,6 +1,7 @@
 package heddle.verify;
 
 import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import heddle.api.FileResult;
 import heddle.api.Options;
@@ -10,7 +11,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +29,7 @@ final class Workshop {
   private final Tree tree;
   private final List<Source> sources = new ArrayList<>();
   private final Recipe recipe;
+  private final Deque<Path> copies = new ArrayDeque<>();
 
   /** A version that was built, by its name in messages and its directory. */
   record Program(String name, Path directory) {}
@@ -88,6 +92,7 @@ final class Workshop {
       Files.write(file, text.apply(source));
     }
     Program program = new Program(name, Files.move(stage, scratch.fresh("-copy")));
+    copies.add(program.directory());
     Recipe.Step step = recipe.build(flags);
     Exit exit = execute(program, step);
     if (exit.failure().isPresent()) {
@@ -97,6 +102,13 @@ final class Workshop {
           name + " doesn't build: `" + command + "` " + exit.failure().get() + exit.lastWords());
     }
     return program;
+  }
+
+  /** Deletes the programs built so far, as each is a whole copy of the user's directory. */
+  void clear() throws IOException {
+    while (!copies.isEmpty()) {
+      MoreFiles.deleteRecursively(copies.remove(), RecursiveDeleteOption.ALLOW_INSECURE);
+    }
   }
 
   /** Runs a program, whatever comes of it. */

@@ -1,6 +1,6 @@
 /* Counts guards in a file that all processes of the run map, so no way of ending loses a count.
    It comes before the user's text, which may set feature macros: hence no system header.
-   Heddle defines HEDDLE_COUNT_FILE, HEDDLE_COUNT_SLOTS and HEDDLE_COUNT_ON before it. */
+   Heddle defines HEDDLE_COUNT_FILE, _SLOTS, _ON and _WORKERS before it. */
 
 #ifdef __cplusplus
 extern "C" {
@@ -30,16 +30,10 @@ __attribute__((weak)) void heddle_count_add(int heddle_slot) {
 
 #if HEDDLE_COUNT_ON
 
-#ifdef _OPENACC
-int heddle_count_devices(int) __asm__("acc_get_num_devices");
-/* 4 is acc_device_not_host. */
-#define HEDDLE_COUNT_WORKERS (heddle_count_devices(4) > 0)
-#else
 int heddle_count_threads(void) __asm__("omp_get_max_threads");
-int heddle_count_devices(void) __asm__("omp_get_num_devices");
-#define HEDDLE_COUNT_WORKERS \
-  (heddle_count_threads() > 1 || (HEDDLE_COUNT_OFFLOAD && heddle_count_devices() > 0))
-#endif
+int heddle_count_omp_devices(void) __asm__("omp_get_num_devices");
+int heddle_count_acc_devices(int) __asm__("acc_get_num_devices");
+enum { HEDDLE_ACC_DEVICE_NOT_HOST = 4 };
 
 /* Slot 0 counts the files that were built with directives on, and slot 1 the launches that had
    a second thread or a device. Each region has two more: failed and taken. */
