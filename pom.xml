@@ -142,7 +142,7 @@
                 <arg>-Xlint:all,-processing,-serial,-classfile,-path</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-Xplugin:ErrorProne -XepOpt:NullAway:AnnotatedPackages=heddle -XepOpt:NullAway:JSpecifyMode=true</arg>
+                <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:AnnotatedPackages=heddle -XepOpt:NullAway:JSpecifyMode=true</arg>
               </compilerArgs>
               <annotationProcessorPaths>
                 <path>

@@ -4,7 +4,7 @@ import heddle.api.FileResult;
 import heddle.api.Options;
 import heddle.files.Cause;
 import heddle.files.Replacement;
-import heddle.report.JsonReport;
+import heddle.report.Format;
 import heddle.report.Measurements;
 import heddle.report.RunReport;
 import java.io.IOException;
@@ -18,8 +18,8 @@ import picocli.CommandLine.Option;
 final class ReportOptions {
   @Option(
       names = "--report",
-      paramLabel = "FILE.json",
-      description = "Write a report on every loop.")
+      paramLabel = "FILE",
+      description = "Write a report on every loop: .json, .html, .sarif or .csv. May be repeated.")
   List<Path> paths = new ArrayList<>();
 
   List<Path> paths() {
@@ -27,9 +27,14 @@ final class ReportOptions {
   }
 
   void check() {
+    check(paths);
+  }
+
+  static void check(List<Path> paths) {
     for (Path report : paths) {
-      if (!report.toString().endsWith(".json")) {
-        throw new UsageException("the name of a report must end in .json: " + report);
+      if (Format.of(report).isEmpty()) {
+        throw new UsageException(
+            "the name of a report must end in .json, .html, .sarif or .csv: " + report);
       }
     }
   }
@@ -49,14 +54,14 @@ final class ReportOptions {
       Optional<Measurements> measurements,
       Terminal terminal) {
     if (!paths.isEmpty()) {
-      write(RunReport.of(options.target(), results, measurements), terminal);
+      write(RunReport.of(options.target(), results, measurements), paths, terminal);
     }
   }
 
-  void write(RunReport model, Terminal terminal) {
+  static void write(RunReport model, List<Path> paths, Terminal terminal) {
     for (Path report : paths) {
       try {
-        Replacement.write(report, JsonReport.of(model));
+        Replacement.write(report, Format.of(report).orElseThrow().render(model));
       } catch (IOException e) {
         terminal.error(report, "cannot write: " + Cause.of(e));
       }

@@ -1,6 +1,5 @@
 package heddle.report;
 
-import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.google.common.collect.ImmutableSortedSet;
@@ -16,26 +15,36 @@ import java.util.Map;
 
 /**
  * Puts {@code text}, which has one char for each byte, in the place of {@code length} bytes of the
- * input. Only what an earlier run inserted is ever replaced.
+ * input.
  */
 public record Edit(int offset, int length, String text) {
   public int end() {
     return offset + length;
   }
 
-  /** Goes by Heddle's markers: a diff could take the copy of a loop for the original. */
+  /**
+   * Goes by Heddle's markers, as a diff could take the copy of a loop for the original. A change
+   * that they don't account for replaces the whole file.
+   */
   static List<Edit> between(byte[] input, byte[] output) {
-    Marked before = Marked.of(input);
-    Marked after = Marked.of(output);
-    checkState(
-        Arrays.equals(before.rest().bytes(), after.rest().bytes()),
-        "the output differs from the input outside Heddle's markers");
+    List<Edit> whole = List.of(new Edit(0, input.length, new String(output, ISO_8859_1)));
+    try {
+      Marked before = Marked.of(input);
+      Marked after = Marked.of(output);
+      return Arrays.equals(before.rest().bytes(), after.rest().bytes())
+          ? between(before.spans(), after.spans())
+          : whole;
+    } catch (Stripped.EditedException e) {
+      return whole;
+    }
+  }
+
+  private static List<Edit> between(Map<Integer, String> before, Map<Integer, String> after) {
     List<Edit> edits = new ArrayList<>();
     int passed = 0;
-    for (int offset :
-        ImmutableSortedSet.copyOf(Sets.union(before.spans().keySet(), after.spans().keySet()))) {
-      String old = before.spans().getOrDefault(offset, "");
-      String fresh = after.spans().getOrDefault(offset, "");
+    for (int offset : ImmutableSortedSet.copyOf(Sets.union(before.keySet(), after.keySet()))) {
+      String old = before.getOrDefault(offset, "");
+      String fresh = after.getOrDefault(offset, "");
       if (!old.equals(fresh)) {
         edits.add(new Edit(offset + passed, old.length(), fresh));
       }
@@ -46,13 +55,8 @@ public record Edit(int offset, int length, String text) {
 
   /** The user's text, and Heddle's by its offsets in that. */
   private record Marked(SourceText rest, Map<Integer, String> spans) {
-    static Marked of(byte[] bytes) {
-      Stripped stripped;
-      try {
-        stripped = Stripped.of(new SourceText(bytes));
-      } catch (Stripped.EditedException e) {
-        throw new IllegalStateException("a file with an edited copy has no output", e);
-      }
+    static Marked of(byte[] bytes) throws Stripped.EditedException {
+      Stripped stripped = Stripped.of(new SourceText(bytes));
       Map<Integer, String> spans = new HashMap<>();
       int removed = 0;
       for (Range span : stripped.removed()) {

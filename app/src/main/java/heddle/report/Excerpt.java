@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.TreeMap;
 
 /** Source lines with places underlined, as a compiler shows them. The first place gets a caret. */
-final class Excerpt {
+public final class Excerpt {
   private static final int TAB_WIDTH = 8;
 
   /** A generated line can be megabytes long, so only this many bytes around the places show. */
@@ -57,10 +57,15 @@ final class Excerpt {
         gutter + " | " + shown(source, start, end), " ".repeat(gutter.length()) + " | " + marks);
   }
 
+  /** The bytes of a place, as far as its first line holds them. */
+  public static Range rangeOf(SourceText source, Place place) {
+    return within(source.lineRange(place.line()), place);
+  }
+
   /** The part of a place that lies on its first line. */
   private static Range within(Range line, Place place) {
-    int start = Math.min(line.start() + Math.max(0, place.column() - 1), line.end());
-    return new Range(start, Math.min(start + place.length(), line.end()));
+    int start = line.start() + Math.min(Math.max(0, place.column() - 1), line.end() - line.start());
+    return new Range(start, start + Math.min(place.length(), line.end() - start));
   }
 
   private static String shown(SourceText source, int start, int end) {

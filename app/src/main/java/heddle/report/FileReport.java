@@ -3,6 +3,7 @@ package heddle.report;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.google.common.base.Strings;
 import heddle.api.Failure;
 import heddle.api.FileResult;
 import heddle.api.LoopResult;
@@ -27,6 +28,9 @@ public record FileReport(
     Optional<String> source,
     List<Edit> edits) {
 
+  /** No file that Heddle reads has more lines. */
+  private static final int LAST_LINE = 1 << 24;
+
   public FileReport {
     notes = List.copyOf(notes);
     loops = List.copyOf(loops);
@@ -40,6 +44,27 @@ public record FileReport(
           edit.offset());
       done = edit.end();
     }
+    int lines = source.map(text -> bytesOf(text).lineCount()).orElse(LAST_LINE);
+    for (LoopResult loop : loops) {
+      checkArgument(
+          loop.line() >= 1 && loop.line() <= lines, "the source has no line %s", loop.line());
+      for (LoopResult.Place place : loop.places()) {
+        checkArgument(
+            place.line() >= 1 && place.line() <= lines && place.length() >= 0,
+            "the source has no such place on line %s",
+            place.line());
+      }
+    }
+  }
+
+  /** The longest directory that starts every path, with its last slash; maybe empty. */
+  public static String commonDirectory(List<FileReport> files) {
+    String prefix = files.stream().map(FileReport::path).reduce(Strings::commonPrefix).orElse("");
+    return prefix.substring(0, prefix.lastIndexOf('/') + 1);
+  }
+
+  private static SourceText bytesOf(String text) {
+    return new SourceText(text.getBytes(ISO_8859_1));
   }
 
   static FileReport of(FileResult file) {
@@ -56,7 +81,7 @@ public record FileReport(
 
   /** Empty if the report doesn't hold the source. */
   public SourceText input() {
-    return new SourceText(source.orElse("").getBytes(ISO_8859_1));
+    return bytesOf(source.orElse(""));
   }
 
   public SourceText output() {
@@ -68,6 +93,6 @@ public record FileReport(
       done = edit.end();
     }
     output.append(input, done, input.length());
-    return new SourceText(output.toString().getBytes(ISO_8859_1));
+    return bytesOf(output.toString());
   }
 }

@@ -19,7 +19,9 @@ import com.fasterxml.jackson.databind.exc.InvalidNullException;
 import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
+import com.google.common.io.Resources;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
 
@@ -46,7 +48,25 @@ public final class JsonReport {
           .enable(DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
           .build();
 
+  /** Says in one line what is wrong with a stored report. */
+  public static final class UnreadableException extends Exception {
+    private static final long serialVersionUID = 1;
+
+    UnreadableException(String message) {
+      super(message);
+    }
+  }
+
   private JsonReport() {}
+
+  public static String schema() {
+    try {
+      return Resources.toString(
+          Resources.getResource(JsonReport.class, "report.schema.json"), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
 
   public static byte[] of(RunReport report) throws IOException {
     return print(report);
@@ -57,35 +77,35 @@ public final class JsonReport {
         .getBytes(UTF_8);
   }
 
-  /** Reads a stored report. The message of a failure says what is wrong with it, in one line. */
-  public static RunReport read(byte[] json) throws IOException {
+  /** Reads a stored report. Fields that a later release added under this version are ignored. */
+  public static RunReport read(byte[] json) throws IOException, UnreadableException {
     JsonNode tree = parse(json);
     JsonNode version = tree.path("version");
     if (!version.isIntegralNumber() || version.asDouble() < 1) {
-      throw new IOException("not a report of Heddle's: it has no version number");
+      throw new UnreadableException("not a report of Heddle's: it has no version number");
     }
     if (version.asDouble() > RunReport.VERSION) {
-      throw new IOException(
+      throw new UnreadableException(
           ("the report has version " + version + ", and this Heddle reads version ")
               + (RunReport.VERSION + "; use a later release"));
     }
     if (!tree.has("files")) {
-      throw new IOException("not a report of Heddle's: it has no list of files");
+      throw new UnreadableException("not a report of Heddle's: it has no list of files");
     }
     try {
       return MAPPER.treeToValue(tree, RunReport.class);
     } catch (JsonMappingException e) {
-      throw new IOException("the report is damaged at " + pointer(e) + ": " + problem(e), e);
+      throw new UnreadableException("the report is damaged at " + pointer(e) + ": " + problem(e));
     }
   }
 
-  private static JsonNode parse(byte[] json) throws IOException {
+  private static JsonNode parse(byte[] json) throws IOException, UnreadableException {
     try {
       return MAPPER.readTree(json);
     } catch (JsonProcessingException e) {
       JsonLocation place = e.getLocation();
-      throw new IOException(
-          "not valid JSON" + (place == null ? "" : " at line " + place.getLineNr()), e);
+      throw new UnreadableException(
+          "not valid JSON" + (place == null ? "" : " at line " + place.getLineNr()));
     }
   }
 

@@ -1,5 +1,7 @@
 package heddle.report;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import java.util.List;
 import java.util.Optional;
 
@@ -30,7 +32,12 @@ public record Measurements(
       double speedUp,
       double lowestSpeedUp,
       double highestSpeedUp,
-      int runs) {}
+      int runs) {
+    public Timing {
+      checkArgument(
+          Double.isFinite(serialSeconds + parallelSeconds), "a time must be a finite number");
+    }
+  }
 
   /**
    * One loop, by the path, line and column that the report gives it.

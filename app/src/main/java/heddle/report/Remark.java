@@ -15,20 +15,27 @@ public final class Remark {
   /** The line that says where the loop is and what became of it. */
   public static String headline(Path path, LoopResult loop) {
     String place = path + ":" + loop.line() + ":" + loop.column();
-    String reason = loop.reason().map(why -> ": " + why.message()).orElse("");
-    return place
-        + (loop.internalFault() ? ": internal error: " : ": remark: ")
-        + outcome(loop)
-        + reason;
+    return place + (loop.internalFault() ? ": internal error: " : ": remark: ") + summary(loop);
   }
 
-  /** The headline, the underlined source, then notes, conditions, clauses and bounds. */
+  /** What became of a loop, and why. */
+  public static String summary(LoopResult loop) {
+    return outcome(loop) + loop.reason().map(why -> ": " + why.message()).orElse("");
+  }
+
+  /** The headline, the underlined source, then the details. */
   public static List<String> lines(Path path, SourceText source, LoopResult loop) {
     List<Place> places =
         loop.places().isEmpty() ? List.of(new Place(loop.line(), loop.column(), 1)) : loop.places();
     List<String> lines = new ArrayList<>();
     lines.add(headline(path, loop));
     lines.addAll(Excerpt.of(source, places));
+    lines.addAll(details(loop));
+    return lines;
+  }
+
+  static List<String> details(LoopResult loop) {
+    List<String> lines = new ArrayList<>();
     loop.notes().forEach(note -> lines.add("note: " + note));
     loop.assumed().forEach(fact -> lines.add("assumed: " + fact));
     loop.conditions().forEach(condition -> lines.add("condition: " + condition));
@@ -36,10 +43,11 @@ public final class Remark {
       lines.add("clauses: " + String.join(" ", loop.clauses()));
     }
     loop.bounds().forEach(bounds -> lines.add("bounds: " + describe(bounds)));
+    loop.transfers().forEach(transfer -> lines.add("moves: " + describe(transfer)));
     return lines;
   }
 
-  private static String outcome(LoopResult loop) {
+  public static String outcome(LoopResult loop) {
     return switch (loop.verdict()) {
       case PARALLEL -> parallelOutcome(loop, "");
       case GUARDED -> parallelOutcome(loop, " under a run-time guard");
@@ -56,8 +64,30 @@ public final class Remark {
     };
   }
 
-  private static String describe(Bounds bounds) {
-    String use = bounds.written() ? (bounds.read() ? "reads and writes " : "writes ") : "reads ";
-    return use + bounds.range().orElse(bounds.name() + ", with no known bounds");
+  /** Where a transfer goes, in words. */
+  public static String describe(LoopResult.Direction direction) {
+    return switch (direction) {
+      case IN -> "to the device";
+      case OUT -> "from the device";
+      case BOTH -> "to the device and back";
+      case NEITHER -> "allocated on the device";
+    };
+  }
+
+  static String describe(LoopResult.Transfer transfer) {
+    return transfer.data()
+        + " "
+        + describe(transfer.direction())
+        + ", "
+        + transfer.bytes()
+        + " bytes";
+  }
+
+  public static String use(Bounds bounds) {
+    return bounds.written() ? (bounds.read() ? "reads and writes" : "writes") : "reads";
+  }
+
+  static String describe(Bounds bounds) {
+    return use(bounds) + " " + bounds.range().orElse(bounds.name() + ", with no known bounds");
   }
 }

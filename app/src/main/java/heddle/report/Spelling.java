@@ -13,12 +13,15 @@ public final class Spelling {
   }
 
   /** A number with its noun, such as "1 loop" or "2 loops". */
-  static String count(long number, String noun) {
+  public static String count(long number, String noun) {
     return number + " " + noun + (number == 1 ? "" : "s");
   }
 
   /** Text for one line of a terminal. Whatever could steer it is shown as {@code <U+001B>}. */
   public static String printable(String text) {
+    if (text.chars().noneMatch(Spelling::steers)) {
+      return text;
+    }
     StringBuilder shown = new StringBuilder();
     for (int c : text.codePoints().toArray()) {
       if (steers(c)) {

@@ -6,45 +6,79 @@ import com.google.common.base.Strings;
 import heddle.api.FileResult;
 import heddle.api.LoopResult;
 import heddle.api.Statistics;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 
-/** The counts of a whole run. */
+/** The counts of some files. */
 public final class Totals {
-  private final List<FileResult> files;
+  private final int files;
   private final List<LoopResult> loops;
+  private final Statistics statistics;
 
   public Totals(List<FileResult> files) {
-    this.files = List.copyOf(files);
-    this.loops = files.stream().flatMap(file -> file.loops().stream()).toList();
+    this(files, FileResult::loops, FileResult::statistics);
+  }
+
+  private <T> Totals(
+      List<T> files, Function<T, List<LoopResult>> loops, Function<T, Statistics> statistics) {
+    this.files = files.size();
+    this.loops = files.stream().map(loops).flatMap(List::stream).toList();
+    this.statistics = files.stream().map(statistics).reduce(Statistics.NONE, Statistics::plus);
+  }
+
+  /** Leaves out the files that failed. */
+  public static Totals of(List<FileReport> files) {
+    return new Totals(
+        files.stream().filter(file -> file.failure().isEmpty()).toList(),
+        FileReport::loops,
+        FileReport::statistics);
+  }
+
+  public int loops() {
+    return loops.size();
+  }
+
+  public long loops(LoopResult.Verdict verdict) {
+    return loops.stream().filter(loop -> loop.verdict() == verdict).count();
+  }
+
+  public long loops(LoopResult.Action action) {
+    return loops.stream().filter(loop -> loop.action() == action).count();
+  }
+
+  public Statistics statistics() {
+    return statistics;
   }
 
   /** One line, such as "annotated 2 of 5 loops in 1 file; 1 error". */
   public String summary(int errors) {
-    long annotated = loops.stream().filter(l -> l.action() == LoopResult.Action.ANNOTATED).count();
-    return ("annotated " + annotated + " of " + count(loops.size(), "loop"))
-        + (" in " + count(files.size(), "file"))
+    return ("annotated " + loops(LoopResult.Action.ANNOTATED) + " of " + count(loops(), "loop"))
+        + (" in " + count(files, "file"))
         + (errors > 0 ? "; " + count(errors, "error") : "");
   }
 
   /** Loops by verdict, accesses seen and bounded, and directives and guards inserted. */
   public List<String> table() {
-    List<String> rows = new ArrayList<>();
-    rows.add(row("loops", loops.size()));
-    for (LoopResult.Verdict verdict : LoopResult.Verdict.values()) {
-      long number = loops.stream().filter(loop -> loop.verdict() == verdict).count();
-      rows.add(row("  " + Spelling.of(verdict), number));
-    }
-    Statistics sum =
-        files.stream().map(FileResult::statistics).reduce(Statistics.NONE, Statistics::plus);
-    rows.add(row("accesses seen", sum.accessesSeen()));
-    rows.add(row("accesses bounded", sum.accessesBounded()));
-    rows.add(row("directives inserted", sum.directivesInserted()));
-    rows.add(row("guards inserted", sum.guardsInserted()));
-    return rows;
+    return counts().entrySet().stream()
+        .map(
+            row ->
+                Strings.padEnd(row.getKey(), 20, ' ')
+                    + Strings.padStart(row.getValue().toString(), 7, ' '))
+        .toList();
   }
 
-  private static String row(String label, long number) {
-    return Strings.padEnd(label, 20, ' ') + Strings.padStart(Long.toString(number), 7, ' ');
+  Map<String, Number> counts() {
+    Map<String, Number> rows = new LinkedHashMap<>();
+    rows.put("loops", loops());
+    for (LoopResult.Verdict verdict : LoopResult.Verdict.values()) {
+      rows.put("  " + Spelling.of(verdict), loops(verdict));
+    }
+    rows.put("accesses seen", statistics.accessesSeen());
+    rows.put("accesses bounded", statistics.accessesBounded());
+    rows.put("directives inserted", statistics.directivesInserted());
+    rows.put("guards inserted", statistics.guardsInserted());
+    return rows;
   }
 }
