@@ -13,8 +13,12 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -48,21 +52,29 @@ final class Pairing<T> {
     return pairing.pairs();
   }
 
-  /** By the lines that a diff of the sources keeps, and the rest in order within each function. */
+  /**
+   * By the lines that a diff of the sources keeps, then by the kept line above, and the rest in
+   * order within each function.
+   */
   static List<Pair<LoopResult>> ofLoops(FileReport before, FileReport after) {
     Pairing<LoopResult> pairing = new Pairing<>(before.loops(), after.loops());
     if (!before.source().equals(after.source())) {
-      Map<Integer, Integer> kept = keptLines(before.input(), after.input());
+      NavigableMap<Integer, Integer> kept = keptLines(before.input(), after.input());
+      NavigableSet<Integer> keptAfter = new TreeSet<>(kept.values());
       pairing.match(
           loop -> kept.getOrDefault(loop.line(), 0) + " " + loop.function(),
           loop -> loop.line() + " " + loop.function());
+      pairing.match(
+          loop -> kept.get(kept.floorKey(loop.line())) + " " + loop.function(),
+          loop -> keptAfter.floor(loop.line()) + " " + loop.function());
     }
     pairing.match(LoopResult::function, LoopResult::function);
     return pairing.pairs();
   }
 
-  private static Map<Integer, Integer> keptLines(SourceText before, SourceText after) {
-    Map<Integer, Integer> kept = new HashMap<>();
+  /** New line numbers by old ones. Line 0 stands for the start of the file. */
+  private static NavigableMap<Integer, Integer> keptLines(SourceText before, SourceText after) {
+    NavigableMap<Integer, Integer> kept = new TreeMap<>(Map.of(0, 0));
     for (AbstractDelta<String> delta :
         DiffUtils.diff(lines(before), lines(after), new MyersDiffWithLinearSpace<>(), null, true)
             .getDeltas()) {
