@@ -60,7 +60,19 @@ public final class Reductions {
             .toList();
     boolean hidden =
         uses.stream().allMatch(use -> use.opcode() == Opcode.STORE || explained.contains(use.id()));
-    return hidden && operators.size() == 1 ? operators.get(0) : Optional.empty();
+    return hidden && operators.size() == 1
+        ? operators.get(0).filter(operator -> !mayOverflow(operator, type))
+        : Optional.empty();
+  }
+
+  /**
+   * The loop computes in {@code int} and wraps, but GCC combines the threads' in the narrow type.
+   */
+  private static boolean mayOverflow(Operator operator, CType type) {
+    return (operator == Operator.SUM || operator == Operator.PRODUCT)
+        && type instanceof CType.Integral integral
+        && integral.signed()
+        && integral.bits() < Integer.SIZE;
   }
 
   private boolean isStoredAs(Instruction store, CType type) {

@@ -264,6 +264,37 @@ public final class Enforcement {
     guard.add(overlap.orSame() ? new Binary(same, "||", apart) : apart);
   }
 
+  /**
+   * Tests that no section which may be empty points into another. Clang's run-time library would
+   * release that other one in its place, and lose what the device wrote.
+   */
+  public void keepEmptySectionsOutside(List<Base> bases) throws Refusal {
+    for (Base base : bases) {
+      for (Base other : bases) {
+        Bounds range = boundsOf(other);
+        if (!base.equals(other)
+            && !guard.prover().assuming(isFilled(range)).proves(isFilled(boundsOf(base)))) {
+          guard.add(
+              new Expression.Call(
+                  "HEDDLE_APART",
+                  List.of(
+                      guard.pointerTo(base),
+                      Expression.of(0),
+                      Expression.of(1),
+                      guard.pointerTo(other),
+                      guard.subscript(range.low(), range.exact()),
+                      guard.subscript(range.high().plus(1), range.exact()))));
+        }
+      }
+    }
+  }
+
+  private Condition isFilled(Bounds bounds) {
+    return scanned.containsValue(bounds)
+        ? Condition.atMost(bounds.low(), bounds.high())
+        : bounds.when();
+  }
+
   /** The visits of a base's accesses, if nothing that they follow could yet be overwritten. */
   private Optional<List<Replay.Visit>> visitsOf(Base base) {
     boolean exact = mapped.contains(base);

@@ -11,11 +11,14 @@ import heddle.loops.Induction;
 import heddle.memory.Access;
 import heddle.solver.Solver;
 import heddle.symbolic.Address;
+import heddle.symbolic.Arithmetic;
 import heddle.symbolic.Atom;
+import heddle.symbolic.Monomial;
 import heddle.symbolic.Poly;
 import heddle.syntax.CType;
 import heddle.syntax.Variable;
 import java.math.BigInteger;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -98,20 +101,48 @@ final class Witness {
   }
 
   private BigInteger valueOf(Poly value) {
-    return value.map(this::number).constant();
+    BigInteger sum = BigInteger.ZERO;
+    for (Map.Entry<Monomial, BigInteger> term : value.terms().entrySet()) {
+      sum =
+          sum.add(
+              term.getKey().factors().stream()
+                  .map(this::valueOf)
+                  .reduce(term.getValue(), BigInteger::multiply));
+    }
+    return sum;
   }
 
-  private Poly number(Atom atom) {
-    return Poly.of(example.valueOf(Poly.of(atom)));
+  /** A quotient that cancelled out of the solver's question still follows from its operands. */
+  private BigInteger valueOf(Atom atom) {
+    if (!example.values().containsKey(atom) && atom instanceof Atom.Operation operation) {
+      return Arithmetic.apply(
+              operation.operator(),
+              Poly.of(valueOf(operation.left())),
+              Poly.of(valueOf(operation.right())))
+          .constant();
+    }
+    if (!example.values().containsKey(atom) && atom instanceof Atom.Wrap wrap) {
+      return Arithmetic.wrap(Poly.of(valueOf(wrap.value())), wrap.bits(), wrap.signed()).constant();
+    }
+    if (!example.values().containsKey(atom) && atom instanceof Atom.Choice choice) {
+      boolean holds = choice.test().mapValues(side -> Poly.of(valueOf(side))).isTrue();
+      return valueOf(holds ? choice.then() : choice.otherwise());
+    }
+    return example.valueOf(Poly.of(atom));
   }
 
   private String place() {
     Address address = conflict.first().address();
+    // Two block copies may share only the end of one.
+    BigInteger shared = valueOf(address.bytes()).max(valueOf(conflict.second().address().bytes()));
     Address numbers =
         new Address(
             address.base(),
-            address.rows().stream().map(row -> Poly.of(example.valueOf(row))).toList(),
-            Poly.of(example.valueOf(address.bytes())));
-    return study.prose().place(numbers, conflict.first().bytes()).print();
+            address.rows().stream().map(row -> Poly.of(valueOf(row))).toList(),
+            Poly.of(shared));
+    return study
+        .prose()
+        .place(numbers, Math.min(conflict.first().bytes(), conflict.second().bytes()))
+        .print();
   }
 }

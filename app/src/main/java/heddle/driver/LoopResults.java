@@ -18,6 +18,7 @@ import heddle.syntax.Expression;
 import heddle.syntax.Range;
 import heddle.syntax.SourceLoop;
 import heddle.syntax.SourceText;
+import heddle.syntax.Variable;
 import heddle.verdict.Finding;
 import heddle.verdict.Remedies;
 import heddle.verdict.Study;
@@ -61,7 +62,7 @@ final class LoopResults {
           parallel.guard().isEmpty() ? LoopResult.Verdict.PARALLEL : LoopResult.Verdict.GUARDED;
       parallel.guard().forEach(test -> conditions.add(test.print()));
       describeCallers(outcome.finding().orElseThrow().study().identities().callers(), notes);
-      describe(parallel.proof().sharing(), clauses, notes);
+      describe(parallel.proof().sharing(), outcome.loop(), clauses, notes);
       describe(
           parallel.proof().remedies(), outcome.finding().orElseThrow().study(), clauses, notes);
     }
@@ -167,9 +168,20 @@ final class LoopResults {
     return LoopResult.Action.LEFT;
   }
 
-  private static void describe(Sharing sharing, List<String> clauses, List<String> notes) {
+  private static void describe(
+      Sharing sharing, SourceLoop loop, List<String> clauses, List<String> notes) {
+    List<Variable> linears =
+        sharing.counters().keySet().stream()
+            .filter(counter -> sharing.counters().size() > 1 && !counter.opaque())
+            .filter(
+                counter -> loop.header().stream().noneMatch(own -> own.counter().equals(counter)))
+            .toList();
     clauses.addAll(Pragma.clause("private", sharing.privates()));
-    clauses.addAll(Pragma.clause("lastprivate", sharing.lastValues()));
+    clauses.addAll(Pragma.clause("linear", linears));
+    clauses.addAll(
+        Pragma.clause(
+            "lastprivate",
+            sharing.lastValues().stream().filter(last -> !linears.contains(last)).toList()));
     for (Pick pick : sharing.picks()) {
       clauses.addAll(Pragma.clause(pick.rule().isPresent() ? "best" : "last", pick.variables()));
     }

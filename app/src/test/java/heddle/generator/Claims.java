@@ -27,6 +27,7 @@ final class Claims {
           "(?:with (.*), )?(\\w+) = (-?\\d{1,18}) writes (.*) and \\2 = (-?\\d{1,18}) (reads|writes) it.*");
   private static final Pattern INSERTED = Pattern.compile("(?i)\\b(heddle_\\w+)(\\(?)");
   private static final Pattern VALUE = Pattern.compile("(.*) = (-?\\d{1,18})");
+  private static final Pattern TOO_LARGE_FOR_C = Pattern.compile("\\d{20}");
   private static final Pattern BASE = Pattern.compile("[A-Za-z_]\\w*(?:->\\w+)?");
   private static final Pattern INTEGER = Pattern.compile("(?<![\\w.>])(?:[nmkijlwe]|step)\\b");
   private static final Set<String> KEYWORDS =
@@ -196,6 +197,7 @@ final class Claims {
 
   private boolean isSpellable(String text) {
     return !text.contains("?]")
+        && !TOO_LARGE_FOR_C.matcher(text).find()
         && Markup.names(text).stream()
             .allMatch(name -> site.scope().contains(name) || KEYWORDS.contains(name));
   }

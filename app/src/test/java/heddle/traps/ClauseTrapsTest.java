@@ -131,6 +131,11 @@ class ClauseTrapsTest {
           for (int i = 0; i < n; i += step) s += i + 1L;
           return s;
         }
+        long mixed(unsigned long n, int step) {
+          long s = 0;
+          for (unsigned i = 0; i < n; i += step) s += i + 1L;
+          return s;
+        }
         long across(int n) {
           long s = 0;
           for (int i = -2000000000; i < n; i += 1000000) s += i;
@@ -142,6 +147,7 @@ class ClauseTrapsTest {
           say(leaps(4000000000u));
           say(stepped(20, INT_MAX));
           say(stepped(3, 1073741825));
+          say(mixed(10, 4));
           say(across(2000000000));
         }
         """)

@@ -31,6 +31,9 @@ class TransferTrapsTest {
         void optional(int n, int *a, const int *b) {
           for (int i = 0; i < n; i++) a[i] += b ? b[i] : 1;
         }
+        void unused(int n, int k, int *a, const int *b, const int *c) {
+          for (int i = 0; i < n; i++) a[i + 4] += k == 2 ? b[i + 5] : c[i];
+        }
         int main(void) {
           int *a = ints(9), keep[20] = {1, 0, 1};
           before(10, a);
@@ -39,6 +42,8 @@ class TransferTrapsTest {
           backwards(9, a + 9);
           masked(20, keep, a);
           optional(9, a, NULL);
+          unused(1, 5, a, a + 1, a + 1);
+          unused(1, 5, a, a + 4, a + 1);
           for (int n = -7; n <= 0; n += 7) {
             before(n + 1, NULL);
             strided(n, NULL);
@@ -48,7 +53,7 @@ class TransferTrapsTest {
           show(a, 9);
         }
         """)
-        .parallelizes(Mode.OPENMP_GPU, "before", "strided", "padded", "backwards")
+        .parallelizes(Mode.OPENMP_GPU, "before", "strided", "padded", "backwards", "unused")
         .holdsOnDevices();
   }
 

@@ -1,5 +1,7 @@
 package heddle.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
 import heddle.directives.Conditionals;
@@ -63,7 +65,8 @@ record Candidate(
                                     && sharing.lastValues().isEmpty()
                                     && proof.remedies().scratches().isEmpty()))
             .filter(found -> profile.richLoops() || !found.inequality())
-            .filter(found -> isCanonical(found, site, body, sharing));
+            .filter(found -> isCanonical(found, site, body, sharing))
+            .filter(found -> !misleadsClang(found.counter(), site, body, sharing));
     if (header.isEmpty()
         || (profile.device() ? needsClausesThatDevicesLack(proof) : !areLinear(sharing, header))) {
       return normalized(study, site, profile);
@@ -243,6 +246,20 @@ record Candidate(
     return sharing.counters().containsKey(header.counter())
         && Collections.frequency(assigned, header.counter()) == 1
         && Collections.disjoint(assigned, header.operands());
+  }
+
+  /**
+   * Clang 19 subtracts the step in an {@code unsigned} counter's type, and then widens the result.
+   */
+  private static boolean misleadsClang(Variable counter, Site site, Body body, Sharing sharing) {
+    Poly step = requireNonNull(sharing.counters().get(counter));
+    Instruction branch = body.block(body.flow().testOf(site.blocks())).terminator();
+    return counter.type() instanceof CType.Integral type
+        && !type.signed()
+        && type.bits() == Integer.SIZE
+        && !step.times(step).equals(Poly.ONE)
+        && body.definition(branch.operand(0), Opcode.ICMP).stream()
+            .allMatch(test -> body.typeOf(test.operand(0)).bits() > type.bits());
   }
 
   /**

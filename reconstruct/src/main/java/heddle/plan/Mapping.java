@@ -100,6 +100,7 @@ final class Mapping implements Pointers {
       Transfer transfer = sections.of(base, name, own);
       transfers.put(base, hoists ? hoisted(transfer, base) : transfer);
     }
+    tests.keepEmptySectionsOutside(moved);
     // With the directives off, nothing else uses them.
     bounds.values().forEach(bound -> copy.before(Statement.use(bound.print())));
     return transfers;
