@@ -18,7 +18,7 @@ final class Advice {
   private static String usualWayOut(Cause cause) {
     return switch (cause) {
       case DEPENDENCE ->
-          "write the results to a second array, or move the statements that conflict to a loop of their own";
+          "move the statements that conflict to a loop of their own; or, if iterations need only the old values, write the new ones to a second array";
       case CARRIED_SCALAR ->
           "compute the variable from the counter, or make it a reduction with one operator that nothing else in the loop reads";
       case CONDITIONAL_LAST_VALUE -> "write each assignment out as `name = value`";

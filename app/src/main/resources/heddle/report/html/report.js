@@ -41,7 +41,9 @@ function applyFilter() {
   for (const row of rows) {
     const path = row.cells[0].textContent.toLowerCase();
     const causes = (row.dataset.causes ?? "").split(" ");
-    row.hidden = !words.every((word) => path.includes(word) || causes.includes(word));
+    const matches = (word) =>
+      path.includes(word) || causes.some((cause) => word === cause || word === `cause:${cause}`);
+    row.hidden = !words.every(matches);
   }
   const shown = rows.filter((row) => !row.hidden).length;
   document.getElementById("shown").value = words.length ? `${shown} of ${rows.length}` : "";
@@ -65,7 +67,7 @@ for (const button of table.tHead.querySelectorAll("button")) {
 }
 for (const button of document.querySelectorAll("button[data-cause]")) {
   button.addEventListener("click", () => {
-    filter.value = button.dataset.cause;
+    filter.value = `cause:${button.dataset.cause}`;
     applyFilter();
     document.getElementById("files").scrollIntoView();
   });
