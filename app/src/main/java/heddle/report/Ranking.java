@@ -95,6 +95,10 @@ public final class Ranking {
   private Stream<Entry> refusals() {
     return entries.stream()
         .filter(each -> each.refusal().isPresent())
-        .sorted(comparingDouble(each -> -each.cost().orElse(0.0)));
+        .sorted(
+            comparingDouble((Entry each) -> -each.cost().orElse(0.0))
+                // Of a nest whose loops cost the same, the innermost is the one to work on.
+                .thenComparingDouble(each -> each.share().orElse(0.0))
+                .thenComparingInt(each -> each.cost().orElse(0.0) > 0 ? -each.loop().line() : 0));
   }
 }

@@ -120,7 +120,7 @@ final class Samples {
         false);
   }
 
-  private static Measurements.Loop measured(
+  static Measurements.Loop measured(
       String path, int line, double share, double serialShare, Optional<Measurements.Guard> guard) {
     return new Measurements.Loop(
         path, line, 1, Optional.of(share), Optional.of(serialShare), guard);

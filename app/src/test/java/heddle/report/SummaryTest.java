@@ -2,9 +2,32 @@ package heddle.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import heddle.api.FileResult;
+import heddle.api.Target;
+import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class SummaryTest {
+  @Test
+  void ofANestThatTiesTheInnermostLoopIsTheHottestRefusal() {
+    FileResult file =
+        Samples.file(
+            "a.c",
+            Samples.SOURCE,
+            Samples.SOURCE,
+            Samples.refused(1, "errno", "outer"),
+            Samples.refused(2, "errno", "inner"));
+    List<Measurements.Loop> times =
+        List.of(
+            Samples.measured("a.c", 1, 0.5, 0.5, Optional.empty()),
+            Samples.measured("a.c", 2, 0.5, 0.5, Optional.empty()));
+    Measurements run =
+        new Measurements(Optional.empty(), Optional.empty(), Optional.empty(), List.of(), times);
+    assertThat(Summary.of(RunReport.of(Target.OPENMP, List.of(file), Optional.of(run))))
+        .contains("  a.c:2:1 keeps 50.0% of the run serial: inner");
+  }
+
   @Test
   void aLoopAroundParallelOnesIsNotTheHottestRefusal() {
     assertThat(String.join("\n", Summary.of(Samples.full("x"))))
