@@ -217,20 +217,31 @@ final class Choices {
       case SDIV, UDIV, SREM, UREM ->
           step.operand(1) instanceof Operand.Literal divisor && divisor.value().signum() > 0;
       case LOAD -> body.registerOf(step) >= 0 || wasLoaded(step, testBlock);
+      case ADD, SUB, MUL, SHL ->
+          !(step.detail() instanceof Detail.Arithmetic flags && flags.noSignedWrap())
+              || wasComputed(step, testBlock);
       default -> true;
     };
   }
 
   /** Whether an equal load runs in every iteration that gets to a block. */
   private boolean wasLoaded(Instruction load, int block) {
-    for (Instruction earlier : body.instructions().subList(0, load.id())) {
-      if (earlier.opcode() == Opcode.LOAD
-          && body.flow().dominates(body.blockOf(earlier), block)
-          && isSameAddress(earlier.operand(0), load.operand(0))) {
-        return true;
-      }
-    }
-    return false;
+    return earlier(load, block).anyMatch(other -> isSameAddress(other.operand(0), load.operand(0)));
+  }
+
+  /** The same for arithmetic, which therefore doesn't overflow. */
+  private boolean wasComputed(Instruction step, int block) {
+    return earlier(step, block)
+        .anyMatch(
+            other -> isSameAddress(new Operand.Result(other.id()), new Operand.Result(step.id())));
+  }
+
+  private Stream<Instruction> earlier(Instruction step, int block) {
+    return body.instructions().subList(0, step.id()).stream()
+        .filter(
+            other ->
+                other.opcode() == step.opcode()
+                    && body.flow().dominates(body.blockOf(other), block));
   }
 
   /** Equal expressions of registers that nothing in between assigns. */

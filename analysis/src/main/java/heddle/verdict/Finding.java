@@ -11,9 +11,13 @@ import heddle.loops.Site;
 import heddle.memory.Access;
 import heddle.memory.Footprint;
 import heddle.symbolic.Atom;
+import heddle.symbolic.Base;
 import heddle.symbolic.Condition;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A loop's verdict, and the study of the loop alone that it came from. */
 public record Finding(Site site, Study study, Verdict verdict) {
@@ -113,10 +117,36 @@ public record Finding(Site site, Study study, Verdict verdict) {
     return study.footprints(premises.prover().essence(known)).all().stream()
         .map(
             each ->
-                premise().isPresent()
+                premise().isPresent() && (reason().isEmpty() || !mayShift(each))
                     ? each
                     : new Footprint(
                         each.base(), Optional.empty(), each.accesses(), each.accesses()))
         .toList();
+  }
+
+  /**
+   * Whether the loop may overwrite what decides where some accesses go, with no guard against it.
+   */
+  private boolean mayShift(Footprint footprint) {
+    Nest nest = study.nest();
+    Set<Base> steering =
+        footprint.accesses().stream()
+            .flatMap(
+                access ->
+                    Stream.concat(access.address().parts().stream(), access.domain().values()))
+            .flatMap(value -> value.atoms().stream())
+            .flatMap(
+                atom ->
+                    atom instanceof Atom.Load load
+                        ? Stream.of(load.address().base())
+                        : Stream.empty())
+            .collect(Collectors.toSet());
+    return nest.accesses().stream()
+        .filter(read -> steering.contains(read.base()))
+        .anyMatch(
+            read ->
+                nest.accesses().stream()
+                    .filter(write -> write.write() && !write.base().equals(read.base()))
+                    .anyMatch(write -> study.mayClobber(List.of(read), List.of(write))));
   }
 }

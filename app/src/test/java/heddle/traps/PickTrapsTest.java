@@ -62,6 +62,11 @@ class PickTrapsTest {
               for (int i = 0; i < n; i++) count += a[i] > best && (best = a[i], 1);
               return count;
             }
+            int scaled(const int *a, int n, int k) {
+              int best = 0, at = 0;
+              for (int i = 0; i < n; i++) if (a[i] > best) { best = a[i]; at = i * k; }
+              return at;
+            }
             int beside(const int *a, const int *label, int n) {
               int best = 0, name = 0;
               for (int i = 0; i < n; i++) if (a[i] > best) { best = a[i]; name = label[i]; }
@@ -88,7 +93,7 @@ class PickTrapsTest {
             }
             """)
         .parallelizes(Mode.OPENMP, "first", "last", "triangle", "found", "peak", "lowest")
-        .leaves(Mode.OPENMP, "records", "outcome", "beside")
+        .leaves(Mode.OPENMP, "records", "outcome", "scaled", "beside")
         .holdsOnEveryTarget()
         .holds(Mode.OPENMP, Build.CLANG_RACES);
   }
