@@ -65,6 +65,17 @@ class ArchitectureTest {
         .check(CLASSES);
   }
 
+  @Test
+  void theCommandLineReadsProjectsOnlyThroughTheApi() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("heddle.cli..", "heddle.report..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("heddle.project..")
+        .check(CLASSES);
+  }
+
   /** Going by where a class was built puts a new package under the rules without naming it. */
   private static DescribedPredicate<JavaClass> module(String name) {
     return describe(

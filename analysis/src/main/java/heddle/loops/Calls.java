@@ -7,6 +7,7 @@ import heddle.calls.Library;
 import heddle.diagnostic.Cause;
 import heddle.ir.Detail;
 import heddle.ir.Instruction;
+import heddle.ir.IrType;
 import heddle.ir.MacroSymbol;
 import heddle.ir.Opcode;
 import heddle.ir.Operand;
@@ -39,6 +40,9 @@ final class Calls {
   private final boolean environmentObserved;
   private final boolean floatingPointState;
 
+  /** The outermost function that is being followed and is stated to be pure. */
+  private Optional<String> insidePure = Optional.empty();
+
   Calls(Trace trace, Function<Routine, Body> bodies, Body caller) {
     this.trace = trace;
     this.bodies = bodies;
@@ -69,13 +73,45 @@ final class Calls {
     }
     Routine routine = trace.unit.routines().get(name);
     Optional<Value> result;
-    if (routine == null) {
+    Optional<String> pure = insidePure.or(() -> statedPure(call));
+    if (routine == null && pure.isPresent() && Library.effectOf(name) == Library.Effect.UNKNOWN) {
+      takeAsPure(pure.get(), call, arguments, reach.condition(), offset);
+      result = Optional.empty();
+    } else if (routine == null) {
       result = library(call, arguments, reach.condition(), offset);
     } else {
+      Optional<String> outer = insidePure;
+      insidePure = pure;
       result =
           trace.isRegion() ? follow(routine, call, arguments, reach, offset) : Optional.empty();
+      insidePure = outer;
     }
     return result.orElseGet(() -> trace.unknown(call.type()));
+  }
+
+  /** A call without a value may write its result through a hidden pointer. */
+  private Optional<String> statedPure(Instruction call) {
+    return Optional.ofNullable(trace.unit.syntax().hints().pure().get(call.callee()))
+        .filter(name -> call.type().kind() != IrType.Kind.VOID);
+  }
+
+  /**
+   * Code that Heddle can't see, in a pure function, at most reads what its arguments point into.
+   */
+  private void takeAsPure(
+      String function, Instruction call, List<Value> arguments, Condition domain, int offset) {
+    trace.takeAsPure(function);
+    trace.spend(MATH_COST);
+    if (environmentObserved) {
+      trace.refuse(Cause.ERRNO.at(offset, function));
+    }
+    Body caller = bodies.apply(requireNonNull(trace.unit.routines().get(active.element())));
+    trace.reach(-1, domain);
+    for (int i = 0; i < arguments.size(); i++) {
+      if (caller.typeOf(call.operand(i)).isPointer()) {
+        new Memory(trace).readAnywhere(arguments.get(i), domain, offset);
+      }
+    }
   }
 
   private Optional<Value> follow(

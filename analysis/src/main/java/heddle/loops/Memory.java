@@ -114,6 +114,18 @@ final class Memory {
     }
   }
 
+  /** A read of any part of what a pointer points into. */
+  void readAnywhere(Value at, Condition domain, int offset) {
+    if (at instanceof Value.Either either) {
+      readAnywhere(either.then(), domain, offset);
+      readAnywhere(either.otherwise(), domain, offset);
+    } else {
+      Value anywhere =
+          at instanceof Value.Pointer known ? trace.anywhereIn(known.address().base()) : at;
+      access(anywhere, new Detail.Memory(1, "", false), false, domain, offset);
+    }
+  }
+
   /** One side of a {@code memcpy} or a {@code memset}. */
   void block(Value at, Value size, boolean write, Condition domain, int offset) {
     if (!(at instanceof Value.Pointer start && size instanceof Value.Int number)) {

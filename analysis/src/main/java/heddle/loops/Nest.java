@@ -20,6 +20,7 @@ import java.util.stream.Stream;
  * @param id below the id of each of its loops, so that {@code variesIn(id)} means "in the region"
  * @param loops each before those inside it
  * @param macros those that were replaced by their present values
+ * @param takenAsPure the functions of which it trusts a comment that says so
  * @param reached the blocks of the region's own routine that its assumptions don't switch off
  */
 public record Nest(
@@ -30,6 +31,7 @@ public record Nest(
     List<Obstacle> obstacles,
     List<Routine> callees,
     List<Atom.Macro> macros,
+    List<String> takenAsPure,
     ImmutableSet<Integer> reached) {
 
   /** What must hold wherever {@code domain} does, such as that a subscript doesn't wrap. */

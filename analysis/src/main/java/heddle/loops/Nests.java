@@ -119,6 +119,7 @@ public final class Nests {
         obstacle,
         List.of(),
         List.of(),
+        List.of(),
         ImmutableSet.of());
   }
 }

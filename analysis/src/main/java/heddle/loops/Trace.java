@@ -72,6 +72,7 @@ final class Trace {
   private final Map<String, Routine> callees = new LinkedHashMap<>();
   private final Set<Map.Entry<Address, Detail.Memory>> trusted = new LinkedHashSet<>();
   private final Set<Atom.Macro> macros = new LinkedHashSet<>();
+  private final Set<String> takenAsPure = new LinkedHashSet<>();
   private final Set<Integer> blocks = new LinkedHashSet<>();
 
   Trace(Unit unit, Mode mode, int id) {
@@ -272,6 +273,10 @@ final class Trace {
     callees.put(routine.name(), routine);
   }
 
+  void takeAsPure(String function) {
+    takenAsPure.add(function);
+  }
+
   Poly valueOf(Atom.Macro macro) {
     if (!mode.assumptions().pinsMacros()) {
       return Poly.of(macro);
@@ -289,6 +294,7 @@ final class Trace {
         List.copyOf(obstacles),
         List.copyOf(callees.values()),
         List.copyOf(macros),
+        List.copyOf(takenAsPure),
         ImmutableSet.copyOf(blocks));
   }
 }

@@ -54,6 +54,7 @@ public final class Study {
   private final Supplier<ImmutableSet<Base>> frozenBases = Suppliers.memoize(this::findFrozenBases);
   private final Supplier<Prover> running =
       Suppliers.memoize(() -> premises().prover().assuming(premises().loopsRun()));
+  private final Supplier<StatedFacts> stated = Suppliers.memoize(() -> new StatedFacts(this));
   private @Nullable Condition requirements;
 
   /** Evaluates a region. */
@@ -110,6 +111,15 @@ public final class Study {
 
   /** Whether a write through one of two bases may reach what is touched through the other. */
   public boolean mayClobber(List<Access> left, List<Access> right) {
+    return mayMeet(left, right) && !stated().areApart(left.get(0).base(), right.get(0).base());
+  }
+
+  public StatedFacts stated() {
+    return stated.get();
+  }
+
+  /** The same as {@link #mayClobber}, without the user's word. */
+  boolean mayMeet(List<Access> left, List<Access> right) {
     return left.stream()
             .anyMatch(
                 a ->

@@ -31,15 +31,11 @@ final class ProjectOptions {
       throw new UsageException("give only one of --config and --no-config");
     }
     try {
-      return searches()
+      return !noSettings && settings == null
           ? Project.find(inputs, Optional.ofNullable(database))
           : Project.read(Optional.ofNullable(settings), Optional.ofNullable(database));
     } catch (ProjectException e) {
       throw new UsageException(String.valueOf(e.getMessage()));
     }
-  }
-
-  private boolean searches() {
-    return !noSettings && settings == null;
   }
 }

@@ -1,6 +1,7 @@
 package heddle.driver;
 
 import com.google.common.collect.Sets;
+import com.google.common.collect.Streams;
 import heddle.api.FileResult;
 import heddle.api.Instrumentation;
 import heddle.api.LoopResult;
@@ -63,7 +64,10 @@ final class Driver {
     List<Region> regions = compiling(agreement.regions(), dropped);
     LoopSummaries summaries =
         new LoopSummaries(input, stripped, agreement.meaningsDespite(dropped));
-    List<LoopResult> loops = summaries.results();
+    List<LoopResult> loops =
+        Streams.zip(
+                summaries.results().stream(), summaries.outcomes().stream(), Driver::withAssumed)
+            .toList();
     List<Outcome> outermost = summaries.outcomes().stream().filter(Outcome::outermost).toList();
     Statistics statistics =
         new Statistics(
@@ -82,6 +86,14 @@ final class Driver {
             new Instrumentation(
                 regions.isEmpty() ? new byte[0] : emitter.renderCounting(spelledForHeader(regions)),
                 summaries.outcomes().stream().map(each -> each.loop().range()).toList()));
+  }
+
+  private static LoopResult withAssumed(LoopResult loop, Outcome outcome) {
+    return outcome
+        .finding()
+        .filter(finding -> finding.reason().isEmpty())
+        .map(finding -> loop.assuming(finding.study().stated().used()))
+        .orElse(loop);
   }
 
   private Meaning withoutForbiddenCalls(Meaning meaning) {

@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The verdicts and the plan of every function and instance of a unit. A fault costs one loop. */
 final class FileAnalysis {
@@ -65,6 +66,8 @@ final class FileAnalysis {
     }
     functions.forEach(this::plan);
     if (profile.device()) {
+      Reason unseen = Cause.NOT_ON_DEVICE.at(-1, "code that is only stated to be pure");
+      meanings.replaceAll(each -> each.without(region -> runsUnseenCode(each, region), unseen));
       dropRegionsInDeviceCode();
     }
   }
@@ -111,10 +114,19 @@ final class FileAnalysis {
     meanings.replaceAll(meaning -> meaning.without(onDevice, reason));
   }
 
-  private static boolean callsAHeadersLoop(Meaning meaning, Region region) {
+  private static boolean runsUnseenCode(Meaning meaning, Region region) {
+    return findingsIn(meaning, region)
+        .anyMatch(finding -> !finding.study().nest().takenAsPure().isEmpty());
+  }
+
+  private static Stream<Finding> findingsIn(Meaning meaning, Region region) {
     return meaning.outcomes().stream()
         .filter(outcome -> region.range().contains(outcome.loop().range()))
-        .flatMap(outcome -> outcome.finding().stream())
+        .flatMap(outcome -> outcome.finding().stream());
+  }
+
+  private static boolean callsAHeadersLoop(Meaning meaning, Region region) {
+    return findingsIn(meaning, region)
         .flatMap(finding -> finding.study().nest().callees().stream())
         .filter(callee -> callee.source().isEmpty())
         .anyMatch(FileAnalysis::jumpsBack);
@@ -192,6 +204,9 @@ final class FileAnalysis {
   }
 
   private static Outcome analyse(Subject subject, SourceLoop loop) {
+    if (subject.unit().syntax().hints().spares(loop.range())) {
+      return unanalysed(subject.function(), loop, Cause.SPARED.at(-1));
+    }
     Optional<Site> site = subject.siteOf(loop);
     if (site.isEmpty()) {
       Reason reason =
@@ -217,7 +232,14 @@ final class FileAnalysis {
 
   private void leaveAll(SourceFunction function, Reason reason) {
     List<Outcome> outcomes =
-        loopsOf(function).stream().map(loop -> unanalysed(function, loop, reason)).toList();
+        loopsOf(function).stream()
+            .map(
+                loop ->
+                    unanalysed(
+                        function,
+                        loop,
+                        unit.syntax().hints().spares(loop.range()) ? Cause.SPARED.at(-1) : reason))
+            .toList();
     meanings.add(new Meaning(unit, function, outcomes, List.of()));
   }
 

@@ -126,13 +126,22 @@ public final class Run {
 
   private FileResult annotate(Path path, List<Driver.View> views) {
     Loaded file = loaded(path);
-    List<String> remarks =
-        views.get(0).translation().root().equals(path)
-            ? flagSets.lenderTo(path).stream()
-                .map(RealPath::shortened)
-                .map(lender -> "the database doesn't list it, so it got the flags of " + lender)
-                .toList()
-            : List.of();
+    HintMistakes mistakes = new HintMistakes(views);
+    List<String> errors = mistakes.errors(file.input(), file.stripped());
+    if (!errors.isEmpty()) {
+      return FileResult.failed(
+          path, file.input().bytes(), Failure.badInput(String.join("\n", errors)));
+    }
+    List<String> remarks = new ArrayList<>();
+    if (views.get(0).translation().root().equals(path)) {
+      flagSets
+          .lenderTo(path)
+          .map(RealPath::shortened)
+          .ifPresent(
+              lender ->
+                  remarks.add("the database doesn't list it, so it got the flags of " + lender));
+      remarks.addAll(mistakes.notes());
+    }
     return new Driver(path, options, backend, views)
         .annotate(file.input(), file.stripped(), remarks);
   }

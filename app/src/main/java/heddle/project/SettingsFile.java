@@ -60,7 +60,7 @@ public final class SettingsFile {
     return found.stream().findFirst();
   }
 
-  public static Optional<Path> above(Path input) {
+  private static Optional<Path> above(Path input) {
     return Stream.iterate(RealPath.ofDirectoryEntry(input), Objects::nonNull, Path::getParent)
         .map(directory -> directory.resolve(NAME))
         .filter(Files::exists)
@@ -142,15 +142,7 @@ public final class SettingsFile {
   private List<String> flags(String key) throws ProjectException {
     List<String> flags = strings(key);
     for (String flag : flags) {
-      // A macro's value may hold such text, but "-DA -DB" would define A as something else.
-      boolean twoFlags =
-          flag.indexOf('=') < 0 || flag.startsWith("-std")
-              ? flag.contains(" -")
-              : flag.contains(" -D") || flag.contains(" -I");
-      if (twoFlags
-          || flag.startsWith("-I ")
-          || flag.startsWith("-include ")
-          || flag.startsWith("-isystem ")) {
+      if (isSeveralWords(flag)) {
         throw error(key, "give each word of '" + flag + "' as a string of its own");
       }
     }
@@ -159,6 +151,13 @@ public final class SettingsFile {
     } catch (ProjectException e) {
       throw error(key, String.valueOf(e.getMessage()));
     }
+  }
+
+  /** A path or a macro's value may hold a space, but a flag's name can't. */
+  private static boolean isSeveralWords(String flag) {
+    return Stream.of(" -D", " -U", " -I", " -f", " -std").anyMatch(flag::contains)
+        || Stream.of("-I ", "-D ", "-U ", "-x ", "-include ", "-isystem ")
+            .anyMatch(flag::startsWith);
   }
 
   private Target target(String key) throws ProjectException {

@@ -49,6 +49,7 @@ class DatabaseTest extends Workspace {
   void eachSourceGetsItsOwnFlagsAndABadOneStopsNoOther() throws IOException {
     file("my inc/réel.h", "typedef double real;\n");
     file("build/config.h", "#define CONFIGURED\n");
+    file("build/config.h.pch", "another compiler's");
     file("build/flags.rsp", "-I'../my inc'\r\n@more.rsp\r\n");
     file("build/more.rsp", "\uFEFF-include config.h");
     Path c =

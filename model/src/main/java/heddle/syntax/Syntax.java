@@ -21,6 +21,7 @@ import java.util.Map;
  * @param unmappable the keys of the C++ classes that no clause may move to a device: they aren't
  *     trivially copyable, or have a static data member at some depth
  * @param functionNames the qualified names of C++ functions, by their linker names
+ * @param hints what the user's comments say
  */
 public record Syntax(
     List<SourceFunction> functions,
@@ -31,7 +32,8 @@ public record Syntax(
     boolean constexprIf,
     List<Inclusion> inclusions,
     ImmutableSet<String> unmappable,
-    ImmutableMap<String, String> functionNames) {
+    ImmutableMap<String, String> functionNames,
+    Hints hints) {
 
   /** A header, by its real path, and whether it has a loop as this file compiles it. */
   public record Inclusion(Path path, boolean hasLoops) {}
@@ -51,7 +53,8 @@ public record Syntax(
         false,
         List.of(),
         ImmutableSet.of(),
-        ImmutableMap.of());
+        ImmutableMap.of(),
+        Hints.NONE);
   }
 
   /** The same, with the names of more functions. */
@@ -70,6 +73,7 @@ public record Syntax(
         constexprIf,
         inclusions,
         unmappable,
-        names);
+        names,
+        hints);
   }
 }

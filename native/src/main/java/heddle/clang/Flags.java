@@ -73,6 +73,9 @@ record Flags(boolean cpp, List<String> meaning, List<String> dialects) {
       } else if (flag.startsWith("-x")) {
         String language = flag.equals("-x") ? value(flag, rest) : flag.substring(2);
         cpp = language.equals("none") ? cppByName : language.startsWith("c++");
+      } else if (flag.equals("-include")) {
+        // Clang's driver would take a precompiled header from beside it, made by another version.
+        meaning.addAll(List.of("-Xclang", flag, "-Xclang", value(flag, rest)));
       } else if (KEPT_WITH_VALUE.contains(flag)) {
         meaning.addAll(List.of(flag, value(flag, rest)));
       } else if (DROPPED_WITH_VALUE.contains(flag)) {

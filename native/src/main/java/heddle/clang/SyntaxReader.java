@@ -9,6 +9,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import heddle.clang.PrivateCopy.Edit;
 import heddle.syntax.Directive;
+import heddle.syntax.Hints;
 import heddle.syntax.Identity;
 import heddle.syntax.Range;
 import heddle.syntax.SourceFunction;
@@ -38,6 +39,7 @@ final class SyntaxReader {
 
   private final List<Directive> directives;
   private final DormantDirectives dormant;
+  private final Hints hints;
   private final List<Definition> definitions = new ArrayList<>();
   private final List<Definition> instances = new ArrayList<>();
   private final List<Foldings.Folding> foldings = new ArrayList<>();
@@ -104,6 +106,14 @@ final class SyntaxReader {
       }
     }
     this.directives = new Directives(lines, macros, statements, functions.definitions()).list();
+    this.hints =
+        new HintReader(
+                unit,
+                topLevel,
+                lines,
+                functions,
+                definitions.stream().map(Definition::source).toList())
+            .read();
     if (cpp && !readAgain) {
       Supplier<InstanceTests> tests =
           Suppliers.memoize(
@@ -237,7 +247,8 @@ final class SyntaxReader {
             macros.isEverDefined("__cpp_if_constexpr"),
             inclusions,
             types.unmappable(),
-            externals.names()),
+            externals.names(),
+            hints),
         symbols.byFunction(),
         linked.buildKeepingLast(),
         variables.globals(),

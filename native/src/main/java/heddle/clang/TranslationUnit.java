@@ -337,6 +337,11 @@ final class TranslationUnit implements AutoCloseable {
 
   /** The tokens of a file without its comments, or none if its text fails a quick test. */
   List<Token> tokensIf(CXFile file, Predicate<String> wanted) {
+    return commentedTokensIf(file, wanted).stream().filter(token -> !token.isComment()).toList();
+  }
+
+  /** The same with its comments. */
+  List<Token> commentedTokensIf(CXFile file, Predicate<String> wanted) {
     try (SizeTPointer size = new SizeTPointer(1)) {
       BytePointer contents = clang_getFileContents(unit, file, size);
       if (contents == null || size.get() == 0) {
@@ -344,9 +349,7 @@ final class TranslationUnit implements AutoCloseable {
       }
       byte[] bytes = new byte[(int) size.get()];
       contents.get(bytes);
-      return wanted.test(new String(bytes, UTF_8))
-          ? tokens(file, bytes.length).stream().filter(token -> !token.isComment()).toList()
-          : List.of();
+      return wanted.test(new String(bytes, UTF_8)) ? tokens(file, bytes.length) : List.of();
     }
   }
 
