@@ -1,15 +1,14 @@
 package heddle.solver;
 
+import com.google.common.collect.ImmutableSet;
 import heddle.symbolic.Atom;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /**
  * Decides the problems of one region, and remembers the answers. Linear elimination with a few case
@@ -54,13 +53,13 @@ final class Decisions {
     return meanings.computeIfAbsent(atom, unused -> Axioms.meaningOf(atom).conjuncts());
   }
 
-  static Set<Atom> atomsOf(Condition condition) {
+  static ImmutableSet<Atom> atomsOf(Condition condition) {
     if (condition instanceof Condition.Comparison comparison) {
       return comparison.value().atoms();
     }
-    Set<Atom> atoms = new LinkedHashSet<>();
+    ImmutableSet.Builder<Atom> atoms = ImmutableSet.builder();
     condition.values().forEach(value -> atoms.addAll(value.atoms()));
-    return atoms;
+    return atoms.build();
   }
 
   boolean refutes(Problem problem) {
