@@ -15,6 +15,25 @@ class GuardTrapsTest {
   private static final Build SANITIZED_THREADS = Build.SANITIZED_OFF.withFlags("-fopenmp");
 
   @Test
+  void aBoundInMemoryKeepsAnIntegerSubscriptInsideAnEstimate() {
+    new Trap(
+            """
+            void columns(long n, const int *length, long *to, const long *from) {
+              for (long i = 0; i < n; i++)
+                for (long j = 0; j < length[i + 1]; j++) to[j] += from[j * n + i];
+            }
+            int main(void) {
+              int length[3] = {0, 2, 3};
+              long to[3] = {0}, from[6] = {1, 2, 3, 4, 5, 6};
+              columns(2, length, to, from);
+              show(to, 6);
+            }
+            """)
+        .parallelizes(Mode.OPENMP, "columns")
+        .holds(Mode.OPENMP, Build.GCC_OPENMP);
+  }
+
+  @Test
   void extremeSizesAndNullPointersAreSafeToTest() {
     new Trap(
             """

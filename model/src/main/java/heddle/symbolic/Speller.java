@@ -204,7 +204,12 @@ public final class Speller {
   }
 
   private Places places() {
-    return new Places(this, syntax, style);
+    return new Places(exact(), syntax, exact().style);
+  }
+
+  /** Even in an estimate, subscripts and the operands of integer operations are integers. */
+  private Speller exact() {
+    return style == Style.ESTIMATE ? new Speller(syntax, known, Style.CODE) : this;
   }
 
   Expression unnamed() {
@@ -273,8 +278,7 @@ public final class Speller {
 
     @Override
     public Expression operation(Atom.Operation atom) {
-      Speller exact =
-          style == Style.ESTIMATE ? new Speller(syntax, known, Style.CODE) : Speller.this;
+      Speller exact = exact();
       Expression a = exact.signed(atom.left());
       Expression b = exact.signed(atom.right());
       return switch (atom.operator()) {
@@ -297,8 +301,7 @@ public final class Speller {
 
     @Override
     public Expression choice(Atom.Choice atom) {
-      Speller exact =
-          style == Style.ESTIMATE ? new Speller(syntax, known, Style.CODE) : Speller.this;
+      Speller exact = exact();
       Expression then = exact.signed(atom.then());
       Expression otherwise = exact.signed(atom.otherwise());
       return style == Style.PROSE
@@ -316,7 +319,8 @@ public final class Speller {
             default -> "long long";
           };
       return new Prefix(
-          "(" + (atom.signed() ? "signed " : "unsigned ") + name + ")", spell(atom.value()));
+          "(" + (atom.signed() ? "signed " : "unsigned ") + name + ")",
+          exact().spell(atom.value()));
     }
   }
 }
