@@ -3,17 +3,19 @@ package heddle.cli;
 import heddle.api.FileResult;
 import heddle.api.Heddle;
 import heddle.api.Options;
+import heddle.api.Project;
 import heddle.api.Verification;
 import heddle.api.Verifier;
 import heddle.api.VerifyOptions;
-import heddle.files.Inputs;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(
     name = "verify",
@@ -25,26 +27,39 @@ import picocli.CommandLine.Parameters;
     })
 final class Verify extends Subcommand {
   @Parameters(
-      arity = "1..*",
+      arity = "0..*",
       paramLabel = "PATH",
       description = "The program's files, and directories to search for them.")
   List<Path> paths = new ArrayList<>();
 
   @Mixin TrialOptions trial = new TrialOptions();
+  @Mixin ProjectOptions project = new ProjectOptions();
   @Mixin AnalysisOptions analysis = new AnalysisOptions();
   @Mixin ReportOptions reports = new ReportOptions();
 
+  /** The value of --flags or --arg may well look like one of Heddle's own options. */
+  @Spec
+  void configure(CommandSpec spec) {
+    spec.parser().allowOptionsAsOptionParameters(true);
+  }
+
   @Override
   void run(List<String> compilerFlags, Terminal terminal) {
-    Options options = analysis.toOptions(compilerFlags);
     VerifyOptions how = trial.toOptions();
     reports.check();
+    Project found = project.find(paths);
+    Options asked = analysis.toOptions(compilerFlags, found);
     FileOptions files = new FileOptions();
     files.paths = paths;
-    Inputs inputs = files.inputs(terminal);
-    Overwrites.forbid(inputs.files(), reports.paths());
+    Selection selection = files.select(found, terminal);
+    Options options = selection.narrow(asked, terminal);
+    List<Path> inputs = selection.inputs().files();
+    Overwrites.forbid(inputs, reports.paths());
 
-    List<FileResult> results = Heddle.annotateAll(inputs.files(), options);
+    int threads = Runtime.getRuntime().availableProcessors();
+    List<FileResult> results =
+        terminal.withProgress(
+            inputs.size(), progress -> Heddle.annotateAll(inputs, options, threads, progress));
     results.forEach(terminal::troubles);
     if (results.stream().anyMatch(result -> result.failure().isPresent())) {
       return;

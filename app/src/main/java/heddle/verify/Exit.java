@@ -1,11 +1,12 @@
 package heddle.verify;
 
-import com.google.common.base.Ascii;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 
@@ -17,19 +18,17 @@ import java.util.Optional;
  */
 record Exit(Optional<String> failure, double seconds, Path out, Path err) {
   private static final int SHOWN_LINES = 20;
-  private static final int SHOWN_COLUMNS = 400;
+  private static final int SHOWN_BYTES = 4000;
 
   /** The end of what it said, each line after a line break. */
   String lastWords() throws IOException {
-    Deque<String> last = new ArrayDeque<>();
-    try (Lines lines = new Lines(Files.size(err) > 0 ? err : out, List.of())) {
-      for (String line = lines.next(); line != null; line = lines.next()) {
-        last.add("\n" + Ascii.truncate(Lines.decode(line), SHOWN_COLUMNS, "..."));
-        if (last.size() > SHOWN_LINES) {
-          last.remove();
-        }
-      }
-    }
-    return String.join("", last);
+    Path file = Files.size(err) > 0 ? err : out;
+    long start = Math.max(0, Files.size(file) - SHOWN_BYTES);
+    List<String> lines =
+        MoreFiles.asByteSource(file).slice(start, SHOWN_BYTES).asCharSource(UTF_8).readLines();
+    return lines.stream()
+        .skip(Math.max(0, lines.size() - SHOWN_LINES))
+        .map(line -> "\n" + line)
+        .collect(joining());
   }
 }

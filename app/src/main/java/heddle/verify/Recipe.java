@@ -37,6 +37,10 @@ final class Recipe {
     if (how.build().isEmpty() && sources.isEmpty()) {
       throw Halt.unverifiable("headers alone are no program; add its sources");
     }
+    if (how.build().isEmpty() && !options.commands().isEmpty()) {
+      throw Halt.unverifiable(
+          "a compilation database doesn't say how to link; give --build and --run");
+    }
     String previous = "";
     for (String flag : Iterables.concat(how.flags(), options.compilerFlags())) {
       flags.add(WORD_FLAGS.contains(previous) ? flag : moved(flag, tree));

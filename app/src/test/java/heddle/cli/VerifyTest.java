@@ -8,6 +8,7 @@ import heddle.testing.Execution;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -153,6 +154,22 @@ class VerifyTest extends Workspace {
   }
 
   @Test
+  void aDatabaseGivesTheFilesAndTheirFlagsButNotTheBuild() throws IOException {
+    file("main.c", program("twice(SIZE, a, b); puts(\"done\");"));
+    Path database =
+        file(
+            "compile_commands.json",
+            "[{\"directory\": \""
+                + directory
+                + "\", \"file\": \"main.c\", \"command\": \"cc -DSIZE=200000 -c main.c\"}]");
+    List<Object> common = List.of("verify", "-p", database, "--root", directory, "--runs", 1);
+    assertError(heddle(common.toArray()), "doesn't say how to link");
+    Stream<String> commands = Stream.of("--build", "$CC -DSIZE=200000 main.c", "--run", "./a.out");
+    assertThat(heddle(Stream.concat(common.stream(), commands).toArray()).succeeded().err())
+        .contains("main.c:6:3: guard taken 1 time");
+  }
+
+  @Test
   void aFileThatTheRunDoesNotWriteIsNotCompared() throws IOException {
     file("stale", "from an earlier run");
     assertError(verify("", "--compare", "stale"), "the original doesn't write stale");
@@ -162,7 +179,7 @@ class VerifyTest extends Workspace {
   void namesAndArgumentsStayText() throws IOException {
     Path source =
         file("-o $(x) 'é\".c", program(WORK + "if (count != 2 || words[1][2] != '$') return 5;"));
-    assertThat(verifyFile(source, "--arg", "; $HOME *").succeeded().err())
+    assertThat(verifyFile(source, "--arg", "-h$HOME; *", "--flags", "-DX -O0").succeeded().err())
         .contains("guard taken 1 time");
   }
 
