@@ -136,6 +136,11 @@ class ClauseTrapsTest {
           for (unsigned i = 0; i < n; i += step) s += i + 1L;
           return s;
         }
+        long never(unsigned from, unsigned n) {
+          long s = 0;
+          for (unsigned i = from; i < n; i++) s += 1;
+          return s;
+        }
         long across(int n) {
           long s = 0;
           for (int i = -2000000000; i < n; i += 1000000) s += i;
@@ -148,6 +153,7 @@ class ClauseTrapsTest {
           say(stepped(20, INT_MAX));
           say(stepped(3, 1073741825));
           say(mixed(10, 4));
+          say(never(-1, 255));
           say(across(2000000000));
         }
         """)

@@ -79,7 +79,7 @@ record Candidate(
     Variable counter = header.get().counter();
     Condition countable =
         counter.type() instanceof CType.Integral type
-            ? countability(study, site, loop, type, inductionOf(counter, loop, body))
+            ? countability(study, site, loop, type, inductionOf(counter, loop, body), profile)
             : Condition.always();
     Condition needs = ensured(study, loop, copiesOut ? loop.runs().and(countable) : countable);
     return new Candidate(site, proof, header, Optional.empty(), needs, profile.device());
@@ -267,7 +267,7 @@ record Candidate(
    * they compute {@code bound - first + step - 1} in that type, GCC even if the loop is empty.
    */
   private static Condition countability(
-      Study study, Site site, Loop loop, CType.Integral type, Induction counter) {
+      Study study, Site site, Loop loop, CType.Integral type, Induction counter, Profile profile) {
     Body body = study.subject().body();
     Instruction branch = body.block(body.flow().testOf(site.blocks())).terminator();
     boolean ownType =
@@ -287,17 +287,20 @@ record Candidate(
       // GCC rounds a team's share up to whole steps before it adds the step again.
       sum = slack.replace(loop.counter(), Poly.of(-2)).plus(-1);
     }
-    Interval range = Interval.of(type);
+    // GCC's OpenACC takes the difference of unsigned bounds for a signed number.
+    boolean signed = type.signed() || (!profile.richLoops() && type.bits() >= Integer.SIZE);
+    Interval range = Interval.ofBits(type.bits(), signed);
     Condition notTooLow =
-        type.signed() && counter.step().isConstant()
+        signed && counter.step().isConstant()
             ? Condition.atMost(
                 Poly.of(range.low()), sum.minus(Poly.of(counter.step().constant().abs())).plus(1))
-            : type.signed() ? loop.runs() : Condition.always();
+            : signed ? loop.runs() : Condition.always();
     Condition notTooHigh = Condition.atMost(sum, Poly.of(range.high()));
     Prover entered = study.premises().prover().assuming(loop.entry());
     // The counter's last value is one that the serial loop computes too.
     Condition ends =
-        Condition.within(counter.first().plus(counter.step().times(count.trips())), range);
+        Condition.within(
+            counter.first().plus(counter.step().times(count.trips())), Interval.of(type));
     Condition high =
         counter.step().isConstant()
                 && entered.assuming(loop.runs()).assuming(ends).proves(notTooHigh)
