@@ -111,7 +111,7 @@ public final class Run {
     if (Inputs.isHeader(path)) {
       return annotateHeader(path);
     }
-    Map<Unit, Unit> linked = new IdentityHashMap<>();
+    IdentityHashMap<Unit, Unit> linked = new IdentityHashMap<>();
     return annotate(
         path,
         requireNonNull(sources.get(path)).stream()
