@@ -29,7 +29,8 @@ final class Scratch implements Closeable {
         new Thread(
             () -> {
               owner.interrupt();
-              Uninterruptibles.awaitUninterruptibly(closed, GRACE);
+              // If the time runs out, there is nothing left to try.
+              var unused = Uninterruptibles.awaitUninterruptibly(closed, GRACE);
             });
     path = Files.createTempDirectory("heddle-verify-").toRealPath();
     Runtime.getRuntime().addShutdownHook(hook);
