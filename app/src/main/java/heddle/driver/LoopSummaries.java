@@ -103,7 +103,8 @@ final class LoopSummaries {
         test.filter(text -> !tests.contains(text)).ifPresent(tests::add);
       } else if (!each.result().reason().equals(loop.reason())) {
         String place =
-            test.map(text -> "where " + text + ", ").orElse("in another instance or includer: ");
+            test.map(text -> "where " + text + ", ")
+                .orElse("in another instance, includer or build: ");
         each.result().reason().ifPresent(why -> notes.add(place + why.message()));
       }
     }

@@ -141,6 +141,7 @@ class ClauseTrapsTest {
           for (unsigned i = from; i < n; i++) s += 1;
           return s;
         }
+        long down(int n) { long s = 0; for (int i = n; i > 0; i--) s += i; return s; }
         long across(int n) {
           long s = 0;
           for (int i = -2000000000; i < n; i += 1000000) s += i;
@@ -153,6 +154,7 @@ class ClauseTrapsTest {
           say(stepped(20, INT_MAX));
           say(stepped(3, 1073741825));
           say(mixed(10, 4));
+          say(down(INT_MIN));
           say(never(-1, 255));
           say(across(2000000000));
         }

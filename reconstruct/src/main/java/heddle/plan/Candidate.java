@@ -293,10 +293,17 @@ record Candidate(
     Condition notTooLow =
         signed && counter.step().isConstant()
             ? Condition.atMost(
-                Poly.of(range.low()), sum.minus(Poly.of(counter.step().constant().abs())).plus(1))
+                // GCC negates the count of a loop that goes down.
+                Poly.of(range.low()).plus(counter.step().leadingSign() < 0 ? 1 : 0),
+                sum.minus(Poly.of(counter.step().constant().abs())).plus(1))
             : signed ? loop.runs() : Condition.always();
     Condition notTooHigh = Condition.atMost(sum, Poly.of(range.high()));
-    Prover entered = study.premises().prover().assuming(loop.entry());
+    Prover entered =
+        study
+            .premises()
+            .prover()
+            .assuming(loop.entry())
+            .assuming(Condition.within(counter.first(), Interval.of(type)));
     // The counter's last value is one that the serial loop computes too.
     Condition ends =
         Condition.within(
