@@ -78,10 +78,6 @@ final class AnalysisOptions {
     flags.add("-std=" + standard);
   }
 
-  Options toOptions(List<String> moreFlags) {
-    return toOptions(moreFlags, Project.NONE);
-  }
-
   /** The project's options, with those of the command line in their place. */
   Options toOptions(List<String> moreFlags, Project project) {
     Options defaults = project.options();

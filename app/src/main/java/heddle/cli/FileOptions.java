@@ -32,10 +32,6 @@ final class FileOptions {
   @Option(names = "--diff", description = "Print a patch instead of the source.")
   boolean diff;
 
-  Inputs inputs(Terminal terminal) {
-    return select(Project.NONE, terminal).inputs();
-  }
-
   Selection select(Project project, Terminal terminal) {
     // Java takes an empty path for the current directory, and an unset shell variable gives one.
     if (paths.contains(Path.of("")) || "".equals(output)) {
