@@ -125,16 +125,24 @@ final class Preconditions {
       prepare(load.address());
     } else if (atom instanceof Atom.Choice choice) {
       prepare(choice.test());
-      prepare(choice.then(), WORD_BITS);
-      prepare(choice.otherwise(), WORD_BITS);
+      prepareOperand(choice.then());
+      prepareOperand(choice.otherwise());
     } else {
       for (Poly operand : atom.operands()) {
-        prepare(operand, WORD_BITS);
+        prepareOperand(operand);
       }
       guard.require(domainOf(atom));
     }
     pending.remove(atom);
     safe.add(atom);
+  }
+
+  /** A sum with a type's limit in it may be compared, but not computed. */
+  private void prepareOperand(Poly value) throws Refusal {
+    if (!value.isConstant() && value.constant().bitLength() >= WORD_BITS) {
+      throw new Refusal(Cause.NO_GUARD.at(-1));
+    }
+    prepare(value, WORD_BITS);
   }
 
   /** Where C defines the operation, as the speller writes it. */

@@ -15,6 +15,29 @@ class GuardTrapsTest {
   private static final Build SANITIZED_THREADS = Build.SANITIZED_OFF.withFlags("-fopenmp");
 
   @Test
+  void theLimitOfATypeNeverEntersASum() {
+    new Trap(
+            """
+            void band(unsigned long n, unsigned long m, int *restrict a, int *restrict b) {
+              unsigned long i = 0;
+              while (i < n) {
+                for (unsigned long j = 0; j < (m < i + 3 ? m : i + 3); j++)
+                  a[i * m + j] = b[i * (m + 1) + j];
+                i++;
+              }
+            }
+            int main(void) {
+              int *a = ints(12);
+              band(0, 6, NULL, NULL);
+              band(2, 6, a, ints(14));
+              show(a, 12);
+            }
+            """)
+        .parallelizes(Mode.OPENMP, "band")
+        .holds(Mode.OPENMP, Build.SANITIZED_OFF.withFlags("-fopenmp"));
+  }
+
+  @Test
   void aBoundInMemoryKeepsAnIntegerSubscriptInsideAnEstimate() {
     new Trap(
             """
