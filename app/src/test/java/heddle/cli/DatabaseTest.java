@@ -109,8 +109,13 @@ class DatabaseTest extends Workspace {
     file("f.c", "int count;\nint f(int x) { return VALUE; }\n");
     file(
         "a.c",
-        "int f(int);\nvoid g(int n) {\n  static int a[99];\n"
-            + "  for (int i = 0; i < n; i++) a[i] = f(i);\n}\n");
+        """
+        int f(int);
+        void g(int n) {
+          static int a[99];
+          for (int i = 0; i < n; i++) a[i] = f(i);
+        }
+        """);
     for (String value : List.of("x", "count++")) {
       Path database =
           database(
