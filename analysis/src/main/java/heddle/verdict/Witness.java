@@ -57,11 +57,7 @@ final class Witness {
   /** The values before the loop that the example chose. */
   private String given() {
     String values =
-        Stream.of(conflict.first(), conflict.second())
-            .flatMap(
-                access ->
-                    Stream.concat(access.domain().values(), access.address().parts().stream()))
-            .flatMap(value -> value.atoms().stream())
+        atomsOfAccesses()
             .filter(
                 atom ->
                     atom instanceof Atom.Entry
@@ -75,6 +71,13 @@ final class Witness {
             .sorted()
             .collect(joining(", "));
     return values.isEmpty() ? "" : "with " + values + ", ";
+  }
+
+  private Stream<Atom> atomsOfAccesses() {
+    return Stream.of(conflict.first(), conflict.second())
+        .flatMap(
+            access -> Stream.concat(access.domain().values(), access.address().parts().stream()))
+        .flatMap(value -> value.atoms().stream());
   }
 
   private String iteration(Poly count) {
@@ -92,11 +95,13 @@ final class Witness {
     return "iteration " + example.valueOf(count);
   }
 
-  /** Another induction's start or step may be something that the example says nothing about. */
+  /** Another induction's start or step may be something that the witness doesn't state. */
   private boolean tellsIterationsApart(Induction induction) {
     return Stream.of(induction.first(), induction.step())
             .flatMap(part -> part.atoms().stream())
-            .allMatch(example.values()::containsKey)
+            .allMatch(
+                atom ->
+                    example.values().containsKey(atom) && atomsOfAccesses().anyMatch(atom::equals))
         && valueOf(induction.step()).signum() != 0;
   }
 

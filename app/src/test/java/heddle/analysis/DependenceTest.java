@@ -163,6 +163,17 @@ class DependenceTest {
   }
 
   @Test
+  void iterationsGoByACounterThatTheWitnessFixes() {
+    assertThat(
+            loopIn(
+                """
+        void f(int w, int k, int *sum) {
+          for (int i = 1; i < 3; i++) { sum[i] = sum[i - 1] + w; w += k; }
+        }"""))
+        .isSerial("i = 1 writes sum[1] and i = 2 reads it");
+  }
+
+  @Test
   void aDistantDependenceIsFound() {
     assertThat(
             loopIn(
