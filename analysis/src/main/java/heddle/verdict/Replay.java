@@ -188,10 +188,10 @@ public final class Replay {
       visit
           .gates()
           .forEach(gate -> gate.condition().values().forEach(value -> addLoads(value, steering)));
-      steering.stream()
-          .filter(load -> load.variesIn(nest.id()))
-          .map(Address::base)
-          .forEach(bases::add);
+      // Even a fixed bound or flag, once overwritten, may keep the region from the later loads.
+      if (loads.stream().anyMatch(load -> load.variesIn(nest.id()))) {
+        steering.stream().map(Address::base).forEach(bases::add);
+      }
     }
     return bases;
   }

@@ -10,6 +10,23 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @Execution(ExecutionMode.CONCURRENT)
 class RemedyTrapsTest {
   @Test
+  void aScanStopsWhereTheLoopWouldSwitchItselfOff() {
+    new Trap(
+            """
+        void put(int n, int *a, const int *on, const long *at) {
+          for (int i = 0; i < n; i++) if (*on > 2) a[at[i]] = 0;
+        }
+        int main(void) {
+          int *a = ints(2);
+          long first[1] = {0};
+          put(9, a, a, first);
+          show(a, 2);
+        }
+        """)
+        .holds(Mode.OPENMP, Build.SANITIZED_OFF.withFlags("-fopenmp"));
+  }
+
+  @Test
   void aReductionStartsFromWhatTheKernelBeforeLeft() {
     new Trap(
             """
