@@ -48,6 +48,10 @@ final class Preconditions {
 
   /** Prepares all of a value that doesn't change in the region, for a scan to compute the rest. */
   void prepareFixedParts(Poly value) throws Refusal {
+    // A scan's sums have no test of their size, and C has no literal for these.
+    if (value.terms().values().stream().anyMatch(factor -> factor.bitLength() > WORD_BITS)) {
+      throw new Refusal(Cause.NO_GUARD.at(-1));
+    }
     for (Atom atom : value.factors()) {
       if (!Poly.of(atom).variesIn(study.nest().id())) {
         prepare(atom);

@@ -15,6 +15,21 @@ class GuardTrapsTest {
   private static final Build SANITIZED_THREADS = Build.SANITIZED_OFF.withFlags("-fopenmp");
 
   @Test
+  void aScanHoldsNoNumberBeyondItsType() {
+    new Trap(
+            """
+            void wrapped(unsigned long n, unsigned long m, int k, int *restrict a) {
+              for (unsigned long i = -1; i < n; i += k) {
+                int *p = a;
+                for (int j = 0; j < m; j++, p++) a[(i + 2) * k + j] = *p;
+              }
+            }
+            int main(void) { wrapped(5, 5, 1, NULL); say(0); }
+            """)
+        .holds(Mode.OPENMP_GPU, Build.GCC_OPENMP);
+  }
+
+  @Test
   void theLimitOfATypeNeverEntersASum() {
     new Trap(
             """
