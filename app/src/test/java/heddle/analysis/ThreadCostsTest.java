@@ -1,10 +1,25 @@
 package heddle.analysis;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import heddle.api.LoopResult;
 import heddle.api.LoopResult.Action;
 import heddle.api.Options;
+import heddle.clang.CompileException;
+import heddle.clang.FrontEnd;
+import heddle.directives.Pragmas;
+import heddle.ir.Routine;
+import heddle.ir.Unit;
+import heddle.loops.Nests;
+import heddle.plan.Planner;
+import heddle.plan.Profile;
+import heddle.plan.Region;
+import heddle.verdict.Finding;
+import heddle.verdict.Subject;
+import heddle.z3.Z3Solver;
+import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Which parallel loops are worth a team of threads. */
@@ -26,5 +41,45 @@ class ThreadCostsTest {
     assertThat(LoopAssert.loopsIn(source, Options.builder().build()))
         .extracting(LoopResult::action)
         .containsExactly(Action.LEFT, Action.LEFT, Action.ANNOTATED, Action.ANNOTATED);
+  }
+
+  @Test
+  void twoVersionsTakeThePlaceOfAClauseWhereTheLoopMayBeCopied() throws CompileException {
+    String source =
+        """
+        void twice(int n, double *a) {
+          for (int i = 0; i < n; i++) a[i] *= 2;
+          for (int i = 0; i < n; i++) {
+            static const double k = 2;
+            a[i] *= k;
+          }
+        }
+        """;
+    assertThat(regionsOf(source, Profile.THREADS))
+        .extracting(Region::copied)
+        .containsExactly(false, false);
+    assertThat(regionsOf(source, Profile.THREADS.withTwoVersions().withMinWork(1000)))
+        .extracting(Region::copied)
+        .containsExactly(true, false);
+  }
+
+  private static List<Region> regionsOf(String source, Profile profile) throws CompileException {
+    Unit unit = FrontEnd.read(Path.of("program.c"), source.getBytes(UTF_8), List.of());
+    Routine routine =
+        unit.routines().values().stream()
+            .filter(each -> each.source().isPresent())
+            .findFirst()
+            .orElseThrow();
+    Subject subject =
+        new Subject(
+            unit,
+            routine.source().orElseThrow(),
+            new Nests(unit, routine),
+            new Pragmas(unit.syntax()),
+            new Z3Solver(),
+            false);
+    return Planner.plan(
+            subject, profile, loop -> subject.siteOf(loop).map(site -> Finding.of(subject, site)))
+        .regions();
   }
 }

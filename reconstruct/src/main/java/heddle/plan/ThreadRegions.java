@@ -52,7 +52,8 @@ final class ThreadRegions {
     boolean copied =
         !guard.tests().isEmpty()
             && (!clauseRestoresSerial(study, candidate, finding)
-                || (reentered && frames.objectionToCopy(study).isEmpty()));
+                || ((reentered || profile.twoVersions())
+                    && frames.objectionToCopy(study).isEmpty()));
     return frames.region(study, guard, copied, List.of(kernel), treatment.rewrite(), List.of());
   }
 
