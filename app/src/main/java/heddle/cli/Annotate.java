@@ -43,6 +43,10 @@ final class Annotate extends Subcommand {
   @Override
   void run(List<String> compilerFlags, Terminal terminal) {
     checkUsage();
+    Interruption.watch(files.inPlace, terminal, () -> annotate(compilerFlags, terminal));
+  }
+
+  private void annotate(List<String> compilerFlags, Terminal terminal) {
     Project found = project.find(files.paths);
     Options asked = analysis.toOptions(compilerFlags, found);
     Selection selection = files.select(found, terminal);

@@ -19,6 +19,10 @@ final class Strip extends Subcommand {
     if (!compilerFlags.isEmpty()) {
       throw new UsageException("strip takes no compiler flags");
     }
+    Interruption.watch(files.inPlace, terminal, () -> strip(terminal));
+  }
+
+  private void strip(Terminal terminal) {
     Inputs inputs = files.select(project.find(files.paths), terminal).inputs();
     Destination destination =
         files.destination(inputs).orElseThrow(FileOptions::missingDestination);

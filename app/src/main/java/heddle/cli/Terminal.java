@@ -27,6 +27,7 @@ final class Terminal {
   private final PrintStream err;
   private final boolean interactive;
   private boolean outFailed;
+  private boolean silent;
   private int status;
   private int errors;
 
@@ -81,8 +82,19 @@ final class Terminal {
   }
 
   /** Writes one line to standard error, with control characters made visible. */
-  void say(String line) {
-    err.println(Spelling.printable(line));
+  synchronized void say(String line) {
+    if (!silent) {
+      err.println(Spelling.printable(line));
+    }
+  }
+
+  /** Says why the process ends, and nothing of the failures that its end then causes. */
+  synchronized void sayLast(String line) {
+    if (interactive) {
+      err.println();
+    }
+    say(line);
+    silent = true;
   }
 
   /** Says that a check of the user's program didn't pass. */

@@ -3,6 +3,8 @@ package heddle.files;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -12,11 +14,28 @@ import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 
-/** Writes a file so that a reader sees all of the old contents or all of the new. */
+/**
+ * Writes a file so that a reader sees all of the old contents or all of the new. A JVM that is told
+ * to exit finishes the file in hand and starts no other, so no temporary file stays.
+ */
 public final class Replacement {
   private static final int MAX_LINKS = 40;
 
+  private static boolean exiting;
+
+  static {
+    try {
+      Runtime.getRuntime().addShutdownHook(new Thread(Replacement::refuseMore));
+    } catch (IllegalStateException alreadyExiting) {
+      exiting = true;
+    }
+  }
+
   private Replacement() {}
+
+  private static synchronized void refuseMore() {
+    exiting = true;
+  }
 
   /** Writes through symbolic links, and keeps an existing file's permissions. */
   public static void write(Path path, byte[] contents) throws IOException {
@@ -30,7 +49,14 @@ public final class Replacement {
     if (exists && !Files.isWritable(path)) {
       throw new AccessDeniedException(path.toString());
     }
-    Path target = destination(path);
+    replace(destination(path), contents, exists);
+  }
+
+  private static synchronized void replace(Path target, byte[] contents, boolean exists)
+      throws IOException {
+    if (exiting) {
+      throw new InterruptedIOException("interrupted");
+    }
     // The umask narrows these permissions to those of any new file.
     Path temporary =
         Files.createTempFile(
@@ -42,6 +68,10 @@ public final class Replacement {
     try {
       Files.write(temporary, contents);
       if (exists) {
+        // Some file systems find out only now that they are full, and a crash may follow the move.
+        try (FileChannel written = FileChannel.open(temporary, StandardOpenOption.WRITE)) {
+          written.force(false);
+        }
         copyAccess(target, temporary);
       }
       Files.move(temporary, target, ATOMIC_MOVE);

@@ -1,6 +1,7 @@
 package heddle.verify;
 
 import com.google.common.collect.ImmutableMap;
+import heddle.files.UserLocale;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -58,6 +59,7 @@ final class Processes {
             .redirectInput(NO_INPUT.toFile())
             .redirectOutput(out.toFile())
             .redirectError(err.toFile());
+    UserLocale.restore(builder.environment());
     builder.environment().put("PWD", directory.toString());
     builder.environment().put("TMPDIR", temporaries.toString());
     builder.environment().putAll(environment);

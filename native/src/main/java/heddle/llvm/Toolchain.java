@@ -1,5 +1,9 @@
 package heddle.llvm;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import com.google.common.base.Strings;
 import com.google.common.base.Suppliers;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
@@ -8,6 +12,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.JarURLConnection;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -67,38 +72,58 @@ public final class Toolchain {
   }
 
   /**
-   * A directory in the cache, made on first use. It appears by one rename, so that processes which
-   * start together never see it half written.
+   * A directory in the cache, made on first use. It appears by one rename, so nobody sees it half
+   * written. Of the processes that start together, one makes it and the others wait.
    */
   public static Path cached(String name, Contents contents) {
     Path directory = cache().resolve(name);
-    if (Files.isDirectory(directory)) {
-      return directory;
-    }
-    try {
-      Path staging = Files.createTempDirectory(Files.createDirectories(cache()), "unpacking");
+    if (!Files.isDirectory(directory)) {
       try {
-        contents.writeTo(staging);
-        Files.move(staging, directory, StandardCopyOption.ATOMIC_MOVE);
-      } finally {
-        if (Files.exists(staging)) {
-          MoreFiles.deleteRecursively(staging, RecursiveDeleteOption.ALLOW_INSECURE);
-        }
-      }
-    } catch (IOException e) {
-      if (!Files.isDirectory(directory)) {
+        make(directory, contents);
+      } catch (IOException e) {
         throw new UncheckedIOException(
-            "can't write " + directory + "; set XDG_CACHE_HOME to a writable directory", e);
+            "cannot unpack Clang into " + cache() + " (set XDG_CACHE_HOME to move it)", e);
       }
     }
     return directory;
   }
 
-  private static Path cache() {
-    String base = System.getenv("XDG_CACHE_HOME");
-    return base == null || base.isEmpty()
-        ? Path.of(System.getProperty("user.home"), ".cache", "heddle").toAbsolutePath()
-        : Path.of(base, "heddle").toAbsolutePath();
+  /** A file lock keeps out other processes only. */
+  private static synchronized void make(Path directory, Contents contents) throws IOException {
+    Path lock = Files.createDirectories(cache()).resolve("unpacking.lock");
+    Path staging = cache().resolve("unpacking");
+    try (FileChannel channel = FileChannel.open(lock, CREATE, WRITE)) {
+      channel.lock();
+      if (Files.isDirectory(directory)) {
+        return;
+      }
+      // A process that was killed here has left its part.
+      delete(staging);
+      try {
+        contents.writeTo(Files.createDirectory(staging));
+        Files.move(staging, directory, StandardCopyOption.ATOMIC_MOVE);
+      } finally {
+        delete(staging);
+      }
+    }
+  }
+
+  private static void delete(Path directory) throws IOException {
+    if (Files.exists(directory)) {
+      MoreFiles.deleteRecursively(directory, RecursiveDeleteOption.ALLOW_INSECURE);
+    }
+  }
+
+  /** Heddle's directory in the user's cache, as the launcher finds it too. It may not exist yet. */
+  public static Path cache() {
+    String base = Strings.nullToEmpty(System.getenv("XDG_CACHE_HOME"));
+    // Java's own idea of home ignores HOME, and is "?" for a container's nameless user.
+    String home = Strings.nullToEmpty(System.getenv("HOME"));
+    Path caches =
+        base.isEmpty()
+            ? Path.of(home.isEmpty() ? System.getProperty("user.home") : home, ".cache")
+            : Path.of(base);
+    return caches.resolve("heddle").toAbsolutePath();
   }
 
   private static void unpack(Path directory) throws IOException {
