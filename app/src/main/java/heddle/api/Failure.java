@@ -12,12 +12,18 @@ public record Failure(Kind kind, String message) {
   public enum Kind {
     /** The file is missing, isn't source text, doesn't compile or holds an edited copy. */
     BAD_INPUT,
-    /** A fault in Heddle. */
-    INTERNAL
+    /** A fault in Heddle, or the death of its worker process. */
+    INTERNAL,
+    /** The file is past a limit on size, nesting, time or memory. */
+    LIMIT
   }
 
   public static Failure badInput(String message) {
     return new Failure(Kind.BAD_INPUT, message);
+  }
+
+  public static Failure limit(String message) {
+    return new Failure(Kind.LIMIT, message);
   }
 
   public static Failure internal(String message) {

@@ -1,12 +1,14 @@
 package heddle.api;
 
+import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
 /** What became of one file. Immutable. */
-public final class FileResult {
+@SuppressWarnings("serial") // The serial form only travels to and from a worker of the same build.
+public final class FileResult implements Serializable {
   private final Path path;
   private final byte[] input;
   private final byte[] output;
@@ -15,6 +17,7 @@ public final class FileResult {
   private final List<LoopResult> loops;
   private final Statistics statistics;
   private final Instrumentation instrumentation;
+  private final Symbols symbols;
 
   private FileResult(
       Path path,
@@ -24,7 +27,8 @@ public final class FileResult {
       List<String> notes,
       List<LoopResult> loops,
       Statistics statistics,
-      Instrumentation instrumentation) {
+      Instrumentation instrumentation,
+      Symbols symbols) {
     this.path = path;
     this.input = input.clone();
     this.output = output.clone();
@@ -33,6 +37,7 @@ public final class FileResult {
     this.loops = List.copyOf(loops);
     this.statistics = statistics;
     this.instrumentation = instrumentation;
+    this.symbols = symbols;
   }
 
   /** Internal: the result for a file that was annotated. */
@@ -44,7 +49,15 @@ public final class FileResult {
       List<LoopResult> loops,
       Statistics statistics) {
     return new FileResult(
-        path, input, output, Optional.empty(), notes, loops, statistics, Instrumentation.NONE);
+        path,
+        input,
+        output,
+        Optional.empty(),
+        notes,
+        loops,
+        statistics,
+        Instrumentation.NONE,
+        Symbols.NONE);
   }
 
   /** Internal: the result for a file that was stripped. */
@@ -62,12 +75,25 @@ public final class FileResult {
         List.of(),
         List.of(),
         Statistics.NONE,
-        Instrumentation.NONE);
+        Instrumentation.NONE,
+        Symbols.NONE);
   }
 
   /** Internal: the same result, with what verification needs. */
   public FileResult with(Instrumentation instrumentation) {
-    return new FileResult(path, input, output, failure, notes, loops, statistics, instrumentation);
+    return new FileResult(
+        path, input, output, failure, notes, loops, statistics, instrumentation, symbols);
+  }
+
+  /** Internal: the same result, with what ties the file to others. */
+  public FileResult with(Symbols symbols) {
+    return new FileResult(
+        path, input, output, failure, notes, loops, statistics, instrumentation, symbols);
+  }
+
+  /** Internal: what ties the file to others. */
+  public Symbols symbols() {
+    return symbols;
   }
 
   /** Internal: what verification needs. */

@@ -1,22 +1,27 @@
 package heddle.api;
 
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+
+import heddle.driver.Batch;
 import heddle.driver.Run;
 import heddle.files.Cause;
 import heddle.files.SourceFile;
+import heddle.worker.Supervisor;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 
 /**
  * Annotates and strips C and C++ files.
  *
  * <p>Every method is thread-safe and writes none of the caller's files. A file that can't be read
- * or compiled gives a result with a {@link FileResult#failure}, not an exception. A caller that is
- * interrupted gets a {@link java.util.concurrent.CancellationException}.
+ * or compiled gives a result with a {@link FileResult#failure}, not an exception. Native code runs
+ * in a second JVM, which is started with this one's {@code java.class.path} and kept for later
+ * calls. A caller that is interrupted gets a {@link java.util.concurrent.CancellationException}.
  */
 public final class Heddle {
   private Heddle() {}
@@ -28,9 +33,7 @@ public final class Heddle {
 
   /** Inserts directives into source text. The path gives its language and its directory. */
   public static FileResult annotate(Path path, byte[] input, Options options) {
-    Run run = new Run(options);
-    return annotate(run, List.of(path), 1, file -> screen(file, input, run::load), Progress.NONE)
-        .get(0);
+    return annotate(List.of(screen(path, input, Heddle::asItIs)), options, 1, Progress.NONE).get(0);
   }
 
   /** Annotates files on all cores. The results are in the order of the paths. */
@@ -46,8 +49,12 @@ public final class Heddle {
   /** The same, and tells a listener how far it is. */
   public static List<FileResult> annotateAll(
       List<Path> paths, Options options, int threads, Progress progress) {
-    Run run = new Run(options);
-    return annotate(run, paths, threads, path -> read(path, run::load), progress);
+    checkArgument(threads > 0, "threads is not positive: %s", threads);
+    return annotate(
+        paths.stream().map(path -> read(path, Heddle::asItIs)).toList(),
+        options,
+        threads,
+        progress);
   }
 
   /** Removes what Heddle inserted from the contents of a file. Fails if a copy was edited. */
@@ -67,44 +74,33 @@ public final class Heddle {
   }
 
   private static List<FileResult> annotate(
-      Run run, List<Path> paths, int threads, Function<Path, FileResult> load, Progress progress) {
-    Steps steps = new Steps(progress, 2 * paths.size());
-    Map<Path, FileResult> failed = new HashMap<>();
-    List<FileResult> results = List.of();
-    for (Function<Path, FileResult> step :
-        List.of(
-            load,
-            steps.counting(unless(failed, run::compile)),
-            steps.counting(unless(failed, run::annotate)))) {
-      results = Batch.run(paths, threads, step);
-      results.stream()
-          .filter(result -> result.failure().isPresent())
-          .forEach(result -> failed.put(result.path(), result));
-    }
-    return results;
+      List<FileResult> inputs, Options options, int threads, Progress progress) {
+    List<Path> paths = inputs.stream().map(FileResult::path).toList();
+    Supervisor supervisor = new Supervisor(Set.copyOf(paths), options, threads, progress);
+    inputs.forEach(supervisor::add);
+    options.linked().stream()
+        .filter(path -> !paths.contains(path))
+        .forEach(path -> supervisor.add(read(path, Heddle::asItIs)));
+    Map<Path, FileResult> results = supervisor.run();
+    return paths.stream().map(path -> requireNonNull(results.get(path))).toList();
   }
 
-  private static Function<Path, FileResult> unless(
-      Map<Path, FileResult> failed, Function<Path, FileResult> step) {
-    return path -> failed.containsKey(path) ? failed.get(path) : step.apply(path);
+  private static FileResult asItIs(Path path, byte[] input) {
+    return FileResult.stripped(path, input, input);
   }
 
   private static FileResult read(Path path, BiFunction<Path, byte[], FileResult> step) {
     try {
       return screen(path, SourceFile.read(path), step);
     } catch (IOException e) {
-      return refused(path, Cause.of(e));
+      return FileResult.failed(path, new byte[0], Failure.badInput(Cause.of(e)));
     }
   }
 
   private static FileResult screen(
       Path path, byte[] input, BiFunction<Path, byte[], FileResult> step) {
     return SourceFile.objection(input)
-        .map(objection -> refused(path, objection))
+        .map(objection -> FileResult.failed(path, new byte[0], objection))
         .orElseGet(() -> step.apply(path, input));
-  }
-
-  private static FileResult refused(Path path, String cause) {
-    return FileResult.failed(path, new byte[0], Failure.badInput(cause));
   }
 }

@@ -1,10 +1,12 @@
 package heddle.api;
 
 import heddle.syntax.Range;
+import java.io.Serializable;
 import java.util.List;
 
 /** Internal: what verification needs to know about a file, beyond its result. Immutable. */
-public final class Instrumentation {
+@SuppressWarnings("serial") // The serial form only travels to and from a worker of the same build.
+public final class Instrumentation implements Serializable {
   public static final Instrumentation NONE = new Instrumentation(new byte[0], List.of());
 
   private final byte[] counting;

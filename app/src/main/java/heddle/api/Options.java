@@ -6,6 +6,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import heddle.files.RealPath;
 import heddle.project.Arguments;
+import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -15,12 +16,16 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** How to annotate. Immutable; start from {@link #builder}. */
-public final class Options {
+@SuppressWarnings("serial") // The serial form only travels to and from a worker of the same build.
+public final class Options implements Serializable {
   private final Target target;
   private final boolean accKernels;
   private final boolean exactFloat;
   private final boolean wholeProgram;
   private final OptionalLong minWork;
+  private final boolean twoVersions;
+  private final List<Path> linked;
+  private final Limits limits;
   private final List<String> functions;
   private final List<String> compilerFlags;
   private final Map<Path, List<CompileCommand>> commands;
@@ -31,6 +36,9 @@ public final class Options {
     exactFloat = builder.exactFloat;
     wholeProgram = builder.wholeProgram;
     minWork = builder.minWork;
+    twoVersions = builder.twoVersions;
+    linked = builder.linked;
+    limits = builder.limits;
     functions = builder.functions;
     compilerFlags = builder.compilerFlags;
     commands = builder.commands;
@@ -49,6 +57,9 @@ public final class Options {
             .accKernels(accKernels)
             .exactFloat(exactFloat)
             .wholeProgram(wholeProgram)
+            .twoVersions(twoVersions)
+            .linked(linked)
+            .limits(limits)
             .functions(functions)
             .compilerFlags(compilerFlags);
     builder.commands = commands;
@@ -78,6 +89,21 @@ public final class Options {
   /** The least work worth a directive: empty for the target's default, 0 for no cost model. */
   public OptionalLong minWork() {
     return minWork;
+  }
+
+  /** What one file may take. */
+  public Limits limits() {
+    return limits;
+  }
+
+  /** Sources that loops may call into, but that aren't annotated and get no result. */
+  public List<Path> linked() {
+    return linked;
+  }
+
+  /** Whether a guarded loop is copied wherever it can be: faster, but longer to read. */
+  public boolean twoVersions() {
+    return twoVersions;
   }
 
   /** Patterns for the names of the functions to annotate; none selects every function. */
@@ -115,6 +141,9 @@ public final class Options {
     private boolean exactFloat;
     private boolean wholeProgram;
     private OptionalLong minWork = OptionalLong.empty();
+    private Limits limits = Limits.DEFAULT;
+    private List<Path> linked = List.of();
+    private boolean twoVersions;
     private List<String> functions = List.of();
     private List<String> compilerFlags = List.of();
     private Map<Path, List<CompileCommand>> commands = Map.of();
@@ -149,6 +178,24 @@ public final class Options {
     public Builder minWork(long minWork) {
       checkArgument(minWork >= 0, "minWork is negative: %s", minWork);
       this.minWork = OptionalLong.of(minWork);
+      return this;
+    }
+
+    @CanIgnoreReturnValue
+    public Builder limits(Limits limits) {
+      this.limits = limits;
+      return this;
+    }
+
+    @CanIgnoreReturnValue
+    public Builder linked(List<Path> linked) {
+      this.linked = List.copyOf(linked);
+      return this;
+    }
+
+    @CanIgnoreReturnValue
+    public Builder twoVersions(boolean twoVersions) {
+      this.twoVersions = twoVersions;
       return this;
     }
 

@@ -1,6 +1,6 @@
 package heddle.api;
 
-/** Hears how far a run is. It is called from the run's threads, but from one at a time. */
+/** Hears how far a run is. It is called on the thread that asked for the run. */
 @FunctionalInterface
 public interface Progress {
   Progress NONE = (done, total) -> {};

@@ -3,10 +3,12 @@ package heddle.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Maps;
+import heddle.api.Limits;
 import heddle.api.Options;
 import heddle.api.Project;
 import heddle.api.Target;
 import heddle.report.Spelling;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +53,18 @@ final class AnalysisOptions {
       negatable = true,
       description = "Promise that no other code calls the functions of these files.")
   @Nullable Boolean wholeProgram;
+
+  @Option(
+      names = "--time-limit",
+      paramLabel = "SECONDS",
+      description = "Give up on a file that takes longer. The default is 600.")
+  @Nullable Integer timeLimit;
+
+  @Option(
+      names = "--memory-limit",
+      paramLabel = "MIB",
+      description = "Give up on a file that takes more memory. The default is 4096.")
+  @Nullable Integer memoryLimit;
 
   /** One list, because the order of -D and -U matters. */
   private final List<String> flags = new ArrayList<>();
@@ -99,6 +113,7 @@ final class AnalysisOptions {
             .accKernels(kernels)
             .exactFloat(requireNonNullElse(exactFloat, defaults.exactFloat()))
             .wholeProgram(requireNonNullElse(wholeProgram, defaults.wholeProgram()))
+            .limits(limitsOver(defaults.limits()))
             .functions(functions.isEmpty() ? defaults.functions() : functions)
             .overridingFlags(Stream.concat(flags.stream(), moreFlags.stream()).toList());
     if (minWork != null) {
@@ -108,6 +123,23 @@ final class AnalysisOptions {
       options.minWork(minWork);
     }
     return options.build();
+  }
+
+  private Limits limitsOver(Limits defaults) {
+    return new Limits(
+        timeLimit == null
+            ? defaults.time()
+            : Duration.ofSeconds(positive("--time-limit", timeLimit)),
+        memoryLimit == null
+            ? defaults.memoryBytes()
+            : positive("--memory-limit", memoryLimit) << 20);
+  }
+
+  private static long positive(String option, int value) {
+    if (value < 1) {
+      throw new UsageException(option + " must be 1 or more");
+    }
+    return value;
   }
 
   private static Target targetNamed(String target) {

@@ -29,7 +29,9 @@ record Backend(
 
   static Backend of(Options options) {
     Function<Profile, Profile> tuned =
-        profile -> profile.withMinWork(options.minWork().orElse(profile.minWork()));
+        profile ->
+            (options.twoVersions() ? profile.withTwoVersions() : profile)
+                .withMinWork(options.minWork().orElse(profile.minWork()));
     return switch (options.target()) {
       case OPENMP -> openMp(tuned.apply(Profile.THREADS), new HostThreads());
       case OPENMP_GPU -> openMp(tuned.apply(Profile.OPENMP_DEVICE), new Offload());

@@ -27,6 +27,8 @@ import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
@@ -41,10 +43,6 @@ import java.util.function.Supplier;
  * too.
  */
 public final class Run {
-  static {
-    Z3Solver.preload();
-  }
-
   private static final String NOT_COMPILED =
       "left as it is: it doesn't compile by itself, and Heddle couldn't read it through a source file";
 
@@ -61,12 +59,22 @@ public final class Run {
 
   private final Supplier<Linker> linker = Suppliers.memoize(this::linkAll);
 
-  private volatile boolean allLoaded = true;
+  private final boolean complete;
 
-  public Run(Options options) {
+  /** The files that have not compiled, whatever the cause. */
+  private final Set<Path> lost = ConcurrentHashMap.newKeySet();
+
+  /** {@code complete} is false if a file that the user named won't be loaded. */
+  public Run(Options options, boolean complete) {
+    this.complete = complete;
     this.options = options;
     this.backend = Backend.of(options);
     this.flagSets = new FlagSets(options);
+  }
+
+  /** Starts to load what the analysis will need, while Clang runs. */
+  public static void preload() {
+    Z3Solver.preload();
   }
 
   public static FileResult strip(Path path, byte[] input) {
@@ -78,8 +86,9 @@ public final class Run {
   }
 
   /** Strips a file. The result is the file as it stands, or why it can't be annotated. */
-  public FileResult load(Path path, byte[] input) {
-    SourceText text = new SourceText(input);
+  public FileResult load(Path path, SourceText text) {
+    byte[] input = text.bytes();
+    lost.add(path);
     try {
       files.put(path, new Loaded(text, Stripped.of(text)));
       if (Inputs.isHeader(path)) {
@@ -87,7 +96,6 @@ public final class Run {
       }
       return FileResult.stripped(path, input, input);
     } catch (Stripped.EditedException e) {
-      allLoaded = false;
       return badInput(path, input, e);
     }
   }
@@ -99,9 +107,9 @@ public final class Run {
       if (!Inputs.isHeader(path)) {
         sources.put(path, read(path));
       }
+      lost.remove(path);
       return FileResult.stripped(path, input, input);
     } catch (CompileException e) {
-      allLoaded = false;
       return badInput(path, input, e);
     }
   }
@@ -112,16 +120,18 @@ public final class Run {
       return annotateHeader(path);
     }
     IdentityHashMap<Unit, Unit> linked = new IdentityHashMap<>();
+    List<Driver.View> views = requireNonNull(sources.get(path));
     return annotate(
-        path,
-        requireNonNull(sources.get(path)).stream()
-            .map(
-                view ->
-                    new Driver.View(
-                        view.translation(),
-                        view.flags(),
-                        linked.computeIfAbsent(view.unit(), linker.get()::link)))
-            .toList());
+            path,
+            views.stream()
+                .map(
+                    view ->
+                        new Driver.View(
+                            view.translation(),
+                            view.flags(),
+                            linked.computeIfAbsent(view.unit(), linker.get()::link)))
+                .toList())
+        .with(Exports.of(views.stream().map(Driver.View::unit).toList()));
   }
 
   private FileResult annotate(Path path, List<Driver.View> views) {
@@ -190,7 +200,7 @@ public final class Run {
             .map(Driver.View::unit)
             .filter(Sets.newIdentityHashSet()::add)
             .toList();
-    return new Linker(units, options.wholeProgram() && allLoaded);
+    return new Linker(units, options.wholeProgram() && complete && lost.isEmpty());
   }
 
   /**
@@ -243,6 +253,9 @@ public final class Run {
   }
 
   private static FileResult badInput(Path path, byte[] input, Exception cause) {
-    return FileResult.failed(path, input, Failure.badInput(String.valueOf(cause.getMessage())));
+    String message = String.valueOf(cause.getMessage());
+    boolean limit = cause instanceof CompileException e && e.isPastALimit();
+    return FileResult.failed(
+        path, input, limit ? Failure.limit(message) : Failure.badInput(message));
   }
 }

@@ -1,6 +1,7 @@
 package heddle.files;
 
 import com.google.common.primitives.Bytes;
+import heddle.api.Failure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -28,17 +29,18 @@ public final class SourceFile {
   }
 
   /** Why these bytes aren't worth handing to a compiler, if they aren't. */
-  public static Optional<String> objection(byte[] bytes) {
+  public static Optional<Failure> objection(byte[] bytes) {
     if (bytes.length > MAX_BYTES) {
-      return Optional.of("larger than the limit of " + MAX_MEBIBYTES + " MiB");
+      return Optional.of(Failure.limit("larger than the limit of " + MAX_MEBIBYTES + " MiB"));
     }
     if (!Bytes.contains(bytes, (byte) 0)) {
       return Optional.empty();
     }
     return Optional.of(
-        hasUtf16Mark(bytes)
-            ? "UTF-16 text, which Clang can't read; convert it to UTF-8"
-            : "binary file, or UTF-16 text: it has NUL bytes");
+        Failure.badInput(
+            hasUtf16Mark(bytes)
+                ? "UTF-16 text, which Clang can't read; convert it to UTF-8"
+                : "binary file, or UTF-16 text: it has NUL bytes"));
   }
 
   private static boolean hasUtf16Mark(byte[] bytes) {

@@ -62,6 +62,10 @@ final class Compilation implements AutoCloseable {
   private static final List<String> WITH_LIBCLANGS_STACK =
       List.of("/bin/sh", "-c", "ulimit -S -s 8192 2>/dev/null; exec \"$@\"", "clang");
 
+  private static final String CRASHED =
+      ": error: Clang crashed on this file; its code may be nested too deeply";
+  private static final String TOO_MANY_BRACKETS = "fatal error: bracket nesting level exceeded";
+
   private static final Supplier<Path> STAND_INS = Suppliers.memoize(Compilation::unpackStandIns);
 
   private final Translation translation;
@@ -144,7 +148,9 @@ final class Compilation implements AutoCloseable {
       await(clang);
     }
     if (clang.exitValue() != 0) {
-      throw new CompileException(failure(clang).replace(text.toString(), path.toString()));
+      String failure = failure(clang).replace(text.toString(), path.toString());
+      throw new CompileException(
+          failure, failure.endsWith(CRASHED) || failure.contains(TOO_MANY_BRACKETS));
     }
     return new Bitcode(Files.readAllBytes(output));
   }
@@ -232,7 +238,7 @@ final class Compilation implements AutoCloseable {
         clang.exitValue() != 126 && clang.exitValue() != 127, "Clang can't start: %s", diagnostics);
     return clang.exitValue() == 1 && !diagnostics.contains("Stack dump:")
         ? diagnostics.stripTrailing()
-        : path + ": error: Clang crashed on this file; its code may be nested too deeply";
+        : path + CRASHED;
   }
 
   private static Path unpackStandIns() {

@@ -50,7 +50,8 @@ public final class FrontEnd {
     } catch (ExecutionException e) {
       Throwable cause = e.getCause() == null ? e : e.getCause();
       if (cause instanceof StackOverflowError) {
-        throw new CompileException(translation.root() + ": error: the code is nested too deeply");
+        throw new CompileException(
+            translation.root() + ": error: the code is nested too deeply", true);
       }
       Throwables.throwIfInstanceOf(cause, CompileException.class);
       Throwables.throwIfUnchecked(cause);

@@ -1,9 +1,10 @@
-package heddle.api;
+package heddle.driver;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import heddle.api.Failure;
+import heddle.api.FileResult;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
@@ -12,34 +13,40 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Function;
 
-/** Runs one job a file on worker threads. Whatever a job throws costs only that file. */
-final class Batch {
+/** Runs one job a file on threads with deep stacks. Whatever a job throws costs only that file. */
+public final class Batch {
   /** Parsing and analysis recurse as deep as the source nests. Only touched pages take memory. */
   private static final long STACK_BYTES = 256L << 20;
 
   private Batch() {}
 
-  static List<FileResult> run(List<Path> paths, int threads, Function<Path, FileResult> job) {
+  public static List<FileResult> run(
+      List<Path> paths, int threads, Function<Path, FileResult> job) {
     checkArgument(threads > 0, "threads is not positive: %s", threads);
     ExecutorService workers = Executors.newFixedThreadPool(threads, Batch::worker);
     try {
       List<Future<FileResult>> pending =
-          paths.stream().map(path -> workers.submit(() -> job.apply(path))).toList();
-      List<FileResult> results = new ArrayList<>();
-      for (int i = 0; i < paths.size(); i++) {
-        results.add(await(paths.get(i), pending.get(i)));
-      }
-      return List.copyOf(results);
+          paths.stream().map(path -> workers.submit(() -> attempt(path, job))).toList();
+      return pending.stream().map(Batch::await).toList();
     } finally {
       workers.shutdownNow();
     }
   }
 
-  private static FileResult await(Path path, Future<FileResult> result) {
+  /** The job's result for one file, or what it threw as a failure. */
+  public static FileResult attempt(Path path, Function<Path, FileResult> job) {
+    try {
+      return job.apply(path);
+    } catch (RuntimeException | Error fault) {
+      return FileResult.failed(path, new byte[0], Failure.internal(fault.toString()));
+    }
+  }
+
+  private static FileResult await(Future<FileResult> result) {
     try {
       return result.get();
     } catch (ExecutionException e) {
-      return FileResult.failed(path, new byte[0], Failure.internal(String.valueOf(e.getCause())));
+      throw new IllegalStateException(e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new CancellationException("interrupted");

@@ -1,7 +1,8 @@
-package heddle.api;
+package heddle.driver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import heddle.api.FileResult;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -1,0 +1,20 @@
+package heddle.api;
+
+import java.util.List;
+
+/**
+ * Internal: what ties a source file to others. Each list holds linker names, sorted.
+ *
+ * @param defined the functions that other files can link to
+ * @param wanted the functions without a body here that its loops call, directly or through its own
+ * @param called all functions without a body here that it calls
+ */
+public record Symbols(List<String> defined, List<String> wanted, List<String> called) {
+  public static final Symbols NONE = new Symbols(List.of(), List.of(), List.of());
+
+  public Symbols {
+    defined = List.copyOf(defined);
+    wanted = List.copyOf(wanted);
+    called = List.copyOf(called);
+  }
+}
