@@ -40,7 +40,9 @@ public final class Main {
           "report",
           Report::new,
           "verify",
-          Verify::new);
+          Verify::new,
+          "serve",
+          Serve::new);
 
   private Main() {}
 

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The part of a user's compiler flags that decides what the program means.
@@ -15,8 +16,9 @@ import java.util.List;
  * files or load plug-ins, and no list of those would be complete.
  *
  * @param dialects the flags that switch directives on
+ * @param confinement the directory of a {@link Confinement}, if one is asked for
  */
-record Flags(boolean cpp, List<String> meaning, List<String> dialects) {
+record Flags(boolean cpp, List<String> meaning, List<String> dialects, Optional<Path> confinement) {
   private static final ImmutableSet<String> CPP_EXTENSIONS =
       words("cpp cc cxx c++ cp C CC CPP ii hpp hh hxx h++ H tcc ipp tpp inl");
   private static final ImmutableSet<String> KEPT_WITH_VALUE =
@@ -66,10 +68,13 @@ record Flags(boolean cpp, List<String> meaning, List<String> dialects) {
     boolean cpp = cppByName;
     List<String> meaning = new ArrayList<>();
     List<String> dialects = new ArrayList<>();
+    Optional<Path> confinement = Optional.empty();
     for (Iterator<String> rest = unwrapped(flags).iterator(); rest.hasNext(); ) {
       String flag = rest.next();
       if (flag.startsWith("@")) {
         throw new CompileException("error: pass the flags in '" + flag + "' themselves");
+      } else if (flag.startsWith(Confinement.FLAG)) {
+        confinement = Optional.of(Path.of(flag.substring(Confinement.FLAG.length())));
       } else if (flag.startsWith("-x")) {
         String language = flag.equals("-x") ? value(flag, rest) : flag.substring(2);
         cpp = language.equals("none") ? cppByName : language.startsWith("c++");
@@ -90,7 +95,7 @@ record Flags(boolean cpp, List<String> meaning, List<String> dialects) {
         meaning.add(flag);
       }
     }
-    return new Flags(cpp, List.copyOf(meaning), List.copyOf(dialects));
+    return new Flags(cpp, List.copyOf(meaning), List.copyOf(dialects), confinement);
   }
 
   /** The flags, with those that are addressed to one stage of the compiler as plain ones. */

@@ -1,0 +1,33 @@
+package heddle.server;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Iterables;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** Sends the page's first examples through all workers at once. */
+final class WarmUp {
+  private static final int EXAMPLES = 4;
+
+  private WarmUp() {}
+
+  /** Takes turns like any client. A failure is left for a real request to meet and report. */
+  static void run(Settings settings, Admission admission) throws IOException, InterruptedException {
+    Annotation annotation = new Annotation(settings, fault -> {});
+    ExecutorService clients = Executors.newFixedThreadPool(settings.workers());
+    try {
+      for (JsonNode example : Iterables.limit(Page.menu(settings).path("examples"), EXAMPLES)) {
+        ObjectNode body = Json.MAPPER.createObjectNode().set("files", example.get("files"));
+        Callable<JsonNode> call =
+            () -> admission.run(() -> annotation.answer(AnnotateRequest.of(body)));
+        clients.invokeAll(Collections.nCopies(settings.workers(), call));
+      }
+    } finally {
+      clients.shutdownNow();
+    }
+  }
+}
