@@ -23,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Runs Clang as a subprocess on texts that stand in for files. Owns a temporary directory. */
 final class Compilation implements AutoCloseable {
@@ -40,7 +41,6 @@ final class Compilation implements AutoCloseable {
 
   private static final List<String> TO_BITCODE =
       List.of(
-          "-c",
           "-emit-llvm",
           "-g",
           "-fdebug-compilation-dir=.",
@@ -74,6 +74,7 @@ final class Compilation implements AutoCloseable {
   private final Path scratch;
   private final Path text;
   private final boolean remapped;
+  private final @Nullable Confinement confinement;
 
   Compilation(Translation translation, List<String> flags) throws CompileException, IOException {
     this.translation = translation;
@@ -90,6 +91,14 @@ final class Compilation implements AutoCloseable {
     this.text = scratch.resolve("a/a/a/a/a/a/heddle-input");
     // Clang's driver wants its input to exist, even when the content comes from elsewhere.
     this.remapped = Files.isRegularFile(path) && !path.toString().contains(";");
+    this.confinement =
+        this.flags.confinement().isEmpty()
+            ? null
+            : new Confinement(
+                this.flags.confinement().get(),
+                scratch.resolve("a"),
+                STAND_INS.get(),
+                scratch.resolve("overlay"));
   }
 
   boolean isCpp() {
@@ -128,8 +137,12 @@ final class Compilation implements AutoCloseable {
     if (!remapped) {
       arguments.addAll(List.of("-iquote", path.toAbsolutePath().resolveSibling(".").toString()));
     }
-    arguments.addAll(List.of("-resource-dir", Toolchain.resourceDirectory().toString()));
-    arguments.addAll(List.of("-isystem", STAND_INS.get().toString()));
+    if (confinement == null) {
+      arguments.addAll(List.of("-resource-dir", Toolchain.resourceDirectory().toString()));
+      arguments.addAll(List.of("-isystem", STAND_INS.get().toString()));
+    } else {
+      arguments.addAll(confinement.arguments());
+    }
     arguments.addAll(flags.meaning());
     arguments.addAll(READING);
     arguments.addAll(List.of("-x", flags.cpp() ? "c++" : "c"));
@@ -139,6 +152,7 @@ final class Compilation implements AutoCloseable {
   Bitcode compile(byte[] source) throws CompileException, IOException {
     Path output = scratch.resolve("output.bc");
     List<String> action = new ArrayList<>(TO_BITCODE);
+    action.addAll(confinement == null ? List.of("-c") : Confinement.toText());
     action.addAll(List.of("-o", output.toString()));
     Process clang = start(source, action);
     try {

@@ -84,6 +84,7 @@ public final class FrontEnd {
         .add(kept.cpp() ? "-xc++" : "-xc")
         .addAll(kept.meaning())
         .addAll(kept.dialects())
+        .addAll(kept.confinement().map(Confinement::flagFor).stream().toList())
         .build();
   }
 

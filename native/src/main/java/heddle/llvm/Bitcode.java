@@ -146,6 +146,9 @@ public final class Bitcode {
   }
 
   private <T> T withModule(boolean lazy, Function<LLVMModuleRef, T> action) {
+    if (bytes[0] != 'B') {
+      return withModuleFromText(action);
+    }
     LLVMContextRef context = LLVMContextCreate();
     try (BytePointer data = new BytePointer(bytes);
         BytePointer name = new BytePointer("bitcode")) {
@@ -163,6 +166,23 @@ public final class Bitcode {
         LLVMDisposeMemoryBuffer(buffer);
       }
       checkState(failed == 0, "LLVM can't read Clang's bitcode");
+      return action.apply(module);
+    } finally {
+      LLVMContextDispose(context);
+    }
+  }
+
+  /** Bitcode starts with "BC", and IR as text with a comment. */
+  private <T> T withModuleFromText(Function<LLVMModuleRef, T> action) {
+    LLVMContextRef context = LLVMContextCreate();
+    try (BytePointer data = new BytePointer(bytes);
+        BytePointer name = new BytePointer("text")) {
+      LLVMModuleRef module = new LLVMModuleRef();
+      // The parser takes the buffer over.
+      LLVMMemoryBufferRef buffer =
+          LLVMCreateMemoryBufferWithMemoryRangeCopy(data, bytes.length, name);
+      int failed = LLVMParseIRInContext(context, buffer, module, new BytePointer());
+      checkState(failed == 0, "LLVM can't read Clang's IR");
       return action.apply(module);
     } finally {
       LLVMContextDispose(context);
