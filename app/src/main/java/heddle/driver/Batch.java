@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import heddle.api.Failure;
 import heddle.api.FileResult;
+import heddle.files.Cause;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -38,7 +39,9 @@ public final class Batch {
     try {
       return job.apply(path);
     } catch (RuntimeException | Error fault) {
-      return FileResult.failed(path, new byte[0], Failure.internal(fault.toString()));
+      Failure failure =
+          Cause.inChainOf(fault).map(Failure::badInput).orElse(Failure.internal(fault.toString()));
+      return FileResult.failed(path, new byte[0], failure);
     }
   }
 

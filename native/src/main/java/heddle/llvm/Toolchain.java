@@ -24,24 +24,31 @@ import java.util.jar.JarFile;
 import org.bytedeco.javacpp.Loader;
 
 /**
- * The bundled Clang and its libraries, unpacked once into the user's cache.
+ * The bundled Clang, its libraries and those of Z3, unpacked once into the user's cache.
  *
- * <p>JavaCPP's own loader unpacks every LLVM program and searches the jar again on each start. This
- * takes only what Heddle runs, and later starts just test for one directory.
+ * <p>JavaCPP's own loader unpacks every LLVM program and searches the jar again on each start, and
+ * Z3's unpacks 35 MB every time. This takes only what Heddle runs, and later starts just test for
+ * one directory.
  */
 public final class Toolchain {
-  private static final String VERSION = "20.1.7";
+  private static final String VERSIONS = "llvm-20.1.7-z3-4.14.1-";
   private static final String SONAME_SUFFIX = ".20.1";
   private static final String RESOURCES = "lib/clang/20/";
   private static final List<String> VERSIONED =
       List.of("libLLVM.so", "libLTO.so", "libRemarks.so", "libclang.so", "libclang-cpp.so");
   private static final List<String> BINDINGS =
       List.of("libjnijavacpp.so", "libjniLLVM.so", "libjniclang.so");
+  private static final String Z3 = "libz3.so";
+  private static final String Z3_BINDING = "libz3java.so";
 
   private static final Supplier<Path> HOME =
-      Suppliers.memoize(
-          () -> cached("llvm-" + VERSION + "-" + Loader.Detector.getPlatform(), Toolchain::unpack));
+      Suppliers.memoize(() -> cached(VERSIONS + Loader.Detector.getPlatform(), Toolchain::unpack));
+
+  /** A file lock keeps out other processes only. */
+  private static final Object UNPACKING = new Object();
+
   private static boolean loaded;
+  private static volatile boolean z3Loaded;
 
   private Toolchain() {}
 
@@ -72,6 +79,16 @@ public final class Toolchain {
   }
 
   /**
+   * Must be called before any class of Z3 is used. An empty {@code turnkey.xml} idles its loader.
+   */
+  public static void loadZ3() {
+    if (!z3Loaded) {
+      System.load(HOME.get().resolve(Z3_BINDING).toString());
+      z3Loaded = true;
+    }
+  }
+
+  /**
    * A directory in the cache, made on first use. It appears by one rename, so nobody sees it half
    * written. Of the processes that start together, one makes it and the others wait.
    */
@@ -79,7 +96,9 @@ public final class Toolchain {
     Path directory = cache().resolve(name);
     if (!Files.isDirectory(directory)) {
       try {
-        make(directory, contents);
+        synchronized (UNPACKING) {
+          make(directory, contents);
+        }
       } catch (IOException e) {
         throw new UncheckedIOException(
             "cannot unpack Clang into " + cache() + " (set XDG_CACHE_HOME to move it)", e);
@@ -88,8 +107,7 @@ public final class Toolchain {
     return directory;
   }
 
-  /** A file lock keeps out other processes only. */
-  private static synchronized void make(Path directory, Contents contents) throws IOException {
+  private static void make(Path directory, Contents contents) throws IOException {
     Path lock = Files.createDirectories(cache()).resolve("unpacking.lock");
     Path staging = cache().resolve("unpacking");
     try (FileChannel channel = FileChannel.open(lock, CREATE, WRITE)) {
@@ -130,6 +148,7 @@ public final class Toolchain {
     String platform = Loader.Detector.getPlatform();
     unpack("org/bytedeco/javacpp/" + platform + "/", "libjnijavacpp.so", directory);
     unpack("org/bytedeco/llvm/" + platform + "/", "clang", directory);
+    unpack("com/microsoft/z3/linux/" + System.getProperty("os.arch") + "/", Z3, directory);
     for (String library : VERSIONED) {
       Files.createSymbolicLink(directory.resolve(library + SONAME_SUFFIX), Path.of(library));
     }
@@ -151,6 +170,7 @@ public final class Toolchain {
         }
         String name = entry.getName().substring(prefix.length());
         if (name.equals(landmark)
+            || name.equals(Z3_BINDING)
             || name.startsWith(RESOURCES)
             || VERSIONED.contains(name)
             || BINDINGS.contains(name)) {

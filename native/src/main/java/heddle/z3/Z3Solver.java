@@ -14,11 +14,13 @@ import com.microsoft.z3.Model;
 import com.microsoft.z3.Params;
 import com.microsoft.z3.Status;
 import com.microsoft.z3.Version;
+import heddle.llvm.Toolchain;
 import heddle.solver.Solver;
 import heddle.symbolic.Atom;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Monomial;
 import heddle.symbolic.Poly;
+import java.io.UncheckedIOException;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -42,11 +44,20 @@ public final class Z3Solver implements Solver {
   /** What Z3 said, with a value for each variable if the formula is satisfiable. */
   private record Reply(Status status, List<BigInteger> values) {}
 
-  /** Starts to unpack and load Z3, which takes as long as Clang needs for a small file. */
+  /** Starts to load Z3 while Clang reads the first file. */
   public static void preload() {
-    Thread loader = new Thread(Version::getMajor, "z3-loader");
+    Thread loader = new Thread(Z3Solver::load, "z3-loader");
     loader.setDaemon(true);
     loader.start();
+  }
+
+  private static void load() {
+    try {
+      Toolchain.loadZ3();
+      var unused = Version.getMajor();
+    } catch (UncheckedIOException cannotUnpack) {
+      // Clang comes from the same directory, so the first file will say why.
+    }
   }
 
   @Override
@@ -91,6 +102,7 @@ public final class Z3Solver implements Solver {
   }
 
   private static Reply ask(Condition formula, int steps) {
+    Toolchain.loadZ3();
     try (Context context = new Context()) {
       Translation translation = new Translation(context);
       com.microsoft.z3.Solver solver = context.mkSimpleSolver();
