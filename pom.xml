@@ -21,6 +21,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- "none" leaves out the archive, and the tools that make it. -->
+    <archive.phase>package</archive.phase>
   </properties>
 
   <dependencies>
@@ -105,11 +107,38 @@
   </build>
 
   <profiles>
+    <!-- LLVM's libraries are about 150 MB a platform, so only the host's are fetched. -->
+    <profile>
+      <id>linux-x86_64</id>
+      <activation>
+        <os>
+          <name>linux</name>
+          <arch>amd64</arch>
+        </os>
+      </activation>
+      <properties>
+        <host.classifier>linux-x86_64</host.classifier>
+      </properties>
+    </profile>
+    <profile>
+      <id>linux-arm64</id>
+      <activation>
+        <os>
+          <name>linux</name>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <host.classifier>linux-arm64</host.classifier>
+      </properties>
+    </profile>
+
     <!-- A directory of its own keeps a start of ./heddle from disturbing a test run. -->
     <profile>
       <id>launcher</id>
       <properties>
         <maven.test.skip>true</maven.test.skip>
+        <archive.phase>none</archive.phase>
       </properties>
       <build>
         <directory>${project.basedir}/target/launcher</directory>

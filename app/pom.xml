@@ -162,6 +162,70 @@
             </manifest>
           </archive>
         </configuration>
+        <executions>
+          <!-- What the launcher runs: the same classes, which name the jars beside them. -->
+          <execution>
+            <id>cli</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <finalName>heddle</finalName>
+              <classifier>cli</classifier>
+              <outputDirectory>${project.build.directory}/lib</outputDirectory>
+              <!-- The launcher tells one build from another by this file's date. -->
+              <forceCreation>true</forceCreation>
+              <archive>
+                <manifest>
+                  <addClasspath>true</addClasspath>
+                  <useUniqueVersions>false</useUniqueVersions>
+                </manifest>
+              </archive>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.5.1</version>
+        <executions>
+          <execution>
+            <id>manual</id>
+            <phase>${archive.phase}</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>heddle.cli.Manual</mainClass>
+              <arguments>
+                <argument>${project.build.directory}/manual</argument>
+                <argument>${project.version}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.7.1</version>
+        <executions>
+          <execution>
+            <phase>${archive.phase}</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/assembly/archive.xml</descriptor>
+              </descriptors>
+              <finalName>heddle-${project.version}-${host.classifier}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <tarLongFileMode>posix</tarLongFileMode>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>
@@ -200,24 +264,7 @@
     <profile>
       <id>launcher</id>
       <build>
-        <finalName>heddle</finalName>
         <plugins>
-          <plugin>
-            <artifactId>maven-jar-plugin</artifactId>
-            <configuration>
-              <forceCreation>true</forceCreation>
-              <archive>
-                <manifest>
-                  <mainClass>heddle.cli.Main</mainClass>
-                  <addClasspath>true</addClasspath>
-                  <classpathPrefix>lib/</classpathPrefix>
-                </manifest>
-                <manifestEntries>
-                  <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
-                </manifestEntries>
-              </archive>
-            </configuration>
-          </plugin>
           <plugin>
             <artifactId>maven-dependency-plugin</artifactId>
             <version>3.8.1</version>

@@ -18,8 +18,17 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "annotate",
-    description = "Insert directives. This is the default command.",
-    footer = "%nArguments after -- go to Clang.")
+    description = {
+      "Insert directives. This is the default command.",
+      "Arguments after -- go to Clang."
+    },
+    footerHeading = Subcommand.EXAMPLES,
+    footer = {
+      "  heddle kernel.c > parallel.c",
+      "  heddle src -o parallel --target openacc -I include -DNDEBUG",
+      "  heddle -p build --in-place --report loops.html",
+      "  heddle src --check -- -fno-strict-aliasing"
+    })
 final class Annotate extends Subcommand {
   @Mixin FileOptions files = new FileOptions();
   @Mixin ProjectOptions project = new ProjectOptions();

@@ -18,8 +18,9 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "explain",
-    description = "Say why each loop is or isn't parallel.",
-    footer = "%nArguments after -- go to Clang.")
+    description = {"Say why each loop is or isn't parallel.", "Arguments after -- go to Clang."},
+    footerHeading = Subcommand.EXAMPLES,
+    footer = {"  heddle explain solver.c", "  heddle explain solver.c:41 -p build"})
 final class Explain extends Subcommand {
   private static final Pattern FILE_AND_LINE = Pattern.compile("(.+):([0-9]{1,9})");
 

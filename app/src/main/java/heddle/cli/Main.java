@@ -29,7 +29,7 @@ public final class Main {
   private static final Set<String> HELP = Set.of("-h", "--help");
 
   /** Only the chosen command's options are reflected on, which keeps the start short. */
-  private static final ImmutableMap<String, Supplier<Subcommand>> COMMANDS =
+  static final ImmutableMap<String, Supplier<Subcommand>> COMMANDS =
       ImmutableMap.of(
           DEFAULT_COMMAND,
           Annotate::new,

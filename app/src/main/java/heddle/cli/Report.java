@@ -21,8 +21,8 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "report",
     description = "Summarize a stored JSON report, render it in another format, or compare two.",
+    footerHeading = Subcommand.EXAMPLES,
     footer = {
-      "%nExamples:",
       "  heddle report loops.json",
       "  heddle report loops.json -o loops.html -o loops.sarif",
       "  heddle report before.json after.json"

@@ -9,7 +9,9 @@ import picocli.CommandLine.Mixin;
 
 @Command(
     name = "strip",
-    description = "Remove what Heddle inserted, giving back the original bytes.")
+    description = "Remove what Heddle inserted, giving back the original bytes.",
+    footerHeading = Subcommand.EXAMPLES,
+    footer = {"  heddle strip parallel.c > kernel.c", "  heddle strip src --in-place"})
 final class Strip extends Subcommand {
   @Mixin FileOptions files = new FileOptions();
   @Mixin ProjectOptions project = new ProjectOptions();

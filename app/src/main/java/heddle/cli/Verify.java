@@ -19,9 +19,12 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "verify",
-    description = "Build, run, compare and time the original and the output.",
+    description = {
+      "Build, run, compare and time the original and the output.",
+      "Arguments after -- go to Clang and to the compiler."
+    },
+    footerHeading = Subcommand.EXAMPLES,
     footer = {
-      "%nArguments after -- go to Clang and to the compiler. Examples:",
       "  heddle verify solver.c --arg 2000 --ignore '^time'",
       "  heddle verify src --build make --run './app < small.in' --profile"
     })
