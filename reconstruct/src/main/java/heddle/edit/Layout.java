@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
 import com.google.common.collect.Lists;
 import heddle.syntax.Range;
 import heddle.syntax.SourceText;
@@ -20,9 +23,20 @@ public final class Layout {
   private static final CharMatcher SPACE = CharMatcher.anyOf(" \t");
   private static final int TAB_WIDTH = 8;
 
+  /** Each holds a copy of its text, as its weak key would otherwise stay alive. */
+  private static final LoadingCache<SourceText, Layout> KNOWN =
+      CacheBuilder.newBuilder()
+          .weakKeys()
+          .build(CacheLoader.from(file -> new Layout(new SourceText(file.bytes()))));
+
   private final SourceText source;
   private final String text;
   private final List<Range> comments;
+
+  /** The layout of a whole file, which is lexed only once. */
+  public static Layout of(SourceText file) {
+    return KNOWN.getUnchecked(file);
+  }
 
   public Layout(SourceText source) {
     this.source = source;

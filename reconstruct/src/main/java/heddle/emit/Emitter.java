@@ -52,7 +52,7 @@ public final class Emitter {
   public Emitter(Unit unit, Dialect dialect) {
     this.unit = unit;
     this.dialect = dialect;
-    this.layout = new Layout(unit.source());
+    this.layout = Layout.of(unit.source());
   }
 
   /** The file with some regions annotated. */

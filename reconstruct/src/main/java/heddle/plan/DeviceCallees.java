@@ -168,7 +168,7 @@ final class DeviceCallees {
     }
     boolean defines =
         variable.defined() && !study.wordsIn(new Range(start, end)).contains("extern");
-    if (code.at(end) != ';' || !defines || !new Layout(source).endsLine(end + 1)) {
+    if (code.at(end) != ';' || !defines || !Layout.of(source).endsLine(end + 1)) {
       return OptionalInt.empty();
     }
     return OptionalInt.of(source.lineStart(source.line(end) + 1));

@@ -179,7 +179,7 @@ record Normalization(
       closing.add(new Statement.Simple(Expression.of(parts.increment())));
     }
     closing.addAll(last);
-    Layout layout = new Layout(study.subject().unit().source());
+    Layout layout = Layout.of(study.subject().unit().source());
     String outer = "\n" + layout.indentAt(loop.start());
     String step = layout.stepIn(loop);
     Function<List<Statement>, String> print =
