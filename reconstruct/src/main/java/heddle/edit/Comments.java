@@ -5,12 +5,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Finds the comments of C or C++ text, and so tells them from look-alikes in literals. */
-final class Comments {
+public final class Comments {
   private static final int MAX_RAW_DELIMITER = 16;
 
   private Comments() {}
 
-  static List<Range> of(String text) {
+  public static List<Range> of(String text) {
     List<Range> comments = new ArrayList<>();
     int at = 0;
     while (at < text.length()) {
