@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 /** Runs the output under ThreadSanitizer. */
 final class Races {
   private static final String LOG = "tsan";
+  private static final String ARCHER = "libarcher.so";
   private static final String WARNING = "WARNING: ThreadSanitizer: ";
   private static final String STARTED = "Running under ThreadSanitizer";
   private static final int SHOWN_LINES = 16;
@@ -33,9 +34,7 @@ final class Races {
       throw Halt.unverifiable("ThreadSanitizer needs the target openmp");
     }
     List<String> compiler = workshop.recipe().compiler();
-    Exit version =
-        workshop.processes().run(Stream.concat(compiler.stream(), Stream.of("--version")).toList());
-    if (!Files.readString(version.out(), ISO_8859_1).contains("clang")) {
+    if (!askCompiler(workshop, "--version").contains("clang")) {
       throw Halt.unverifiable(
           "ThreadSanitizer understands only Clang's OpenMP, and `"
               + String.join(" ", compiler)
@@ -43,8 +42,33 @@ final class Races {
     }
   }
 
+  /**
+   * Archer tells the sanitizer of the barriers in Clang's OpenMP library. That library looks for it
+   * only where the linker does, which on Debian is not where it lies.
+   */
+  private static String archer(Workshop workshop) throws IOException, Halt {
+    String path = askCompiler(workshop, "-print-file-name=" + ARCHER);
+    if (!path.startsWith("/")) {
+      throw Halt.unverifiable(
+          "ThreadSanitizer needs "
+              + ARCHER
+              + " of Clang's OpenMP, and `"
+              + String.join(" ", workshop.recipe().compiler())
+              + "` has none");
+    }
+    return path;
+  }
+
+  private static String askCompiler(Workshop workshop, String flag) throws IOException {
+    List<String> command =
+        Stream.concat(workshop.recipe().compiler().stream(), Stream.of(flag)).toList();
+    return Lines.decode(Files.readString(workshop.processes().run(command).out(), ISO_8859_1))
+        .strip();
+  }
+
   /** The first thing that it reports. */
   static Optional<Problem> in(Workshop workshop, List<String> flags) throws IOException, Halt {
+    String archer = archer(workshop);
     Workshop.Program program =
         workshop.build(
             "the output under ThreadSanitizer",
@@ -58,7 +82,10 @@ final class Races {
             + " ignore_noninstrumented_modules=1 halt_on_error=1 verbosity=1 log_path='"
             + logs.resolve(LOG)
             + "'";
-    Exit exit = workshop.attempt(program, Map.of("TSAN_OPTIONS", settings));
+    Exit exit =
+        workshop.attempt(
+            program,
+            Map.of("TSAN_OPTIONS", settings, "OMP_TOOL", "enabled", "OMP_TOOL_LIBRARIES", archer));
     List<String> log = new ArrayList<>();
     for (Path file : MoreFiles.listFiles(logs)) {
       Lines.decode(Files.readString(file, ISO_8859_1)).lines().forEach(log::add);

@@ -57,10 +57,13 @@ final class Sampler {
             DEBUG_FLAGS,
             Problem.Kind.UNVERIFIABLE);
     Path file = Files.createFile(workshop.scratch().fresh(".samples"));
-    String preloaded = library + " " + requireNonNullElse(System.getenv("LD_PRELOAD"), "");
+    // A blank in the temporary directory's name would split a path in LD_PRELOAD.
     workshop.run(
         program,
-        Map.of("LD_PRELOAD", preloaded.strip(), "HEDDLE_SAMPLES", file.toString()),
+        Map.of(
+            "LD_PRELOAD", before("LD_PRELOAD", library.getFileName()),
+            "LD_LIBRARY_PATH", before("LD_LIBRARY_PATH", workshop.scratch().path()),
+            "HEDDLE_SAMPLES", file.toString()),
         Problem.Kind.UNVERIFIABLE);
 
     Multiset<List<Frame>> stacks = read(file);
@@ -86,6 +89,11 @@ final class Sampler {
                 stack.stream().flatMap(frame -> lines.get(frame).stream()).collect(toSet()),
                 count));
     return samples;
+  }
+
+  private static String before(String variable, Path first) {
+    String rest = requireNonNullElse(System.getenv(variable), "");
+    return first + (rest.isEmpty() ? "" : ":" + rest);
   }
 
   private Path library(List<String> cc) throws IOException, Halt {

@@ -142,10 +142,7 @@ class VerifierTest {
         }
         """;
     VerifyOptions.Builder how =
-        quick()
-            .cc(List.of("clang-19"))
-            .flags(List.of("-O0", "-Wl,-rpath,/usr/lib/llvm-19/lib"))
-            .threadSanitizer(true);
+        quick().cc(List.of("clang-19")).flags(List.of("-O0")).threadSanitizer(true);
     assertThat(verify(racy, ALL, how).problems())
         .singleElement()
         .satisfies(
