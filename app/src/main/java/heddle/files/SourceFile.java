@@ -2,6 +2,7 @@ package heddle.files;
 
 import com.google.common.primitives.Bytes;
 import heddle.api.Failure;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -13,11 +14,20 @@ import java.util.Optional;
 public final class SourceFile {
   private static final int MAX_MEBIBYTES = 16;
   private static final int MAX_BYTES = MAX_MEBIBYTES << 20;
+  private static final char UNDECODED = (char) 0xfffd;
 
   private SourceFile() {}
 
   /** A file's bytes, but of one that is too large only enough for {@link #objection} to see it. */
   public static byte[] read(Path path) throws IOException {
+    // Java decodes what it can of a name, and the result names another file or none.
+    String name = path.toAbsolutePath().toString();
+    if (name.indexOf(UNDECODED) >= 0 && !new File(name).exists()) {
+      throw new IOException(
+          "its path isn't valid "
+              + System.getProperty("native.encoding")
+              + "; rename it, or set LC_ALL to a locale with its encoding");
+    }
     BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
     // Opening a pipe could wait for ever.
     if (!attributes.isRegularFile()) {

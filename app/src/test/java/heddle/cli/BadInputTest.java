@@ -45,6 +45,16 @@ class BadInputTest extends Workspace {
   }
 
   @Test
+  void aNameInAnotherEncoding() throws IOException {
+    file("a.c", SOURCE);
+    Execution.of(directory, Map.of(), List.of("bash", "-c", "mv a.c $'gr\\xf6\\xdfe.c'"))
+        .succeeded();
+    Execution run = heddle(directory, "--in-place");
+    assertThat(run.err()).contains("its path isn't valid UTF-8; rename it");
+    assertThat(run.status()).isEqualTo(2);
+  }
+
+  @Test
   void anUnreadableFile() throws IOException {
     Path input = Files.setPosixFilePermissions(file("a.c", SOURCE), Set.of());
     assertRefused(unprivileged(input, input.toString()), "permission denied");
