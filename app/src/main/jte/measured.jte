@@ -7,6 +7,9 @@
 <section>
   <h2>Measured run</h2>
   <dl class="tiles">
+    @for(Measurements.Outcome outcome : run.outcome().stream().toList())
+    <div class="${Spelling.of(outcome)}"><dt>Verification</dt><dd>${Spelling.of(outcome)}</dd></div>
+    @endfor
     @if(run.outputsEqual().isPresent())
     <div class="${run.outputsEqual().get() ? "good" : "bad"}"><dt>Outputs</dt><dd>${run.outputsEqual().get() ? "equal" : "differ"}</dd></div>
     @endif
@@ -20,7 +23,11 @@
     @endif
   </dl>
   @for(String note : run.notes())
+  @if(note.contains("\n"))
+  <pre class="panel callout">${block(note)}</pre>
+  @else
   <p class="panel callout">@template.prose(note)</p>
+  @endif
   @endfor
   @for(Entry hottest : page.ranking().hottestRefusal().stream().toList())
   !{var reason = hottest.refusal().get();}

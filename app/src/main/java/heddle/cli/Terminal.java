@@ -43,7 +43,7 @@ final class Terminal {
   }
 
   /** {@code System.console()} tells only of standard input and output. */
-  private static boolean errorsGoToAScreen() {
+  static boolean errorsGoToAScreen() {
     String device = RealPath.of(Path.of("/dev/stderr")).toString();
     return (device.startsWith("/dev/pts/") || device.startsWith("/dev/tty"))
         && !"dumb".equals(System.getenv("TERM"));

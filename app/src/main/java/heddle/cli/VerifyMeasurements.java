@@ -26,6 +26,7 @@ final class VerifyMeasurements {
     boolean differs =
         verification.problems().stream().anyMatch(each -> each.kind() == Problem.Kind.DIFFERENCE);
     return new Measurements(
+        Optional.of(outcome(verification)),
         verification.timing().map(VerifyMeasurements::timing),
         differs ? Optional.of(false) : verification.match().map(match -> true),
         verification.profile().map(Verification.Profile::parallelShare),
@@ -35,6 +36,18 @@ final class VerifyMeasurements {
                 verification.notes().stream())
             .toList(),
         loops(verification));
+  }
+
+  private static Measurements.Outcome outcome(Verification verification) {
+    if (verification.passed()) {
+      return verification.gaps().isEmpty()
+          ? Measurements.Outcome.PASSED
+          : Measurements.Outcome.EMPTY;
+    }
+    return verification.problems().stream()
+            .allMatch(each -> each.kind() == Problem.Kind.UNVERIFIABLE)
+        ? Measurements.Outcome.UNVERIFIED
+        : Measurements.Outcome.FAILED;
   }
 
   private static Measurements.Timing timing(Verification.Timing timing) {

@@ -66,6 +66,7 @@ public final class Comparison {
     totals.counts().forEach((label, number) -> figures.put(label, number.toString()));
     Optional<Measurements> run = report.measurements();
     Optional<Measurements.Timing> timing = run.flatMap(Measurements::timing);
+    figures.put("verification", run.flatMap(Measurements::outcome).map(Spelling::of).orElse("-"));
     figures.put(
         "outputs",
         run.flatMap(Measurements::outputsEqual)

@@ -47,7 +47,8 @@ final class CsvReport {
     RUN_LOWEST_SPEED_UP,
     RUN_HIGHEST_SPEED_UP,
     RUN_OUTPUTS_EQUAL,
-    RUN_PARALLEL_SHARE
+    RUN_PARALLEL_SHARE,
+    RUN_OUTCOME
   }
 
   /** A spreadsheet takes such a cell for a formula, even in quotes. */
@@ -114,7 +115,8 @@ final class CsvReport {
         .value(Column.RUN_LOWEST_SPEED_UP, run.timing().map(Timing::lowestSpeedUp))
         .value(Column.RUN_HIGHEST_SPEED_UP, run.timing().map(Timing::highestSpeedUp))
         .value(Column.RUN_OUTPUTS_EQUAL, run.outputsEqual())
-        .value(Column.RUN_PARALLEL_SHARE, run.parallelShare());
+        .value(Column.RUN_PARALLEL_SHARE, run.parallelShare())
+        .value(Column.RUN_OUTCOME, run.outcome().map(Spelling::of));
   }
 
   private static String heading(Column column) {

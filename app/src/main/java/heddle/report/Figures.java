@@ -47,6 +47,7 @@ public final class Figures {
 
   static List<String> of(Measurements run) {
     List<String> lines = new ArrayList<>();
+    run.outcome().ifPresent(outcome -> lines.add("verification: " + Spelling.of(outcome)));
     run.outputsEqual()
         .ifPresent(equal -> lines.add(equal ? "the outputs are equal" : "the outputs differ"));
     run.timing()
@@ -58,7 +59,7 @@ public final class Figures {
                         + (": speed-up " + times(timing.speedUp()) + " (" + spread(timing) + ")")));
     run.parallelShare()
         .ifPresent(share -> lines.add(percent(share) + " of the serial run became parallel"));
-    run.notes().forEach(note -> lines.add("note: " + note));
+    run.notes().forEach(note -> ("note: " + note).lines().forEach(lines::add));
     return lines;
   }
 }

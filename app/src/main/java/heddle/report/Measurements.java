@@ -9,11 +9,13 @@ import java.util.Optional;
  * What was seen when the original and the output ran. Whatever wasn't measured is absent. A share
  * is a part of the original's run time, from 0 to 1.
  *
+ * @param outcome what came of the verification as a whole
  * @param outputsEqual whether both programs gave the same results
  * @param parallelShare the share spent in loops that now run in parallel
- * @param notes caveats, such as that nothing ran in parallel
+ * @param notes what went wrong, and then caveats, such as that nothing ran in parallel
  */
 public record Measurements(
+    Optional<Outcome> outcome,
     Optional<Timing> timing,
     Optional<Boolean> outputsEqual,
     Optional<Double> parallelShare,
@@ -23,6 +25,14 @@ public record Measurements(
   public Measurements {
     notes = List.copyOf(notes);
     loops = List.copyOf(loops);
+  }
+
+  /** Equal outputs aren't yet a pass: there may be a race, or nothing may have run in parallel. */
+  public enum Outcome {
+    PASSED,
+    EMPTY,
+    FAILED,
+    UNVERIFIED
   }
 
   /** Typical times over {@code runs} runs of each program, and the spread of the speed-up. */

@@ -56,7 +56,8 @@ public final class Trial {
       String file = e instanceof FileSystemException system ? system.getFile() + ": " : "";
       problems.add(
           new Problem(
-              Problem.Kind.UNVERIFIABLE, "cannot work in a temporary copy: " + file + Cause.of(e)));
+              Problem.Kind.UNVERIFIABLE,
+              "cannot work in a temporary copy (set TMPDIR to move it): " + file + Cause.of(e)));
     }
     List<Verification.Region> regions =
         counts

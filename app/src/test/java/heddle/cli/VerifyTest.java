@@ -77,6 +77,7 @@ class VerifyTest extends Workspace {
     assertThat(run.status()).isZero();
     JsonNode measured =
         new ObjectMapper().readTree(directory.resolve("report.json").toFile()).get("measurements");
+    assertThat(measured.at("/outcome").asText()).isEqualTo("passed");
     assertThat(measured.at("/outputsEqual").asBoolean()).isTrue();
     assertThat(measured.at("/timing/runs").asInt()).isEqualTo(2);
     assertThat(measured.at("/loops/0/line").asInt()).isEqualTo(6);
@@ -97,8 +98,11 @@ class VerifyTest extends Workspace {
 
   @Test
   void aCrashIsAFault() throws IOException {
-    Execution run = verify("if (PARALLEL) { fputs(\"last words\", stderr); abort(); }");
+    Path report = directory.resolve("report.json");
+    Execution run =
+        verify("if (PARALLEL) { fputs(\"last words\", stderr); abort(); }", "--report", report);
     assertThat(run.err()).contains("fault: the output is ended by SIGABRT", "last words");
+    assertThat(heddle("report", report).out()).contains("verification: failed\n", "\nlast words\n");
     assertThat(run.status()).isEqualTo(1);
   }
 

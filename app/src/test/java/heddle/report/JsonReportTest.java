@@ -58,7 +58,8 @@ class JsonReportTest {
                     Failure.Kind.values(),
                     LoopResult.Verdict.values(),
                     LoopResult.Action.values(),
-                    LoopResult.Direction.values())
+                    LoopResult.Direction.values(),
+                    Measurements.Outcome.values())
                 .flatMap(Stream::of)
                 .map(Spelling::of)
                 .toList());

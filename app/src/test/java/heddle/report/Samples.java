@@ -58,6 +58,7 @@ final class Samples {
     FileResult failed = FileResult.failed(Path.of("bad.c"), new byte[0], Failure.badInput(text));
     Measurements run =
         new Measurements(
+            Optional.of(Measurements.Outcome.PASSED),
             Optional.of(new Measurements.Timing(4, 2, 2, 1.9, 2.1, 5)),
             Optional.of(true),
             Optional.of(0.6),

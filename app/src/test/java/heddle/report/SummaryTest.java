@@ -23,7 +23,13 @@ class SummaryTest {
             Samples.measured("a.c", 1, 0.5, 0.5, Optional.empty()),
             Samples.measured("a.c", 2, 0.5, 0.5, Optional.empty()));
     Measurements run =
-        new Measurements(Optional.empty(), Optional.empty(), Optional.empty(), List.of(), times);
+        new Measurements(
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            List.of(),
+            times);
     assertThat(Summary.of(RunReport.of(Target.OPENMP, List.of(file), Optional.of(run))))
         .contains("  a.c:2:1 keeps 50.0% of the run serial: inner");
   }
@@ -34,6 +40,7 @@ class SummaryTest {
         .startsWith(
             """
             openacc: annotated 1 of 4 loops in 1 file; 1 error
+            verification: passed
             the outputs are equal
             serial 4.0 s, parallel 2.0 s: speed-up 2.00x (1.90x to 2.10x in 5 runs)
             60.0% of the serial run became parallel
