@@ -16,6 +16,7 @@
     <module>analysis</module>
     <module>reconstruct</module>
     <module>app</module>
+    <module>polybench</module>
   </modules>
 
   <properties>
