@@ -13,7 +13,7 @@
       <summary>
         <code>${cause.code()}</code>
         <span class="bar"><i class="${Spelling.of(cause.loops().get(0).loop().verdict())}" style="${width(cause.loops().size(), most)}"></i></span>
-        <span class="n">${Spelling.count(cause.loops().size(), "loop")}</span>
+        <span class="n">${count(cause.loops().size(), "loop")}</span>
         @if(causes.get(0).cost().isPresent())
         <span class="n quiet">${cause.cost().map(cost -> "up to " + Figures.percent(cost)).orElse("")}</span>
         @endif

@@ -10,7 +10,7 @@
 <nav>
   <a href="#overview">‹ Overview</a>
   <h2>${file.name()}</h2>
-  <span class="quiet">${file.totals().loops(Action.ANNOTATED)} of ${Spelling.count(file.totals().loops(), "loop")} annotated</span>
+  <span class="quiet">${file.totals().loops(Action.ANNOTATED)} of ${count(file.totals().loops(), "loop")} annotated</span>
   @if(file.index() > 0)
   <a href="#${fileId(file.index() - 1)}">Previous file</a>
   @endif

@@ -19,7 +19,7 @@
   <dl class="tiles">
     <div><dt>Loops annotated</dt><dd>${number(totals.loops(Action.ANNOTATED))}<small>of ${number(totals.loops())}</small></dd></div>
     <div><dt>Files changed</dt><dd>${number(page.files().stream().filter(file -> file.report().changed()).count())}<small>of ${number(page.files().size())}</small></dd></div>
-    <div><dt>Directives</dt><dd>${number(totals.statistics().directivesInserted())}<small>and ${Spelling.count(totals.statistics().guardsInserted(), "guard")}</small></dd></div>
+    <div><dt>Directives</dt><dd>${number(totals.statistics().directivesInserted())}<small>and ${count(totals.statistics().guardsInserted(), "guard")}</small></dd></div>
     <div><dt>Accesses bounded</dt><dd>${number(totals.statistics().accessesBounded())}<small>of ${number(totals.statistics().accessesSeen())}</small></dd></div>
     @if(failed > 0)
     <div class="bad"><dt>Files with no output</dt><dd>${number(failed)}</dd></div>

@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.io.Resources;
+import com.google.common.util.concurrent.Uninterruptibles;
 import heddle.testing.Execution;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -183,6 +185,10 @@ class MishapsTest extends Workspace {
   }
 
   private void assertNoStrayFiles() {
+    // A worker clears up when it sees that its parent is gone.
+    for (int i = 0; i < 600 && temporaries.toFile().list().length > 0; i++) {
+      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(100));
+    }
     assertThat(directory.toFile().list()).containsOnly("a.c", "b.c", "c.c");
     assertThat(temporaries).isEmptyDirectory();
   }

@@ -1,13 +1,38 @@
 package heddle.report;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.io.Resources;
+import com.networknt.schema.JsonSchema;
+import com.networknt.schema.JsonSchemaFactory;
+import com.networknt.schema.SpecVersion;
 import java.io.IOException;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class SarifReportTest {
+  @Test
+  void theStandardsSchemaAcceptsIt() throws IOException {
+    JsonSchema schema =
+        JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V7)
+            .getSchema(
+                Resources.toString(Resources.getResource("schema/sarif-schema-2.1.0.json"), UTF_8));
+    for (RunReport report :
+        List.of(
+            Samples.of(),
+            Samples.full("a b:é {0}"),
+            Samples.of(Samples.file("/x/a.c", Samples.DIRECTIVE + "a;", "a;")))) {
+      JsonNode log = JsonReport.MAPPER.readTree(Format.SARIF.render(report));
+      assertThat(schema.validate(log)).isEmpty();
+      ((ObjectNode) log.at("/runs/0/tool")).remove("driver");
+      assertThat(schema.validate(log)).hasSize(1);
+    }
+  }
+
   @Test
   void theHottestRefusalComesFirstWithItsAdviceAndItsWitness() throws IOException {
     JsonNode run = run(Samples.full("a b:é {0}"));

@@ -27,6 +27,10 @@ public final class Markup {
     return String.format(Locale.ROOT, "%,d", number);
   }
 
+  public static String count(long number, String noun) {
+    return number(number) + " " + noun + (number == 1 ? "" : "s");
+  }
+
   /** The style of a bar. */
   public static String width(double part, double whole) {
     return "width:" + Figures.percent(whole > 0 ? part / whole : 0);
