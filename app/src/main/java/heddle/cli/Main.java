@@ -5,11 +5,15 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableMap;
+import heddle.api.ProjectException;
+import heddle.cc.Request;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStream;
+import java.io.PrintStream;
 import java.nio.file.InvalidPathException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import picocli.CommandLine;
@@ -41,6 +45,8 @@ public final class Main {
           Report::new,
           "verify",
           Verify::new,
+          "cc",
+          Cc::new,
           "serve",
           Serve::new);
 
@@ -55,10 +61,17 @@ public final class Main {
   static int run(List<String> arguments, OutputStream out, OutputStream err) {
     Terminal terminal = new Terminal(out, err);
     try {
+      Optional<Request> compilation =
+          arguments.indexOf("cc") == 0
+              ? Request.of(arguments.subList(1, arguments.size()))
+              : Optional.empty();
+      if (compilation.isPresent()) {
+        return Cc.launch(compilation.get(), new PrintStream(err, true, UTF_8));
+      }
       dispatch(arguments, terminal);
     } catch (ParameterException e) {
       terminal.error(e.getMessage() + "; see 'heddle --help'");
-    } catch (UsageException | InvalidPathException e) {
+    } catch (UsageException | InvalidPathException | ProjectException e) {
       terminal.error(String.valueOf(e.getMessage()));
     } catch (RuntimeException | LinkageError | VirtualMachineError e) {
       terminal.fault(e);
@@ -94,7 +107,7 @@ public final class Main {
     }
   }
 
-  private static CommandLine parser(Subcommand command) {
+  static CommandLine parser(Subcommand command) {
     // Picocli would otherwise load JDBC and java.time to convert types that no option has.
     System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
     return new CommandLine(command).setExpandAtFiles(false).setOverwrittenOptionsAllowed(true);

@@ -3,8 +3,10 @@ package heddle.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import heddle.cc.Launcher;
 import heddle.files.Cause;
 import heddle.report.Comparison;
+import heddle.report.FileReport;
 import heddle.report.JsonReport;
 import heddle.report.RunReport;
 import heddle.report.Spelling;
@@ -13,7 +15,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -28,7 +33,9 @@ import picocli.CommandLine.Parameters;
       "  heddle report before.json after.json"
     })
 final class Report extends Subcommand {
-  @Parameters(paramLabel = "REPORT.json", description = "One report, or two to compare.")
+  @Parameters(
+      paramLabel = "REPORT.json",
+      description = "One report, or two to compare. A --report-dir of heddle cc counts as one.")
   List<Path> inputs = new ArrayList<>();
 
   @Option(
@@ -49,13 +56,8 @@ final class Report extends Subcommand {
     }
     List<RunReport> reports = new ArrayList<>();
     for (Path input : inputs) {
-      try {
-        reports.add(JsonReport.read(Files.readAllBytes(input)));
-      } catch (JsonReport.UnreadableException e) {
-        terminal.error(input, String.valueOf(e.getMessage()));
-      } catch (IOException e) {
-        terminal.error(input, "cannot read: " + Cause.of(e));
-      }
+      (Files.isDirectory(input) ? readAll(input, terminal) : read(input, terminal))
+          .ifPresent(reports::add);
     }
     if (reports.size() < inputs.size()) {
       return;
@@ -67,6 +69,50 @@ final class Report extends Subcommand {
     } else {
       ReportOptions.write(reports.get(0), outputs, terminal);
     }
+  }
+
+  private static Optional<RunReport> read(Path file, Terminal terminal) {
+    try {
+      return Optional.of(JsonReport.read(Files.readAllBytes(file)));
+    } catch (JsonReport.UnreadableException e) {
+      terminal.error(file, String.valueOf(e.getMessage()));
+    } catch (IOException e) {
+      terminal.error(file, "cannot read: " + Cause.of(e));
+    }
+    return Optional.empty();
+  }
+
+  /** The reports that {@code heddle cc} has left in a directory, as one. */
+  private static Optional<RunReport> readAll(Path directory, Terminal terminal) {
+    List<Path> files;
+    try (Stream<Path> entries = Files.list(directory)) {
+      files = entries.filter(Launcher::isReport).sorted().toList();
+    } catch (IOException e) {
+      terminal.error(directory, "cannot read: " + Cause.of(e));
+      return Optional.empty();
+    }
+    List<RunReport> parts = files.stream().flatMap(file -> read(file, terminal).stream()).toList();
+    if (parts.size() < files.size()) {
+      return Optional.empty();
+    }
+    if (parts.stream().map(RunReport::target).distinct().count() != 1) {
+      terminal.error(
+          directory,
+          parts.isEmpty()
+              ? "it holds no reports; 'heddle cc --report-dir' writes them"
+              : "its reports are for different targets; empty it and build again");
+      return Optional.empty();
+    }
+    RunReport first = parts.get(0);
+    return Optional.of(
+        new RunReport(
+            first.version(),
+            first.target(),
+            Optional.empty(),
+            parts.stream()
+                .flatMap(part -> part.files().stream())
+                .sorted(Comparator.comparing(FileReport::path))
+                .toList()));
   }
 
   private void checkUsage(List<String> compilerFlags) {

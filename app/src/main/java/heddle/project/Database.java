@@ -23,11 +23,14 @@ import java.util.Map;
 
 /** Reads a {@code compile_commands.json}. Entries for other languages are passed over. */
 public final class Database {
-  private static final String NAME = "compile_commands.json";
+  public static final String NAME = "compile_commands.json";
 
   private final Path path;
   private final JsonParser json;
-  private final Map<Path, List<CompileCommand>> commands = new LinkedHashMap<>();
+  private final List<Entry> entries = new ArrayList<>();
+
+  /** One run of a compiler: where, on which source, and with its whole command line. */
+  public record Entry(Path directory, Path source, List<String> words) {}
 
   private Database(Path path, JsonParser json) {
     this.path = path;
@@ -36,6 +39,17 @@ public final class Database {
 
   /** The commands of each source, from a database or from the directory that holds one. */
   public static Map<Path, List<CompileCommand>> read(Path place) throws ProjectException {
+    Map<Path, List<CompileCommand>> commands = new LinkedHashMap<>();
+    for (Entry entry : entriesOf(place)) {
+      commands
+          .computeIfAbsent(entry.source(), unused -> new ArrayList<>())
+          .add(Invocation.of(entry.words(), entry.directory(), entry.source()));
+    }
+    return commands;
+  }
+
+  /** The same, as the build runs them. */
+  public static List<Entry> entriesOf(Path place) throws ProjectException {
     Path path = Files.isDirectory(place) ? place.resolve(NAME) : place;
     if (!Files.isRegularFile(path)) {
       throw new ProjectException(
@@ -56,18 +70,18 @@ public final class Database {
     }
   }
 
-  private Map<Path, List<CompileCommand>> entries() throws IOException, ProjectException {
+  private List<Entry> entries() throws IOException, ProjectException {
     require(json.nextToken() == JsonToken.START_ARRAY, "a compilation database is a JSON array");
     while (json.nextToken() != JsonToken.END_ARRAY) {
       require(json.currentToken() == JsonToken.START_OBJECT, "an entry must be a JSON object");
       entry();
     }
     require(json.nextToken() == null, "there is more after the end of the array");
-    if (commands.isEmpty()) {
+    if (entries.isEmpty()) {
       throw new ProjectException(
           path, 0, "it lists no C or C++ source; Bear records only what a build compiles anew");
     }
-    return commands;
+    return entries;
   }
 
   private void entry() throws IOException, ProjectException {
@@ -105,10 +119,7 @@ public final class Database {
         arguments.isEmpty() ? Words.SHELL.split(field(fields, "command")) : arguments;
     // Bear also records the process that Clang's driver starts.
     if (!words.contains("-cc1")) {
-      Path source = RealPath.ofDirectoryEntry(file);
-      commands
-          .computeIfAbsent(source, unused -> new ArrayList<>())
-          .add(Invocation.of(words, directory, source));
+      entries.add(new Entry(directory, RealPath.ofDirectoryEntry(file), List.copyOf(words)));
     }
   }
 

@@ -10,20 +10,19 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Takes a compiler's command line apart, and makes flags of what the compiler's name implies. */
-final class Invocation {
+public final class Invocation {
   private static final ImmutableSet<String> CPP_DRIVERS =
       ImmutableSet.of("CC", "mpiCC", "mpicxx", "icpc", "icpx", "mpiicpc", "mpiicpx");
 
   private Invocation() {}
 
   static CompileCommand of(List<String> words, Path directory, Path file) {
-    List<String> flags = new ArrayList<>();
     int first = 0;
     // Launchers such as ccache come before the compiler.
     while (first < words.size() && isProgram(words.get(first), directory, file)) {
-      String program = words.get(first++);
-      flags.addAll(impliedBy(program.substring(program.lastIndexOf('/') + 1)));
+      first++;
     }
+    List<String> flags = new ArrayList<>(impliedBy(words.subList(0, first)));
     words.stream().skip(first).filter(word -> !names(word, directory, file)).forEach(flags::add);
     return new CompileCommand(directory, flags);
   }
@@ -36,6 +35,13 @@ final class Invocation {
     return !word.startsWith("-")
         && word.endsWith(String.valueOf(file.getFileName()))
         && RealPath.ofDirectoryEntry(directory.resolve(word)).equals(file);
+  }
+
+  /** The flags that the names of a compiler and of its launchers stand for. */
+  public static List<String> impliedBy(List<String> programs) {
+    return programs.stream()
+        .flatMap(program -> impliedBy(program.substring(program.lastIndexOf('/') + 1)).stream())
+        .toList();
   }
 
   private static List<String> impliedBy(String program) {

@@ -3,6 +3,7 @@ package heddle.project;
 import static java.util.Comparator.comparingInt;
 
 import com.google.common.collect.Maps;
+import heddle.api.Limits;
 import heddle.api.Options;
 import heddle.api.ProjectException;
 import heddle.api.Target;
@@ -12,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -32,7 +34,7 @@ public final class SettingsFile {
   private static final long VERSION = 1;
   private static final String KEYS =
       "version, paths, exclude, database, flags, target, acc-kernels, functions, min-work,"
-          + " exact-float and whole-program";
+          + " exact-float, whole-program, time-limit and memory-limit";
 
   private final Path file;
   private final Path directory;
@@ -41,6 +43,8 @@ public final class SettingsFile {
   private final List<Path> paths = new ArrayList<>();
   private final List<PathMatcher> excluded = new ArrayList<>();
   private Optional<Path> database = Optional.empty();
+  private Duration time = Limits.DEFAULT.time();
+  private long memoryBytes = Limits.DEFAULT.memoryBytes();
 
   private SettingsFile(Path file, TomlParseResult toml) {
     this.file = file;
@@ -98,7 +102,7 @@ public final class SettingsFile {
     }
     return new Settings(
         Optional.of(file),
-        options.build(),
+        options.limits(new Limits(time, memoryBytes)).build(),
         List.copyOf(paths),
         database,
         new Exclusions(directory, List.copyOf(excluded)));
@@ -117,6 +121,8 @@ public final class SettingsFile {
       case "min-work" -> options.minWork(count(key));
       case "exact-float" -> options.exactFloat(truth(key));
       case "whole-program" -> options.wholeProgram(truth(key));
+      case "time-limit" -> time = Duration.ofSeconds(limit(key));
+      case "memory-limit" -> memoryBytes = limit(key) << 20;
       default -> throw error(key, "unknown key '" + key + "'; the keys are " + KEYS);
     }
   }
@@ -184,6 +190,14 @@ public final class SettingsFile {
       throw error(key, "'" + key + "' must be 0 or more");
     }
     return count;
+  }
+
+  private long limit(String key) throws ProjectException {
+    long limit = value(key, Long.class, "a whole number, without quotes");
+    if (limit < 1 || limit > Integer.MAX_VALUE) {
+      throw error(key, "'" + key + "' must be from 1 to " + Integer.MAX_VALUE);
+    }
+    return limit;
   }
 
   private String string(String key) throws ProjectException {

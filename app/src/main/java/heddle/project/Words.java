@@ -5,13 +5,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Splits text into arguments. The two readers of such text differ in what a backslash does. */
-enum Words {
+public enum Words {
   /** As a POSIX shell does. Text that a shell would replace is refused. */
   SHELL,
   /** As GCC reads a response file: a backslash escapes any character, anywhere. */
   RESPONSE_FILE;
 
-  List<String> split(String text) throws ProjectException {
+  public List<String> split(String text) throws ProjectException {
     List<String> words = new ArrayList<>();
     StringBuilder word = new StringBuilder();
     boolean started = false;

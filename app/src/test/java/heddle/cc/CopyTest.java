@@ -1,0 +1,97 @@
+package heddle.cc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The compiler must say of the annotated copy all that it says of the source, and no more. */
+class CopyTest extends Tree {
+  private static final String SOURCE =
+      """
+      #include <stdio.h>
+      #include "beside.h"
+      static void mark(int n, int *lines, int *total) {
+        int i;
+        for (i = 0; i < n; i++) {
+          int unused;
+          lines[i] = __LINE__;
+          *total += i;
+        }
+      }
+      #line 700 "grammar.y"
+      static void shift(int n, int *lines) {
+        int i = 0;
+        while (i < n) {
+          lines[i] += 1000 * __LINE__;
+          i++;
+        }
+      }
+      int main(void) {
+        int lines[9], total = 0, idle;
+        mark(9, lines, &total);
+        shift(9, lines);
+        printf("%d %d %d %s %s %s\\n", lines[8], total, __LINE__, __FILE__, __BASE_FILE__, where());
+        return 0;
+      }
+      """;
+
+  @ParameterizedTest
+  @CsvSource({"gcc,''", "gcc,my~sré/", "clang-19,''"})
+  void namesAndLinesAreThoseOfTheSource(String compiler, String folder) throws Exception {
+    Path source = file(folder.replace('~', ' ') + "a.c", SOURCE);
+    Files.writeString(
+        source.resolveSibling("beside.h"),
+        "static const char *where(void) { int spare; return __FILE__; }\n");
+    String call =
+        (compiler + " -g -std=c89 -pedantic -Wall -Wextra -Wconversion -Wshadow -Wundef -Werror")
+            + (" -Wno-error=unused-variable -I. -MMD -MP -c " + folder + "a.c -o a.o");
+    String diagnostics = run(call).err();
+    String dependencies = textOf("a.d");
+    run(compiler + " a.o -o plain");
+    Files.delete(directory.resolve("a.d"));
+
+    assertThat(cc(call)).contains("unused", "idle", "spare").isEqualTo(diagnostics);
+    assertThat(textOf("a.d")).isEqualTo(dependencies);
+    assertThat(run("readelf --debug-dump=info,line a.o").out())
+        .contains("a.c")
+        .doesNotContain(caches.toString(), "heddle-insertion");
+    cc(compiler + " a.o -o threaded");
+    assertThat(outputOnThreads("threaded")).startsWith("703007 ").isEqualTo(serialOutput("plain"));
+    assertThat(source).hasContent(SOURCE);
+  }
+
+  @Test
+  void aFileBesideTheSourceDoesNotComeToHideAHeader() throws Exception {
+    file("src/a.c", "#include \"outer.h\"\n" + TWICE.replace("2 *", "FACTOR *"));
+    file("include/outer.h", "#include \"factor.h\"\n");
+    file("generated/factor.h", "#define FACTOR 2\n");
+    file("main.c", MAIN);
+    String call = "--verbose gcc -Iinclude -Igenerated src/a.c main.c";
+    assertThat(cc(call)).contains("a.c: 1 of 1 loop annotated");
+
+    file("src/factor.h", "#define FACTOR 3\n");
+    assertThat(cc(call)).contains("as it is: a copy of it would include other headers");
+    assertThat(serialOutput("a.out")).isEqualTo("14\n");
+  }
+
+  @Test
+  void theSourceIsCompiledIfTheCompilerRefusesTheCopy() throws Exception {
+    file("a.c", "\uFEFF" + TWICE.replace("\n", "\r\n"));
+    file("main.c", MAIN);
+    script(
+        "picky",
+        """
+        case "$*" in *-E*) ;; *-fopenmp*) echo "error: no threads here" >&2; exit 1 ;; esac
+        exec gcc "$@"
+        """);
+
+    assertThat(cc("--verbose ./picky a.c main.c"))
+        .contains("as it is: the compiler refuses its annotated copy: error: no threads here")
+        .hasLineCount(2);
+    assertThat(serialOutput("a.out")).isEqualTo("14\n");
+  }
+}
