@@ -1,5 +1,6 @@
 package heddle.dependence;
 
+import com.google.common.base.Suppliers;
 import heddle.loops.Loop;
 import heddle.loops.Nest;
 import heddle.memory.Access;
@@ -12,6 +13,7 @@ import heddle.symbolic.Poly;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** What is known in a nest, and which further conditions a guard before it could usefully test. */
@@ -21,12 +23,12 @@ public final class Premises {
 
   private final Nest nest;
   private final Prover prover;
-  private final Condition sizeable;
+  private final Supplier<Condition> sizeable;
 
   public Premises(Nest nest, Prover prover) {
     this.nest = nest;
     this.prover = prover;
-    this.sizeable = sizeable(nest, prover);
+    this.sizeable = Suppliers.memoize(() -> sizeable(nest, prover));
   }
 
   private Premises(Premises weaker, Condition more) {
@@ -114,7 +116,7 @@ public final class Premises {
 
   /** Whether a condition can hold while the loops have more than a few iterations. */
   public boolean isUseful(Condition condition) {
-    return !prover.refutes(condition.and(sizeable));
+    return !prover.refutes(condition.and(sizeable.get()));
   }
 
   /** Bounds on a value in terms of what is fixed before the nest. */

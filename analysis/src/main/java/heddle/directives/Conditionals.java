@@ -2,18 +2,16 @@ package heddle.directives;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
+import com.google.common.graph.Traverser;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
+import heddle.directives.Groups.Group;
 import heddle.ir.Unit;
 import heddle.syntax.Directive;
 import heddle.syntax.Expression;
 import heddle.syntax.Range;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -25,31 +23,14 @@ import java.util.stream.Stream;
  * holds only in builds that take the same branches.
  */
 public final class Conditionals {
-  private record Group(List<Directive> branches, Range range) {}
-
   private final Unit unit;
   private final List<Directive> directives;
-  private final List<Group> groups = new ArrayList<>();
+  private final List<Group> groups;
 
   public Conditionals(Unit unit) {
     this.unit = unit;
     this.directives = unit.syntax().directives();
-    Deque<List<Directive>> open = new ArrayDeque<>();
-    for (Directive line : directives) {
-      switch (line.name()) {
-        case "if", "ifdef", "ifndef" -> open.push(new ArrayList<>(List.of(line)));
-        case "elif", "elifdef", "elifndef", "else" -> open.element().add(line);
-        case "endif" -> {
-          List<Directive> branches = open.pop();
-          if (open.stream().allMatch(outer -> Iterables.getLast(outer).active())) {
-            Range range = new Range(branches.get(0).range().start(), line.range().end());
-            groups.add(new Group(branches, range));
-          }
-        }
-        default -> {}
-      }
-    }
-    groups.sort(Comparator.comparingInt(group -> group.range().start()));
+    this.groups = Groups.of(unit.syntax()).all();
   }
 
   /**
@@ -66,10 +47,10 @@ public final class Conditionals {
             .filter(
                 group ->
                     group.range().overlaps(function)
-                        || (!givesDefault(group)
+                        || (!group.givesDefault()
                             && (callees.stream().anyMatch(group.range()::overlaps)
                                 || (group.range().end() <= region.start()
-                                    && !Collections.disjoint(definedIn(group), used)))))
+                                    && !Collections.disjoint(used, group.defined())))))
             .flatMap(group -> testsOf(group).stream())
             .distinct()
             .toList();
@@ -90,14 +71,9 @@ public final class Conditionals {
     Set<String> words = new HashSet<>();
     code.forEach(range -> words.addAll(wordsOf(unit.source().text(range))));
     unit.symbols().values().forEach(symbol -> words.remove(symbol.spelling()));
-    for (int known = -1; known < words.size(); ) {
-      known = words.size();
-      directives.stream()
-          .filter(line -> line.name().equals("define") && line.active())
-          .map(line -> wordsOf(line.argument()))
-          .filter(definition -> !definition.isEmpty() && words.contains(definition.get(0)))
-          .forEach(words::addAll);
-    }
+    Traverser.<String>forGraph(Groups.of(unit.syntax()).macroWords()::get)
+        .breadthFirst(List.copyOf(words))
+        .forEach(words::add);
     unit.symbols().values().forEach(symbol -> words.remove(symbol.spelling()));
     return words;
   }
@@ -107,19 +83,6 @@ public final class Conditionals {
     return Splitter.on(CharMatcher.forPredicate(Character::isJavaIdentifierPart).negate())
         .omitEmptyStrings()
         .splitToList(text);
-  }
-
-  private List<String> definedIn(Group group) {
-    return directives.stream()
-        .filter(line -> line.name().equals("define") && group.range().contains(line.range()))
-        .flatMap(line -> wordsOf(line.argument()).stream().limit(1))
-        .toList();
-  }
-
-  /** {@code #ifndef X, #define X}: its test means something else once it has run. */
-  private boolean givesDefault(Group group) {
-    return group.branches().stream()
-        .anyMatch(branch -> !Collections.disjoint(wordsOf(branch.argument()), definedIn(group)));
   }
 
   /** Whether a range changes a macro, or includes a file that might. */
@@ -160,7 +123,7 @@ public final class Conditionals {
     return line.name().equals("define")
         && !groups.isEmpty()
         && directives.indexOf(line) == directives.indexOf(groups.get(0).branches().get(0)) + 1
-        && givesDefault(groups.get(0));
+        && groups.get(0).givesDefault();
   }
 
   /** Whether this reading took a branch that a test from {@link #sameBranches} rules out. */
@@ -171,7 +134,7 @@ public final class Conditionals {
     Expression opposite =
         test instanceof Expression.Prefix not ? not.operand() : new Expression.Prefix("!", test);
     return groups.stream()
-        .filter(group -> !givesDefault(group))
+        .filter(group -> !group.givesDefault())
         .anyMatch(group -> testsOf(group).contains(opposite));
   }
 

@@ -24,12 +24,14 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
 
 /** Evaluates calls: into the callee's body where the file has it, and otherwise by its name. */
 final class Calls {
   private static final int MAX_DEPTH = 12;
+  private static final int MAX_REHEARSED_STEPS = 400;
   private static final int MATH_COST = 20;
   private static final int ALLOCATION_COST = 50;
   private static final int RECURSION_COST = 100;
@@ -42,6 +44,9 @@ final class Calls {
 
   /** The outermost function that is being followed and is stated to be pure. */
   private Optional<String> insidePure = Optional.empty();
+
+  /** The steps taken before the outermost call of a rehearsal, while that is followed. */
+  private OptionalInt rehearsedSince = OptionalInt.empty();
 
   Calls(Trace trace, Function<Routine, Body> bodies, Body caller) {
     this.trace = trace;
@@ -82,11 +87,26 @@ final class Calls {
     } else {
       Optional<String> outer = insidePure;
       insidePure = pure;
+      OptionalInt outerStart = rehearsedSince;
+      if (!trace.isRecording() && rehearsedSince.isEmpty()) {
+        rehearsedSince = OptionalInt.of(trace.steps());
+      }
       result =
-          trace.isRegion() ? follow(routine, call, arguments, reach, offset) : Optional.empty();
+          isWorthFollowing(call, routine) ? follow(routine, call, arguments, reach, offset)
+              : Optional.empty();
+      rehearsedSince = outerStart;
       insidePure = outer;
     }
     return result.orElseGet(() -> trace.unknown(call.type()));
+  }
+
+  /** A rehearsal looks for counters and bounds, and those come from short functions. */
+  private boolean isWorthFollowing(Instruction call, Routine routine) {
+    return trace.isRegion()
+        && (trace.isRecording()
+            || (!trace.isRehearsalInVain()
+                && (call.type().isInteger() || call.type().isPointer())
+                && trace.steps() - rehearsedSince.orElseThrow() + bodies.apply(routine).instructions().size() < MAX_REHEARSED_STEPS));
   }
 
   /** A call without a value may write its result through a hidden pointer. */

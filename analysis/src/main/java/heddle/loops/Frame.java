@@ -2,8 +2,8 @@ package heddle.loops;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
 import heddle.ir.Detail;
 import heddle.ir.Global;
 import heddle.ir.Instruction;
@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 
 /** The values of one call of a routine, and the instructions that only compute. */
 final class Frame {
@@ -228,21 +229,24 @@ final class Frame {
 
   /** The value where several ways meet, each with the value that it brings. */
   Value merge(List<Reach> ways, List<Value> values, IrType type) {
-    if (values.stream().distinct().count() == 1) {
+    return merge(() -> Reach.differences(ways), values, type);
+  }
+
+  private Value merge(Supplier<List<Condition>> differences, List<Value> values, IrType type) {
+    if (values.stream().allMatch(values.get(0)::equals)) {
       return values.get(0);
     }
-    Condition common = Reach.shared(Lists.transform(ways, Reach::condition));
+    List<Condition> tests = differences.get();
     Value merged = Iterables.getLast(values);
     for (int i = values.size() - 2; i >= 0; i--) {
-      Optional<Value> choice =
-          Integers.choose(ways.get(i).condition().without(common), values.get(i), merged);
+      Optional<Value> choice = Integers.choose(tests.get(i), values.get(i), merged);
       if (choice.isEmpty()) {
         List<Optional<Base>> bases = values.stream().map(Frame::baseOf).distinct().toList();
         if (values.size() == 2
             && bases.size() == 2
             && values.get(0) instanceof Value.Pointer then
             && values.get(1) instanceof Value.Pointer otherwise) {
-          return new Value.Either(ways.get(0).condition().without(common), then, otherwise);
+          return new Value.Either(tests.get(0), then, otherwise);
         }
         return bases.size() == 1 && bases.get(0).isPresent()
             ? trace.anywhereIn(bases.get(0).get())
@@ -264,12 +268,13 @@ final class Frame {
       return states.get(0);
     }
     List<Reach> ways = states.stream().map(State::reach).toList();
+    Supplier<List<Condition>> differences = Suppliers.memoize(() -> Reach.differences(ways));
     SortedMap<Integer, Value> registers = new TreeMap<>();
     states.forEach(state -> registers.putAll(state.registers()));
     registers.replaceAll(
         (register, unused) ->
             merge(
-                ways,
+                differences,
                 states.stream().map(state -> register(state, register)).toList(),
                 body.slot(register).element()));
     return new State(Reach.join(ways, trace::unknownTest), registers);

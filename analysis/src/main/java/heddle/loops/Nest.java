@@ -38,7 +38,12 @@ public record Nest(
   public record Requirement(Condition claim, Condition domain, int offset) {}
 
   /** Something that the evaluation can't model, and when the region gets to it. */
-  public record Obstacle(Reason reason, Condition domain) {}
+  public record Obstacle(Reason reason, Condition domain) {
+    /** A test that is fixed before a nest, and without which the obstacle isn't reached. */
+    public Optional<Condition> switchBefore(int nest) {
+      return domain.conjuncts().stream().filter(part -> !part.variesIn(nest)).findFirst();
+    }
+  }
 
   public Optional<Loop> loopAt(Site site) {
     return loops.stream().filter(loop -> loop.header() == site.blocks().header()).findFirst();

@@ -88,23 +88,23 @@ public final class Nests {
       return refused(Cause.UNSUPPORTED.at(-1, "a jump into a loop of its function"));
     }
     Range region = new Range(first.offset(), last.source().range().end());
-    try {
-      // Which loads keep their values depends on the writes, whose addresses may come from loads.
-      List<Access> writes = new ArrayList<>();
-      for (int round = 0; round < 4; round++) {
-        Trace trace =
-            new Trace(unit, new Trace.Mode(Optional.of(region), writes, assumptions), REGION_ID);
-        trace.require(assumptions.coldPathsUntaken(), Condition.always(), -1);
+    // Which loads keep their values depends on the writes, whose addresses may come from loads.
+    List<Access> writes = new ArrayList<>();
+    for (int round = 0; round < 4; round++) {
+      Trace trace =
+          new Trace(unit, new Trace.Mode(Optional.of(region), writes, assumptions), REGION_ID);
+      trace.require(assumptions.coldPathsUntaken(), Condition.always(), -1);
+      try {
         evaluator(new Frame(body, trace, Optional.empty(), first.start()), trace)
             .region(first, last);
-        Nest nest = trace.nest();
-        if (!trace.trustsAnyOverwrittenLoad()) {
-          return nest;
-        }
-        nest.accesses().stream().filter(Access::write).forEach(writes::add);
+      } catch (Trace.Exhausted e) {
+        return refused(trace.whyExhausted());
       }
-    } catch (Trace.Exhausted e) {
-      return refused(Cause.TOO_COMPLEX.at(-1));
+      Nest nest = trace.nest();
+      if (!trace.trustsAnyOverwrittenLoad()) {
+        return nest;
+      }
+      nest.accesses().stream().filter(Access::write).forEach(writes::add);
     }
     return refused(Cause.TOO_COMPLEX.at(-1));
   }

@@ -1,7 +1,9 @@
 package heddle.loops;
 
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Lists;
 import heddle.symbolic.Condition;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -84,10 +86,17 @@ final class Reach {
         common.and(rest.key().length() > MAX_CONDITION_LENGTH ? unknown.get() : rest));
   }
 
-  /** The conjuncts that all the conditions have. */
-  static Condition shared(List<Condition> conditions) {
-    return conditions
-        .get(0)
-        .select(part -> conditions.stream().allMatch(other -> other.conjuncts().contains(part)));
+  /** For each of some ways, the part of its condition that not all of them have. */
+  static List<Condition> differences(List<Reach> ways) {
+    Condition common = shared(Lists.transform(ways, Reach::condition));
+    return ways.stream().map(way -> way.condition.without(common)).toList();
+  }
+
+  private static Condition shared(List<Condition> conditions) {
+    Set<Condition> common = new LinkedHashSet<>(conditions.get(0).conjuncts());
+    conditions.stream()
+        .skip(1)
+        .forEach(other -> common.retainAll(new HashSet<>(other.conjuncts())));
+    return Condition.all(common);
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
+import heddle.diagnostic.Cause;
 import heddle.diagnostic.Reason;
 import heddle.ir.Detail;
 import heddle.ir.IrType;
@@ -36,6 +37,13 @@ import java.util.function.Supplier;
  */
 final class Trace {
   private static final int MAX_STEPS = 200_000;
+
+  /** A region that is sure to be refused is evaluated this much further, for its bounds. */
+  private static final int STEPS_IN_VAIN = 500;
+
+  /** More cold paths than a guard could switch off. */
+  private static final int MAX_OBSTACLES = 24;
+
   private static final int MAX_VALUE_LENGTH = 600;
   private static final int MAX_DEGREE = 5;
 
@@ -60,9 +68,12 @@ final class Trace {
   private final int id;
   private int nextId;
   private int steps;
+  private int lastStep = MAX_STEPS;
   private int instruction = -1;
   private Condition reached = Condition.always();
   private int rehearsals;
+  private int rehearsedObstacles;
+  private boolean rehearsalInVain;
   private final List<Integer> open = new ArrayList<>();
   private final Map<Integer, Long> costs = new HashMap<>();
   private final List<Loop> loops = new ArrayList<>();
@@ -94,9 +105,18 @@ final class Trace {
     return nextId++;
   }
 
+  int steps() {
+    return steps;
+  }
+
+  /** What to tell of a region whose steps have run out. */
+  Reason whyExhausted() {
+    return lastStep < MAX_STEPS ? obstacles.iterator().next().reason() : Cause.TOO_COMPLEX.at(-1);
+  }
+
   /** Counts an instruction, and the operations that it stands for. */
   void spend(int operations) {
-    if (++steps > MAX_STEPS) {
+    if (++steps > lastStep) {
       throw new Exhausted();
     }
     if (isRecording()) {
@@ -114,7 +134,10 @@ final class Trace {
   <T> T rehearse(Supplier<T> evaluation) {
     rehearsals++;
     T result = evaluation.get();
-    rehearsals--;
+    if (--rehearsals == 0) {
+      rehearsedObstacles = 0;
+      rehearsalInVain = false;
+    }
     return result;
   }
 
@@ -217,9 +240,21 @@ final class Trace {
   }
 
   void refuse(Reason reason) {
-    if (isRecording()) {
-      obstacles.add(new Nest.Obstacle(reason, reached));
+    Nest.Obstacle obstacle = new Nest.Obstacle(reason, reached);
+    if (!isRecording()) {
+      rehearsalInVain = rehearsalInVain || isFinal(obstacle, ++rehearsedObstacles);
+    } else if (obstacles.add(obstacle) && isFinal(obstacle, obstacles.size())) {
+      lastStep = Math.min(lastStep, steps + STEPS_IN_VAIN);
     }
+  }
+
+  private boolean isFinal(Nest.Obstacle obstacle, int count) {
+    return isRegion() && (count > MAX_OBSTACLES || obstacle.switchBefore(id).isEmpty());
+  }
+
+  /** Whether the rehearsal that is going on has met what will refuse the region. */
+  boolean isRehearsalInVain() {
+    return rehearsalInVain;
   }
 
   void access(

@@ -10,10 +10,8 @@ import heddle.syntax.Expression;
 import heddle.syntax.Range;
 import heddle.syntax.SourceFunction;
 import heddle.syntax.Syntax;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -25,8 +23,6 @@ final class Builds {
   private static final Range NO_TEXT = new Range(0, 0);
 
   private final Program program;
-  private final Map<Integer, Conditionals> conditionals = new HashMap<>();
-  private final Map<Integer, Mentions> mentions = new HashMap<>();
 
   Builds(Program program) {
     this.program = program;
@@ -62,8 +58,7 @@ final class Builds {
   /** The test at an offset for "this text is compiled as it is now", if that takes one. */
   private Optional<Expression> branchesOf(int file, Range text, int offset) {
     try {
-      return conditionals
-          .computeIfAbsent(file, unused -> new Conditionals(program.units().get(file)))
+      return new Conditionals(program.units().get(file))
           .sameBranches(new Range(offset, offset), NO_TEXT, List.of(text));
     } catch (Refusal impossible) {
       throw new IllegalStateException("no text defines nothing", impossible);
@@ -124,7 +119,7 @@ final class Builds {
   private boolean isWrittenOnly(int file, String name, long timesInFunctions) {
     Unit unit = program.units().get(file);
     Syntax syntax = unit.syntax();
-    Mentions words = mentions.computeIfAbsent(file, unused -> new Mentions(unit.source()));
+    Mentions words = Mentions.in(unit.source());
     long inFunctions = 0;
     for (int place : words.of(name)) {
       if (isSkipped(syntax, place)

@@ -1,5 +1,8 @@
 package heddle.provenance;
 
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
 import heddle.syntax.Range;
@@ -11,12 +14,20 @@ import java.util.stream.IntStream;
  * Finds the identifiers of a file's code and directives, without those of comments and literals.
  */
 final class Mentions {
+  private static final LoadingCache<SourceText, Mentions> KNOWN =
+      CacheBuilder.newBuilder().weakKeys().build(CacheLoader.from(Mentions::new));
+
   private final SourceText source;
   private final ListMultimap<String, Integer> places =
       MultimapBuilder.hashKeys().arrayListValues().build();
 
-  Mentions(SourceText source) {
-    this.source = source;
+  static Mentions in(SourceText source) {
+    return KNOWN.getUnchecked(source);
+  }
+
+  private Mentions(SourceText source) {
+    // A copy, as the cache's weak key would otherwise stay alive.
+    this.source = new SourceText(source.bytes());
     int at = 0;
     while (at < source.length()) {
       int end = endOfWord(at);

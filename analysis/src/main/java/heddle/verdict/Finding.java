@@ -59,11 +59,7 @@ public record Finding(Site site, Study study, Verdict verdict) {
     }
     List<Condition> switches =
         nest.obstacles().stream()
-            .flatMap(
-                obstacle ->
-                    obstacle.domain().conjuncts().stream()
-                        .filter(part -> !part.variesIn(nest.id()))
-                        .limit(1))
+            .flatMap(obstacle -> obstacle.switchBefore(nest.id()).stream())
             .toList();
     if (!switches.isEmpty() && switches.size() == nest.obstacles().size()) {
       return Optional.of(assumed.with(Condition.any(switches).not()));

@@ -1,15 +1,15 @@
 package heddle.driver;
 
+import static heddle.ir.Program.calleeOf;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Reason;
 import heddle.ir.Instruction;
 import heddle.ir.Opcode;
-import heddle.ir.Operand;
+import heddle.ir.Program;
 import heddle.ir.Routine;
 import heddle.ir.Unit;
 import java.util.HashSet;
@@ -27,8 +27,6 @@ final class CallNames {
       ImmutableList.of(
           "__cxa_allocate_exception", "__cxa_throw", "__cxa_rethrow", "__cxa_bad_", "_Znw", "_Zna");
 
-  private static final String FUNCTION_OPERAND = "ptr @";
-
   private final Unit unit;
   private final Routine routine;
 
@@ -39,11 +37,12 @@ final class CallNames {
 
   Reason reword(Reason reason) {
     if (reason.cause() == Cause.UNKNOWN_CALL || reason.cause() == Cause.UNSUPPORTED) {
+      Set<String> seen = new HashSet<>();
       Optional<String> thrower =
           instructionsOf(routine)
               .filter(call -> reason.places().contains(call.offset()))
-              .filter(call -> raises(calleeOf(call), new HashSet<>()) || isInvoke(call))
-              .map(CallNames::calleeOf)
+              .filter(call -> raises(calleeOf(call), seen) || isInvoke(call))
+              .map(Program::calleeOf)
               .filter(callee -> !callee.isEmpty())
               .findFirst();
       if (thrower.isPresent()) {
@@ -72,16 +71,6 @@ final class CallNames {
   /** Only a call that may throw into a handler or a destructor ends its block. */
   private static boolean isInvoke(Instruction instruction) {
     return instruction.opcode() == Opcode.JUMP && !calleeOf(instruction).isEmpty();
-  }
-
-  private static String calleeOf(Instruction call) {
-    if (call.opcode() == Opcode.JUMP
-        && !call.operands().isEmpty()
-        && Iterables.getLast(call.operands()) instanceof Operand.Other target
-        && target.text().startsWith(FUNCTION_OPERAND)) {
-      return target.text().substring(FUNCTION_OPERAND.length());
-    }
-    return call.callee();
   }
 
   private String nameOf(String linkerName) {

@@ -4,6 +4,7 @@ import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import heddle.api.Symbols;
 import heddle.ir.Instruction;
+import heddle.ir.Program;
 import heddle.ir.Routine;
 import heddle.ir.Unit;
 import heddle.syntax.Range;
@@ -40,7 +41,7 @@ final class Exports {
     List<String> direct =
         routinesOf(unit)
             .flatMap(routine -> instructionsOf(routine).filter(each -> isInALoop(each, routine)))
-            .map(Instruction::callee)
+            .map(Program::calleeOf)
             .toList();
     Traverser<String> calls =
         Traverser.forGraph(
@@ -61,7 +62,7 @@ final class Exports {
   }
 
   private static Stream<String> calleesOf(Routine routine) {
-    return instructionsOf(routine).map(Instruction::callee).filter(name -> !name.isEmpty());
+    return instructionsOf(routine).map(Program::calleeOf).filter(name -> !name.isEmpty());
   }
 
   private static Stream<Instruction> instructionsOf(Routine routine) {

@@ -5,12 +5,16 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.Lists;
 import java.math.BigInteger;
 import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A formula over polynomials, with its negations pushed down to the comparisons. */
 public sealed interface Condition {
@@ -51,6 +55,19 @@ public sealed interface Condition {
     @Override
     public String key() {
       return value + " " + relation + " 0";
+    }
+
+    // These two run more often than any other code, and a record's own are slow until optimized.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Comparison same
+          && relation == same.relation
+          && value.equals(same.value);
+    }
+
+    @Override
+    public int hashCode() {
+      return 3 * value.hashCode() + relation.ordinal();
     }
   }
 
@@ -115,11 +132,11 @@ public sealed interface Condition {
   }
 
   default boolean isTrue() {
-    return equals(always());
+    return this instanceof All all && all.parts().isEmpty();
   }
 
   default boolean isFalse() {
-    return equals(never());
+    return this instanceof Any any && any.parts().isEmpty();
   }
 
   default Condition and(Condition other) {
@@ -141,7 +158,8 @@ public sealed interface Condition {
 
   /** The conjuncts that another condition doesn't have. */
   default Condition without(Condition other) {
-    return select(part -> !other.conjuncts().contains(part));
+    Set<Condition> known = new HashSet<>(other.conjuncts());
+    return select(part -> !known.contains(part));
   }
 
   default Stream<Atom> atoms() {
@@ -218,12 +236,14 @@ public sealed interface Condition {
   }
 
   static Condition all(Collection<Condition> parts) {
-    List<Condition> flat =
-        parts.stream().flatMap(part -> part.conjuncts().stream()).distinct().toList();
-    if (flat.contains(never())) {
-      return never();
+    Set<Condition> flat = new LinkedHashSet<>();
+    for (Condition part : parts) {
+      if (part.isFalse()) {
+        return part;
+      }
+      flat.addAll(part.conjuncts());
     }
-    return flat.size() == 1 ? flat.get(0) : new All(flat);
+    return flat.size() == 1 ? flat.iterator().next() : new All(List.copyOf(flat));
   }
 
   static Condition any(Collection<Condition> parts) {

@@ -89,7 +89,8 @@ final class Dependencies {
               ? declaration.children().stream().filter(Dependencies::shapesLayout).toList()
               : List.of();
       default ->
-          !whole && speaksForItself(declaration)
+          // No constant of C depends on the body of a function.
+          (!whole || !cpp) && speaksForItself(declaration)
               ? declaration.children().stream()
                   .filter(child -> !child.isStatement())
                   .filter(child -> !child.isExpression() || !declaration.is(CXCursor_Constructor))

@@ -2,6 +2,8 @@ package heddle.clang;
 
 import static org.bytedeco.llvm.global.clang.*;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import heddle.clang.Roles.Role;
 import heddle.ir.MacroSymbol;
 import heddle.syntax.Range;
@@ -9,6 +11,7 @@ import heddle.syntax.SourceFunction;
 import heddle.syntax.SourceFunction.Folded;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +26,9 @@ final class Foldings {
   private final Functions functions;
   private final Names names;
   private final Dependencies dependencies;
+
+  /** The lambdas and local functions inside each function, at any depth. */
+  private final ListMultimap<Node, Node> nested = ArrayListMultimap.create();
 
   /**
    * A place where Clang would fold a macro's value into the code.
@@ -46,6 +52,11 @@ final class Foldings {
     this.names = new Names(topLevel, compilation.isCpp());
     var integers = new IntegerMacros(macros, new Calculator(compilation), names::isNeverHidden);
     this.dependencies = new Dependencies(macros, functions, integers, compilation.isCpp());
+    for (Node inner : functions.definitions()) {
+      for (var outer = inner.function(); outer.isPresent(); outer = outer.get().function()) {
+        nested.put(outer.get(), inner);
+      }
+    }
   }
 
   /** The foldings of a function, with those of the lambdas and classes inside it. */
@@ -61,14 +72,15 @@ final class Foldings {
     private final boolean takesCalls;
     private final List<Range> loops = new ArrayList<>();
     private final List<Folding> found = new ArrayList<>();
+    private final Map<Pin, Integer> firstUses = new HashMap<>();
 
     Finder(Node function, SourceFunction source, boolean takesCalls) {
       this.function = function;
       this.source = source;
       this.takesCalls = takesCalls;
       source.loops().forEach(loop -> loops.add(loop.range()));
-      for (Node inner : functions.definitions()) {
-        if (inner.isInside(function::equals) && inner.holds(Node::isLoop)) {
+      for (Node inner : nested.get(function)) {
+        if (inner.holds(Node::isLoop)) {
           loops.add(macros.range(inner));
         }
       }
@@ -158,10 +170,26 @@ final class Foldings {
       return loops.stream().allMatch(pin.scope()::contains);
     }
 
+    /** A value that has a spelling is pinned for its whole function, wherever that uses it. */
+    private boolean isNews(Pin pin, int offset) {
+      Integer first = firstUses.get(pin);
+      if (first != null && first <= offset) {
+        return false;
+      }
+      if (!nested.containsKey(function)
+          && !pin.spelling().isEmpty()
+          && reachesLoops(pin)
+          && source.range().contains(offset)) {
+        firstUses.put(pin, offset);
+      }
+      return true;
+    }
+
     private void add(int offset, Collection<Pin> pins, Optional<Symbols.Site> site) {
       found.add(
           new Folding(
               pins.stream()
+                  .filter(pin -> site.isPresent() || isNews(pin, offset))
                   .map(
                       pin ->
                           new Folded(

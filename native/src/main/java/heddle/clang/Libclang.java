@@ -98,6 +98,7 @@ final class Libclang {
   static String take(CXString string) {
     String text = text(string);
     clang_disposeString(string);
+    string.close();
     return text;
   }
 

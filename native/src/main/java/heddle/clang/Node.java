@@ -13,6 +13,7 @@ import java.util.function.Predicate;
 import org.bytedeco.llvm.clang.CXCursor;
 import org.bytedeco.llvm.clang.CXEvalResult;
 import org.bytedeco.llvm.clang.CXSourceLocation;
+import org.bytedeco.llvm.clang.CXSourceRange;
 import org.bytedeco.llvm.clang.CXType;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,7 @@ final class Node {
   private @Nullable Bound end;
   private @Nullable CXType type;
   private @Nullable Node referenced;
+  private @Nullable Boolean inSystemHeader;
 
   /**
    * One end of a node.
@@ -203,7 +205,9 @@ final class Node {
 
   Bound start() {
     if (start == null) {
-      start = bound(clang_getRangeStart(clang_getCursorExtent(cursor)));
+      try (CXSourceRange extent = clang_getCursorExtent(cursor)) {
+        start = bound(clang_getRangeStart(extent));
+      }
     }
     return start;
   }
@@ -211,7 +215,9 @@ final class Node {
   /** The byte after it. libclang has moved this out of a macro's body, but not of an argument. */
   Bound end() {
     if (end == null) {
-      end = bound(clang_getRangeEnd(clang_getCursorExtent(cursor)));
+      try (CXSourceRange extent = clang_getCursorExtent(cursor)) {
+        end = bound(clang_getRangeEnd(extent));
+      }
     }
     return end;
   }
@@ -221,8 +227,11 @@ final class Node {
     return bound(clang_getCursorLocation(cursor));
   }
 
+  /** Frees the location. The collector pays dearly for each struct that is left to it. */
   private Bound bound(CXSourceLocation location) {
-    return new Bound(unit.expansion(location), location.int_data());
+    try (location) {
+      return new Bound(unit.expansion(location), location.int_data());
+    }
   }
 
   /** Where its first token is spelled, which may be in a macro's definition. */
@@ -239,7 +248,10 @@ final class Node {
   }
 
   boolean isInSystemHeader() {
-    return isInSystemHeader(cursor);
+    if (inSystemHeader == null) {
+      inSystemHeader = isInSystemHeader(cursor);
+    }
+    return inSystemHeader;
   }
 
   static boolean isInSystemHeader(CXCursor cursor) {
@@ -255,7 +267,7 @@ final class Node {
   /** Its type, with typedefs resolved. A parameter that is declared as an array keeps that type. */
   CXType type() {
     if (type == null) {
-      type = clang_getCanonicalType(clang_getCursorType(cursor));
+      type = unit.canonical(clang_getCursorType(cursor));
     }
     return type;
   }

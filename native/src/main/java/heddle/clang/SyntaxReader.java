@@ -1,6 +1,8 @@
 package heddle.clang;
 
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
 import static org.bytedeco.llvm.global.clang.CXCursor_InclusionDirective;
 
 import com.google.common.base.Suppliers;
@@ -22,8 +24,10 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.bytedeco.llvm.clang.CXType;
@@ -224,16 +228,18 @@ final class SyntaxReader {
           .filter(site -> symbolic)
           .ifPresentOrElse(sites::add, () -> folded.addAll(folding.pins()));
     }
+    NavigableMap<Integer, List<Folded>> byOffset =
+        folded.stream().collect(groupingBy(Folded::offset, TreeMap::new, toList()));
     Symbols symbols = new Symbols(sites, unit.source().start(), cpp);
     List<SourceFunction> sources = new ArrayList<>();
     ImmutableMap.Builder<String, SourceFunction> linked = ImmutableMap.builder();
     for (Definition definition : definitions) {
-      SourceFunction source = withFolded(definition, folded);
+      SourceFunction source = withFolded(definition, byOffset);
       sources.add(source);
       definition.linkerNames().forEach(name -> linked.put(name, source));
     }
     for (Definition instance : instances) {
-      SourceFunction source = withFolded(instance, folded);
+      SourceFunction source = withFolded(instance, byOffset);
       instance.linkerNames().forEach(name -> linked.put(name, source));
     }
     return new Reading(
@@ -256,16 +262,22 @@ final class SyntaxReader {
         dormant);
   }
 
-  private static SourceFunction withFolded(Definition definition, Set<Folded> all) {
+  private static SourceFunction withFolded(
+      Definition definition, NavigableMap<Integer, List<Folded>> all) {
     SourceFunction function = definition.source();
     Range range = function.range();
     Set<Folded> folded = new LinkedHashSet<>();
     Set<Folded> own = new HashSet<>();
-    for (Folded each : all) {
+    List<Folded> near =
+        Stream.concat(Stream.of(range), definition.hosts().stream())
+            .flatMap(text -> all.subMap(text.start(), text.end()).values().stream())
+            .flatMap(List::stream)
+            .toList();
+    for (Folded each : near) {
       if (range.contains(each.offset())) {
         folded.add(each);
         own.add(each);
-      } else if (definition.hosts().stream().anyMatch(host -> host.contains(each.offset()))) {
+      } else {
         String spelling = each.scope().contains(range) ? each.spelling() : "";
         // Nothing shows where the value is used, so it counts as used in every loop.
         Stream<Range> loops =

@@ -18,6 +18,7 @@ import static org.bytedeco.llvm.global.clang.clang_disposeSourceRangeList;
 import static org.bytedeco.llvm.global.clang.clang_disposeTokens;
 import static org.bytedeco.llvm.global.clang.clang_disposeTranslationUnit;
 import static org.bytedeco.llvm.global.clang.clang_formatDiagnostic;
+import static org.bytedeco.llvm.global.clang.clang_getCanonicalType;
 import static org.bytedeco.llvm.global.clang.clang_getCursorExtent;
 import static org.bytedeco.llvm.global.clang.clang_getCursorLocation;
 import static org.bytedeco.llvm.global.clang.clang_getDiagnostic;
@@ -66,6 +67,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.javacpp.IntPointer;
+import org.bytedeco.javacpp.Pointer;
 import org.bytedeco.javacpp.PointerPointer;
 import org.bytedeco.javacpp.SizeTPointer;
 import org.bytedeco.llvm.clang.CXCursor;
@@ -79,6 +81,7 @@ import org.bytedeco.llvm.clang.CXString;
 import org.bytedeco.llvm.clang.CXTargetInfo;
 import org.bytedeco.llvm.clang.CXToken;
 import org.bytedeco.llvm.clang.CXTranslationUnit;
+import org.bytedeco.llvm.clang.CXType;
 import org.bytedeco.llvm.clang.CXUnsavedFile;
 import org.jspecify.annotations.Nullable;
 
@@ -95,6 +98,7 @@ final class TranslationUnit implements AutoCloseable {
   private final CXFile mainFile;
   private final Place appendixStart;
   private final Map<Long, Node> declarations = new HashMap<>();
+  private final Map<Long, CXType> canonicalTypes = new HashMap<>();
   private final Map<Long, Long> numbers = new HashMap<>();
   private final Map<List<Long>, Long> numbersByInode = new HashMap<>();
   private final CXFile fileOut = new CXFile();
@@ -259,13 +263,27 @@ final class TranslationUnit implements AutoCloseable {
         && place.offset() >= appendixStart.offset();
   }
 
-  /** The one node that stands for a declaration when it is reached through a reference. */
+  /**
+   * The one node that stands for a declaration when it is reached through a reference. It takes the
+   * cursor over.
+   */
   Optional<Node> declaration(CXCursor cursor) {
-    return clang_isDeclaration(cursor.kind()) == 0
-        ? Optional.empty()
-        : Optional.of(
-            declarations.computeIfAbsent(
-                Node.identity(cursor), unused -> new Node(this, cursor, null)));
+    Node known =
+        clang_isDeclaration(cursor.kind()) == 0
+            ? null
+            : declarations.computeIfAbsent(
+                Node.identity(cursor), unused -> new Node(this, new CXCursor().put(cursor), null));
+    cursor.close();
+    return Optional.ofNullable(known);
+  }
+
+  /** A type with its typedefs resolved, as one object for all its uses. It frees its argument. */
+  CXType canonical(CXType type) {
+    try (type) {
+      Pointer identity = type.data(0);
+      return canonicalTypes.computeIfAbsent(
+          identity == null ? 0 : identity.address(), unused -> clang_getCanonicalType(type));
+    }
   }
 
   int pointerBytes() {
