@@ -92,7 +92,8 @@ final class Calls {
         rehearsedSince = OptionalInt.of(trace.steps());
       }
       result =
-          isWorthFollowing(call, routine) ? follow(routine, call, arguments, reach, offset)
+          isWorthFollowing(call, routine)
+              ? follow(routine, call, arguments, reach, offset)
               : Optional.empty();
       rehearsedSince = outerStart;
       insidePure = outer;
@@ -106,7 +107,10 @@ final class Calls {
         && (trace.isRecording()
             || (!trace.isRehearsalInVain()
                 && (call.type().isInteger() || call.type().isPointer())
-                && trace.steps() - rehearsedSince.orElseThrow() + bodies.apply(routine).instructions().size() < MAX_REHEARSED_STEPS));
+                && trace.steps()
+                        - rehearsedSince.orElseThrow()
+                        + bodies.apply(routine).instructions().size()
+                    < MAX_REHEARSED_STEPS));
   }
 
   /** A call without a value may write its result through a hidden pointer. */

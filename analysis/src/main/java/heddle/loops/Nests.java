@@ -104,6 +104,9 @@ public final class Nests {
       if (!trace.trustsAnyOverwrittenLoad()) {
         return nest;
       }
+      if (trace.isInVain() && round > 0) {
+        return refused(trace.whyExhausted());
+      }
       nest.accesses().stream().filter(Access::write).forEach(writes::add);
     }
     return refused(Cause.TOO_COMPLEX.at(-1));

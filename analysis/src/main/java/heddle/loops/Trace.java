@@ -42,7 +42,7 @@ final class Trace {
   private static final int STEPS_IN_VAIN = 500;
 
   /** More cold paths than a guard could switch off. */
-  private static final int MAX_OBSTACLES = 24;
+  private static final int MAX_OBSTACLES = 12;
 
   private static final int MAX_VALUE_LENGTH = 600;
   private static final int MAX_DEGREE = 5;
@@ -109,9 +109,14 @@ final class Trace {
     return steps;
   }
 
+  /** Whether it has met what refuses its region, whatever a guard could test. */
+  boolean isInVain() {
+    return lastStep < MAX_STEPS;
+  }
+
   /** What to tell of a region whose steps have run out. */
   Reason whyExhausted() {
-    return lastStep < MAX_STEPS ? obstacles.iterator().next().reason() : Cause.TOO_COMPLEX.at(-1);
+    return isInVain() ? obstacles.iterator().next().reason() : Cause.TOO_COMPLEX.at(-1);
   }
 
   /** Counts an instruction, and the operations that it stands for. */

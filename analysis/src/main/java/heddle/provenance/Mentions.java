@@ -101,7 +101,9 @@ final class Mentions {
   private int after(int start, String text) {
     for (int at = start; at < source.length(); at++) {
       int from = at;
-      if (IntStream.range(0, text.length()).allMatch(i -> source.at(from + i) == text.charAt(i))) {
+      if (source.at(at) == text.charAt(0)
+          && IntStream.range(0, text.length())
+              .allMatch(i -> source.at(from + i) == text.charAt(i))) {
         return at + text.length();
       }
     }

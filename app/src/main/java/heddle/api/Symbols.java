@@ -6,7 +6,8 @@ import java.util.List;
  * Internal: what ties a source file to others. Each list holds linker names, sorted.
  *
  * @param defined the functions that other files can link to
- * @param wanted the functions without a body here that its loops call, directly or through its own
+ * @param wanted the functions that its loops call at any remove, and that no file of the run
+ *     defines
  * @param called all functions without a body here that it calls
  */
 public record Symbols(List<String> defined, List<String> wanted, List<String> called) {

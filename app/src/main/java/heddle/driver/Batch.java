@@ -1,7 +1,9 @@
 package heddle.driver;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Throwables;
 import heddle.api.Failure;
 import heddle.api.FileResult;
 import heddle.files.Cause;
@@ -23,11 +25,16 @@ public final class Batch {
 
   public static List<FileResult> run(
       List<Path> paths, int threads, Function<Path, FileResult> job) {
+    return map(paths, threads, path -> attempt(path, job));
+  }
+
+  /** The results of a job for each item, in their order. It throws what the first to fail did. */
+  static <T, R> List<R> map(List<T> items, int threads, Function<T, R> job) {
     checkArgument(threads > 0, "threads is not positive: %s", threads);
     ExecutorService workers = Executors.newFixedThreadPool(threads, Batch::worker);
     try {
-      List<Future<FileResult>> pending =
-          paths.stream().map(path -> workers.submit(() -> attempt(path, job))).toList();
+      List<Future<R>> pending =
+          items.stream().map(item -> workers.submit(() -> job.apply(item))).toList();
       return pending.stream().map(Batch::await).toList();
     } finally {
       workers.shutdownNow();
@@ -45,10 +52,11 @@ public final class Batch {
     }
   }
 
-  private static FileResult await(Future<FileResult> result) {
+  private static <R> R await(Future<R> result) {
     try {
       return result.get();
     } catch (ExecutionException e) {
+      Throwables.throwIfUnchecked(requireNonNullElse(e.getCause(), e));
       throw new IllegalStateException(e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -36,7 +36,8 @@ final class CallNames {
   }
 
   Reason reword(Reason reason) {
-    if (reason.cause() == Cause.UNKNOWN_CALL || reason.cause() == Cause.UNSUPPORTED) {
+    if (unit.syntax().cpp()
+        && (reason.cause() == Cause.UNKNOWN_CALL || reason.cause() == Cause.UNSUPPORTED)) {
       Set<String> seen = new HashSet<>();
       Optional<String> thrower =
           instructionsOf(routine)

@@ -48,7 +48,7 @@ final class Driver {
     this.emitter = new Emitter(unit, backend.dialect());
   }
 
-  FileResult annotate(SourceText input, Stripped stripped, List<String> remarks) {
+  FileResult annotate(SourceText input, Stripped stripped, List<String> remarks, int threads) {
     List<Unit> units =
         views.stream().map(View::unit).filter(Sets.newIdentityHashSet()::add).toList();
     Agreement agreement =
@@ -56,7 +56,9 @@ final class Driver {
             units,
             units.stream()
                 .flatMap(
-                    each -> new FileAnalysis(each, options, backend.profile()).meanings().stream())
+                    each ->
+                        new FileAnalysis(each, options, backend.profile(), threads)
+                            .meanings().stream())
                 .map(this::withoutForbiddenCalls)
                 .toList(),
             emitter);

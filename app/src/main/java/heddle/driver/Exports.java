@@ -16,11 +16,11 @@ import java.util.stream.Stream;
 final class Exports {
   private Exports() {}
 
-  /** {@code units} are the readings of one file, before they are linked. */
-  static Symbols of(List<Unit> units) {
+  /** The readings of one file, before and after they are linked. */
+  static Symbols of(List<Unit> units, List<Unit> linked) {
     return new Symbols(
         sorted(units, unit -> routinesOf(unit).filter(Routine::exported).map(Routine::name)),
-        sorted(units, unit -> bodiless(unit, reachedFromLoops(unit))),
+        sorted(linked, unit -> bodiless(unit, reachedFromLoops(unit))),
         sorted(units, unit -> bodiless(unit, routinesOf(unit).flatMap(Exports::calleesOf))));
   }
 

@@ -42,6 +42,7 @@ final class FileAnalysis {
   private final Pragmas pragmas;
   private final List<Meaning> meanings = new ArrayList<>();
   private final List<Analysed> functions = new ArrayList<>();
+  private final List<Routine> toAnalyse = new ArrayList<>();
 
   /** Two loops of one macro can be equal records, so they are told apart by identity. */
   private record Analysed(Subject subject, IdentityHashMap<SourceLoop, Outcome> outcomes) {
@@ -50,7 +51,7 @@ final class FileAnalysis {
     }
   }
 
-  FileAnalysis(Unit unit, Options options, Profile profile) {
+  FileAnalysis(Unit unit, Options options, Profile profile, int threads) {
     this.unit = unit;
     this.options = options;
     this.profile = profile;
@@ -61,10 +62,12 @@ final class FileAnalysis {
     }
     for (SourceFunction function : unit.syntax().functions()) {
       if (!function.loops().isEmpty() && options.selects(function.name())) {
-        analyse(function, bodies.get(function.range()));
+        sortOut(function, bodies.get(function.range()));
       }
     }
-    functions.forEach(this::plan);
+    // Functions share only what is immutable, so the threads can't change a result.
+    Batch.map(toAnalyse, threads, this::analyse).forEach(Runnable::run);
+    meanings.addAll(Batch.map(functions, threads, this::plan));
     if (profile.device()) {
       Reason unseen = Cause.NOT_ON_DEVICE.at(-1, "code that is only stated to be pure");
       meanings.replaceAll(each -> each.without(region -> runsUnseenCode(each, region), unseen));
@@ -72,7 +75,7 @@ final class FileAnalysis {
     }
   }
 
-  private void plan(Analysed function) {
+  private Meaning plan(Analysed function) {
     Subject subject = function.subject();
     // Each iteration of such a caller would launch this function's kernels anew.
     boolean weighed =
@@ -85,7 +88,7 @@ final class FileAnalysis {
         loopsOf(subject.function()).stream()
             .map(loop -> function.of(loop).leftFor(plan.left().get(loop.range().start())))
             .toList();
-    meanings.add(new Meaning(unit, subject.function(), outcomes, plan.regions()));
+    return new Meaning(unit, subject.function(), outcomes, plan.regions());
   }
 
   private boolean isCalledByAParallelLoop(Routine routine) {
@@ -142,17 +145,17 @@ final class FileAnalysis {
     return meanings;
   }
 
-  private void analyse(SourceFunction function, List<Routine> candidates) {
+  private void sortOut(SourceFunction function, List<Routine> candidates) {
     List<Routine> bodies =
         candidates.stream().filter(r -> sourceOf(r).name().equals(function.name())).toList();
     if (function.generic()) {
       List<Routine> instances = bodies.stream().filter(r -> sourceOf(r).instance()).toList();
       leaveAll(function, whyGeneric(function, !instances.isEmpty()));
       if (!function.constexpr()) {
-        instances.forEach(this::analyse);
+        toAnalyse.addAll(instances);
       }
     } else if (bodies.size() == 1) {
-      analyse(bodies.get(0));
+      toAnalyse.add(bodies.get(0));
     } else {
       leaveAll(function, (bodies.isEmpty() ? Cause.NEVER_REPEATS : Cause.GENERIC).at(-1));
     }
@@ -179,12 +182,12 @@ final class FileAnalysis {
     return routine.source().orElseThrow();
   }
 
-  private void analyse(Routine routine) {
+  /** Runs on any thread, and gives the step that files its result. */
+  private Runnable analyse(Routine routine) {
     SourceFunction source = sourceOf(routine);
     Identity identity = source.identity();
     if (!identity.obstacle().isEmpty()) {
-      leaveAll(source, generic(identity.obstacle()));
-      return;
+      return () -> leaveAll(source, generic(identity.obstacle()));
     }
     SourceFunction function =
         source.with(
@@ -195,12 +198,11 @@ final class FileAnalysis {
       Nests nests = new Nests(unit, routine);
       subject = new Subject(unit, function, nests, pragmas, new Z3Solver(), options.exactFloat());
     } catch (RuntimeException fault) {
-      leaveAll(function, faultOf(fault));
-      return;
+      return () -> leaveAll(function, faultOf(fault));
     }
     IdentityHashMap<SourceLoop, Outcome> found = new IdentityHashMap<>();
     loopsOf(subject.function()).forEach(loop -> found.put(loop, analyse(subject, loop)));
-    functions.add(new Analysed(subject, found));
+    return () -> functions.add(new Analysed(subject, found));
   }
 
   private static Outcome analyse(Subject subject, SourceLoop loop) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import heddle.api.Failure;
 import heddle.api.FileResult;
@@ -60,12 +61,14 @@ public final class Run {
   private final Supplier<Linker> linker = Suppliers.memoize(this::linkAll);
 
   private final boolean complete;
+  private final int threads;
 
   /** The files that have not compiled, whatever the cause. */
   private final Set<Path> lost = ConcurrentHashMap.newKeySet();
 
   /** {@code complete} is false if a file that the user named won't be loaded. */
-  public Run(Options options, boolean complete) {
+  public Run(Options options, boolean complete, int threads) {
+    this.threads = threads;
     this.complete = complete;
     this.options = options;
     this.backend = Backend.of(options);
@@ -121,17 +124,20 @@ public final class Run {
     }
     IdentityHashMap<Unit, Unit> linked = new IdentityHashMap<>();
     List<Driver.View> views = requireNonNull(sources.get(path));
-    return annotate(
-            path,
-            views.stream()
-                .map(
-                    view ->
-                        new Driver.View(
-                            view.translation(),
-                            view.flags(),
-                            linked.computeIfAbsent(view.unit(), linker.get()::link)))
-                .toList())
-        .with(Exports.of(views.stream().map(Driver.View::unit).toList()));
+    List<Driver.View> joined =
+        views.stream()
+            .map(
+                view ->
+                    new Driver.View(
+                        view.translation(),
+                        view.flags(),
+                        linked.computeIfAbsent(view.unit(), linker.get()::link)))
+            .toList();
+    return annotate(path, joined)
+        .with(
+            Exports.of(
+                Lists.transform(views, Driver.View::unit),
+                Lists.transform(joined, Driver.View::unit)));
   }
 
   private FileResult annotate(Path path, List<Driver.View> views) {
@@ -153,7 +159,13 @@ public final class Run {
       remarks.addAll(mistakes.notes());
     }
     return new Driver(path, options, backend, views)
-        .annotate(file.input(), file.stripped(), remarks);
+        .annotate(file.input(), file.stripped(), remarks, threadsFor(file));
+  }
+
+  /** A file that is most of the run gets most of the threads, for its functions. */
+  private int threadsFor(Loaded file) {
+    double all = files.values().stream().mapToDouble(each -> each.input().length()).sum();
+    return (int) Math.max(1, Math.round(threads * (file.input().length() / all)));
   }
 
   private FileResult annotateHeader(Path path) {

@@ -14,6 +14,7 @@ import java.util.Map;
  *     {@code _Pragma} that is spelled in the file or comes from a macro used in it
  * @param skipped the text that conditional directives leave out
  * @param members the members of each struct that a variable's type leads to
+ * @param cpp whether it is compiled as C++
  * @param header whether the file is a header, so that files which Heddle hasn't seen may include it
  *     and call any of its functions
  * @param constexprIf whether its language has {@code if constexpr}, and not just as an extension
@@ -28,6 +29,7 @@ public record Syntax(
     List<Directive> directives,
     List<Range> skipped,
     ImmutableMap<String, List<CType.Member>> members,
+    boolean cpp,
     boolean header,
     boolean constexprIf,
     List<Inclusion> inclusions,
@@ -51,6 +53,7 @@ public record Syntax(
         members,
         false,
         false,
+        false,
         List.of(),
         ImmutableSet.of(),
         ImmutableMap.of(),
@@ -69,6 +72,7 @@ public record Syntax(
         directives,
         skipped,
         members,
+        cpp,
         header,
         constexprIf,
         inclusions,

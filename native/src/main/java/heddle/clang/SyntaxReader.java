@@ -249,6 +249,7 @@ final class SyntaxReader {
             directives,
             lines.skipped(),
             types.members(),
+            cpp,
             header,
             macros.isEverDefined("__cpp_if_constexpr"),
             inclusions,
