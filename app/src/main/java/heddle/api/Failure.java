@@ -15,7 +15,9 @@ public record Failure(Kind kind, String message) {
     /** A fault in Heddle, or the death of its worker process. */
     INTERNAL,
     /** The file is past a limit on size, nesting, time or memory. */
-    LIMIT
+    LIMIT,
+    /** The machine is to blame, as with a full disk or a cache that can't be written. */
+    SYSTEM
   }
 
   public static Failure badInput(String message) {
@@ -24,6 +26,10 @@ public record Failure(Kind kind, String message) {
 
   public static Failure limit(String message) {
     return new Failure(Kind.LIMIT, message);
+  }
+
+  public static Failure system(String message) {
+    return new Failure(Kind.SYSTEM, message);
   }
 
   public static Failure internal(String message) {

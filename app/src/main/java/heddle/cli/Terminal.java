@@ -129,7 +129,7 @@ final class Terminal {
     List<String> lines = failure.message().lines().toList();
     String cause = lines.isEmpty() ? "" : lines.get(0);
     switch (failure.kind()) {
-      case BAD_INPUT, LIMIT -> error(path, cause);
+      case BAD_INPUT, LIMIT, SYSTEM -> error(path, cause);
       case INTERNAL -> fail(INTERNAL_FAULT, path + ": internal error: " + cause);
     }
     lines.stream().skip(1).forEach(this::say);

@@ -47,7 +47,7 @@ public final class Batch {
       return job.apply(path);
     } catch (RuntimeException | Error fault) {
       Failure failure =
-          Cause.inChainOf(fault).map(Failure::badInput).orElse(Failure.internal(fault.toString()));
+          Cause.inChainOf(fault).map(Failure::system).orElse(Failure.internal(fault.toString()));
       return FileResult.failed(path, new byte[0], failure);
     }
   }

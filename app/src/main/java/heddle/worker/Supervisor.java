@@ -76,7 +76,7 @@ public final class Supervisor {
       }
     } catch (IOException e) {
       String where = System.getProperty("java.io.tmpdir");
-      failPending(Failure.badInput("cannot start a worker in " + where + ": " + Cause.of(e)));
+      failPending(Failure.system("cannot start a worker in " + where + ": " + Cause.of(e)));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new CancellationException("interrupted");

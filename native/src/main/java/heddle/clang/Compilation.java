@@ -62,6 +62,7 @@ final class Compilation implements AutoCloseable {
   private static final List<String> WITH_LIBCLANGS_STACK =
       List.of("/bin/sh", "-c", "ulimit -S -s 8192 2>/dev/null; exec \"$@\"", "clang");
 
+  private static final int MAX_DIAGNOSTIC_BYTES = 64 << 10;
   private static final String CRASHED =
       ": error: Clang crashed on this file; its code may be nested too deeply";
   private static final String TOO_MANY_BRACKETS = "fatal error: bracket nesting level exceeded";
@@ -247,7 +248,11 @@ final class Compilation implements AutoCloseable {
   }
 
   private String failure(Process clang) throws IOException {
-    String diagnostics = new String(Files.readAllBytes(scratch.resolve("diagnostics")), UTF_8);
+    String diagnostics =
+        MoreFiles.asByteSource(scratch.resolve("diagnostics"))
+            .slice(0, MAX_DIAGNOSTIC_BYTES)
+            .asCharSource(UTF_8)
+            .read();
     checkState(
         clang.exitValue() != 126 && clang.exitValue() != 127, "Clang can't start: %s", diagnostics);
     return clang.exitValue() == 1 && !diagnostics.contains("Stack dump:")
