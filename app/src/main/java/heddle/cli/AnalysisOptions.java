@@ -94,7 +94,10 @@ final class AnalysisOptions {
 
   /** The project's options, with those of the command line in their place. */
   Options toOptions(List<String> moreFlags, Project project) {
-    Options defaults = project.options();
+    return toOptions(moreFlags, project.options());
+  }
+
+  Options toOptions(List<String> moreFlags, Options defaults) {
     Target chosen = target == null ? defaults.target() : targetNamed(target);
     boolean kernels =
         requireNonNullElse(accKernels, defaults.accKernels() && chosen == Target.OPENACC);
