@@ -2,6 +2,7 @@ package heddle.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.ForwardingCollection;
 import com.google.common.collect.Maps;
 import heddle.api.Limits;
 import heddle.api.Options;
@@ -10,6 +11,7 @@ import heddle.api.Target;
 import heddle.report.Spelling;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -21,6 +23,7 @@ final class AnalysisOptions {
   @Option(
       names = "--target",
       paramLabel = "TARGET",
+      completionCandidates = Targets.class,
       description = "openmp (the default), openmp-gpu or openacc.")
   @Nullable String target;
 
@@ -65,6 +68,14 @@ final class AnalysisOptions {
       paramLabel = "MIB",
       description = "Give up on a file that takes more memory. The default is 4096.")
   @Nullable Integer memoryLimit;
+
+  /** What a shell offers for {@code --target}. */
+  static final class Targets extends ForwardingCollection<String> {
+    @Override
+    protected Collection<String> delegate() {
+      return Stream.of(Target.values()).map(Spelling::of).toList();
+    }
+  }
 
   /** One list, because the order of -D and -U matters. */
   private final List<String> flags = new ArrayList<>();

@@ -66,6 +66,8 @@ final class Compilation implements AutoCloseable {
   private static final String CRASHED =
       ": error: Clang crashed on this file; its code may be nested too deeply";
   private static final String TOO_MANY_BRACKETS = "fatal error: bracket nesting level exceeded";
+  private static final String UNWRITTEN =
+      "fatal error: error in backend: IO failure on output stream: ";
 
   private static final Supplier<Path> STAND_INS = Suppliers.memoize(Compilation::unpackStandIns);
 
@@ -253,6 +255,14 @@ final class Compilation implements AutoCloseable {
             .slice(0, MAX_DIAGNOSTIC_BYTES)
             .asCharSource(UTF_8)
             .read();
+    // Clang fails in silence only if there is no room for its words either.
+    if (diagnostics.isEmpty() && clang.exitValue() == 1) {
+      throw new IOException("No space left on device");
+    }
+    if (diagnostics.startsWith(UNWRITTEN)) {
+      throw new IOException(
+          diagnostics.lines().findFirst().orElseThrow().substring(UNWRITTEN.length()));
+    }
     checkState(
         clang.exitValue() != 126 && clang.exitValue() != 127, "Clang can't start: %s", diagnostics);
     return clang.exitValue() == 1 && !diagnostics.contains("Stack dump:")
