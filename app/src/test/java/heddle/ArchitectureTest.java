@@ -1,6 +1,10 @@
 package heddle;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 
@@ -9,6 +13,9 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import heddle.api.Verifier;
+import heddle.clang.Confinement;
+import heddle.syntax.SourceText;
 import org.junit.jupiter.api.Test;
 
 /** Data flows one way through the modules, and foreign code stays in one of them. */
@@ -73,6 +80,33 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAPackage("heddle.project..")
+        .check(CLASSES);
+  }
+
+  @Test
+  void theServerReachesTheAnalysisOnlyThroughTheApi() {
+    classes()
+        .that()
+        .resideInAPackage("heddle.server..")
+        .should()
+        .onlyDependOnClassesThat(
+            resideOutsideOfPackage("heddle..")
+                .or(
+                    resideInAnyPackage(
+                        "heddle.server..", "heddle.api..", "heddle.report..", "heddle.files.."))
+                .or(belongToAnyOf(Confinement.class, SourceText.class)))
+        .check(CLASSES);
+  }
+
+  /** The verifier builds and runs a program, and a client's must never be. */
+  @Test
+  void theServerNeitherVerifiesNorStartsAProgram() {
+    noClasses()
+        .that()
+        .resideInAPackage("heddle.server..")
+        .should()
+        .dependOnClassesThat()
+        .belongToAnyOf(Verifier.class, ProcessBuilder.class, Runtime.class)
         .check(CLASSES);
   }
 

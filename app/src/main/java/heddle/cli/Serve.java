@@ -9,7 +9,11 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "serve", description = "Serve the web page and its HTTP API.")
+@Command(
+    name = "serve",
+    description = "Serve the web page and its HTTP API.",
+    footerHeading = Subcommand.EXAMPLES,
+    footer = {"  heddle serve", "  heddle serve --host 0.0.0.0 --port 9000 --workers 4"})
 final class Serve extends Subcommand {
   @Option(
       names = "--host",

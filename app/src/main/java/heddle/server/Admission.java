@@ -4,6 +4,7 @@ import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.SimpleTimeLimiter;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.TimeLimiter;
+import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -39,17 +40,28 @@ final class Admission implements AutoCloseable {
         throw new Problem(
             Problem.Code.BUSY, "no worker came free in " + settings.patience().toSeconds() + " s");
       }
-      try {
-        return clock.callWithTimeout(job, settings.time());
-      } catch (TimeoutException e) {
-        throw new Problem(
-            Problem.Code.LIMIT,
-            "the request took longer than the limit of " + settings.time().toSeconds() + " s");
-      } finally {
-        turns.release();
-      }
+      return endTurnWith(job, settings.time());
     } finally {
       places.release();
+    }
+  }
+
+  /** Runs a job of the server's own, which takes no client's place in the queue. */
+  <T> T runOwn(Callable<T> job, Duration time) throws InterruptedException, ExecutionException {
+    turns.acquire();
+    return endTurnWith(job, time);
+  }
+
+  private <T> T endTurnWith(Callable<T> job, Duration time)
+      throws InterruptedException, ExecutionException {
+    try {
+      return clock.callWithTimeout(job, time);
+    } catch (TimeoutException e) {
+      throw new Problem(
+          Problem.Code.LIMIT,
+          "the request takes more than the time limit of " + time.toSeconds() + " s");
+    } finally {
+      turns.release();
     }
   }
 

@@ -3,6 +3,7 @@ package heddle.server;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import heddle.api.Failure;
@@ -24,12 +25,16 @@ import java.util.function.Consumer;
 
 /** Annotates the files of a request as one run, as the command line does, and shapes the answer. */
 final class Annotation {
-  private final Settings settings;
+  /** The words of any other failure may name the server's paths. */
+  private static final ImmutableSet<Failure.Kind> CLIENTS_FAULT =
+      ImmutableSet.of(Failure.Kind.BAD_INPUT, Failure.Kind.LIMIT);
+
+  private final Limits limits;
   private final Consumer<String> faults;
 
-  /** {@code faults} hears of each fault in Heddle, in words that may name the server's paths. */
-  Annotation(Settings settings, Consumer<String> faults) {
-    this.settings = settings;
+  /** {@code faults} hears the cause of each fault that is the server's. */
+  Annotation(Limits limits, Consumer<String> faults) {
+    this.limits = limits;
     this.faults = faults;
   }
 
@@ -62,7 +67,7 @@ final class Annotation {
       Options options =
           request.options().toBuilder()
               .compilerFlags(sandbox.confining(request.flags()))
-              .limits(new Limits(settings.time(), settings.memoryBytes()))
+              .limits(limits)
               .build();
       RunReport report = RunReport.of(options.target(), annotate(paths, options), Optional.empty());
       return sandbox.withOwnNames(Json.MAPPER.readTree(JsonReport.of(report)));
@@ -76,7 +81,7 @@ final class Annotation {
       Optional<Failure> fault =
           results.stream()
               .flatMap(result -> result.failure().stream())
-              .filter(failure -> failure.kind() == Failure.Kind.INTERNAL)
+              .filter(failure -> !CLIENTS_FAULT.contains(failure.kind()))
               .findFirst();
       if (fault.isEmpty()) {
         return results;

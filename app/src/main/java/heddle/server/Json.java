@@ -2,9 +2,12 @@ package heddle.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -20,8 +23,17 @@ import java.io.UncheckedIOException;
 final class Json {
   static final String MEDIA_TYPE = "application/json";
 
-  static final JsonMapper MAPPER =
-      JsonMapper.builder()
+  static final JsonMapper MAPPER = new JsonMapper();
+
+  /** Several times what the largest valid request has. A tree takes far more room than its text. */
+  private static final int MAX_TOKENS = 10_000;
+
+  private static final JsonMapper STRICT =
+      JsonMapper.builder(
+              JsonFactory.builder()
+                  .streamReadConstraints(
+                      StreamReadConstraints.builder().maxTokenCount(MAX_TOKENS).build())
+                  .build())
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
           .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
           .build();
@@ -39,7 +51,10 @@ final class Json {
       refuseAbove(limit, context.req().getContentLengthLong());
       byte[] body = context.req().getInputStream().readNBytes(limit + 1);
       refuseAbove(limit, body.length);
-      return MAPPER.readTree(body);
+      return STRICT.readTree(body);
+    } catch (StreamConstraintsException e) {
+      throw new Problem(
+          Problem.Code.TOO_LARGE, "the body has too many values, or nests too deeply");
     } catch (JsonProcessingException e) {
       JsonLocation place = e.getLocation();
       throw Problem.badRequest(

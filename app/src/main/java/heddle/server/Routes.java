@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
 import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableMap;
+import heddle.api.Limits;
 import heddle.report.JsonReport;
 import heddle.report.Spelling;
 import io.javalin.Javalin;
@@ -50,7 +51,8 @@ final class Routes {
     this.admission = admission;
     this.log = log;
     this.metrics = new Metrics(admission);
-    this.annotation = new Annotation(settings, this::fault);
+    this.annotation =
+        new Annotation(new Limits(settings.time(), settings.memoryBytes()), this::fault);
   }
 
   void addTo(Javalin app) throws IOException {
@@ -60,11 +62,11 @@ final class Routes {
     add(app, HandlerType.GET, API + "metrics", metrics::show);
     add(app, API + "openapi.json", Json.resource("openapi.json"));
     add(app, API + "report.schema.json", Json.MAPPER.readTree(JsonReport.schema()));
-    add(app, "/menu.json", Page.menu(settings));
-    Page page = new Page();
+    add(app, "/menu.json", Site.menu(settings));
+    Site site = new Site();
     Handler files =
         context -> {
-          if (!page.send(context)) {
+          if (!site.send(context)) {
             throw unrouted(context);
           }
         };

@@ -3,6 +3,7 @@ package heddle.server;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
+import heddle.api.Limits;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.concurrent.Callable;
@@ -15,15 +16,20 @@ final class WarmUp {
 
   private WarmUp() {}
 
-  /** Takes turns like any client. A failure is left for a real request to meet and report. */
+  /**
+   * The clients' time limit doesn't apply, or a slow machine might never get a warm worker. A
+   * failure is left for a real request to meet and report.
+   */
   static void run(Settings settings, Admission admission) throws IOException, InterruptedException {
-    Annotation annotation = new Annotation(settings, fault -> {});
+    Annotation annotation = new Annotation(Limits.DEFAULT, fault -> {});
     ExecutorService clients = Executors.newFixedThreadPool(settings.workers());
     try {
-      for (JsonNode example : Iterables.limit(Page.menu(settings).path("examples"), EXAMPLES)) {
+      for (JsonNode example : Iterables.limit(Site.menu(settings).path("examples"), EXAMPLES)) {
         ObjectNode body = Json.MAPPER.createObjectNode().set("files", example.get("files"));
         Callable<JsonNode> call =
-            () -> admission.run(() -> annotation.answer(AnnotateRequest.of(body)));
+            () ->
+                admission.runOwn(
+                    () -> annotation.answer(AnnotateRequest.of(body)), Limits.DEFAULT.time());
         clients.invokeAll(Collections.nCopies(settings.workers(), call));
       }
     } finally {

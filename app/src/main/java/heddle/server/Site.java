@@ -19,14 +19,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The page's own files, the editor's, and the choices that the page offers. */
-final class Page {
+final class Site {
   private static final Pattern FILE =
       Pattern.compile("(/|/ace/js/|/ace/css/)([\\w-]+\\.(html|css|js|svg|png))");
 
   /** Where on the class path the files of each directory are. */
   private final Map<String, String> directories;
 
-  Page() throws IOException {
+  Site() throws IOException {
     Properties pom = new Properties();
     try (InputStream in =
         Resources.getResource("META-INF/maven/org.webjars.npm/ace-builds/pom.properties")
@@ -49,7 +49,7 @@ final class Page {
     Matcher path = FILE.matcher(context.path().equals("/") ? "/index.html" : context.path());
     URL file =
         path.matches()
-            ? Page.class.getResource(directories.get(path.group(1)) + path.group(2))
+            ? Site.class.getResource(directories.get(path.group(1)) + path.group(2))
             : null;
     if (file == null) {
       return false;
@@ -72,7 +72,7 @@ final class Page {
       for (JsonNode file : example.path("files")) {
         String name = "examples/" + file.path("name").textValue();
         ((ObjectNode) file)
-            .put("text", Resources.toString(Resources.getResource(Page.class, name), UTF_8));
+            .put("text", Resources.toString(Resources.getResource(Site.class, name), UTF_8));
       }
     }
     return menu;

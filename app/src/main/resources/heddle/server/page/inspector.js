@@ -1,0 +1,135 @@
+// The panel below the editors: every loop and error, and all that is known of the chosen one.
+import { button, byId, code, make, prose, refill } from "./dom.js";
+
+/** @type {Record<string, string>} */
+const DIRECTIONS = {
+  in: "to the device",
+  out: "from the device",
+  both: "to the device and back",
+  neither: "allocated on the device",
+};
+
+/** @param {string} kind */
+const badge = (kind) => make("span", { className: `badge ${kind}` }, kind);
+
+/** @param {string} text */
+const sentence = (text) => make("span", { className: "sentence" }, ...prose(text));
+
+/**
+ * @param {Finding[]} findings
+ * @param {Finding | undefined} chosen
+ * @param {boolean} named whether places need their file's name
+ * @param {(finding: Finding) => void} choose
+ */
+export function showList(findings, chosen, named, choose) {
+  const items = findings.map((finding) => {
+    const item = button(
+      () => choose(finding),
+      badge(finding.kind),
+      make("span", { className: "what" }, finding.message),
+      make(
+        "span",
+        { className: "quiet" },
+        named ? `${finding.file}:${finding.line}` : `line ${finding.line}`,
+      ),
+    );
+    item.ariaCurrent = String(finding === chosen);
+    return make("li", {}, item);
+  });
+  refill(byId("loops"), items);
+}
+
+/**
+ * @param {Finding | undefined} finding
+ * @param {string[]} notes about the open file
+ * @param {(span: Span) => void} select
+ */
+export function showDetails(finding, notes, select) {
+  const details = byId("details");
+  details.className = finding?.kind ?? "";
+  details.replaceChildren(
+    ...notes.map((note) => make("p", { className: "quiet" }, "Note: ", ...prose(note))),
+  );
+  if (!finding) {
+    details.append(
+      make("p", { className: "quiet" }, "Each loop gets a verdict here, with its reasons."),
+    );
+    return;
+  }
+  const { loop, kind, message, line, column, lines } = finding;
+  /** @param {Place} place */
+  const pointer = (place) =>
+    button(
+      () => select(lines.span(place)),
+      ...(place.length ? [code(lines.text(place))] : []),
+      make("span", { className: "quiet" }, `line ${place.line}`),
+    );
+  /** @type {[string, HTMLElement[]][]} */
+  const rows = loop ? rowsOf(loop, pointer) : [["Go to", [pointer({ line, column, length: 0 })]]];
+  details.append(
+    make("h2", {}, badge(kind), make("span", {}, ...prose(loop ? headline(loop) : message))),
+    make(
+      "dl",
+      {},
+      ...rows.flatMap(([name, values]) =>
+        values.length ? [make("dt", {}, name), make("dd", {}, ...values)] : [],
+      ),
+    ),
+  );
+}
+
+/** @param {Loop} loop */
+function headline({ verdict, action, reason }) {
+  const guard = verdict === "guarded" ? " under a run-time guard" : "";
+  const outcome =
+    { serial: "Stays serial", unknown: "Left alone" }[verdict] ??
+    {
+      annotated: `Runs in parallel${guard}`,
+      enclosed: `Parallel${guard}, and part of an annotated loop`,
+      left: `Parallel${guard}, but left alone`,
+    }[action];
+  return reason ? `${outcome}: ${reason.message}` : `${outcome}`;
+}
+
+/**
+ * @param {Loop} loop
+ * @param {(place: Place) => HTMLElement} pointer
+ * @returns {[string, HTMLElement[]][]}
+ */
+function rowsOf(loop, pointer) {
+  const advice = loop.reason?.advice;
+  const serial = loop.verdict === "serial";
+  return [
+    [serial ? "Conflict" : "Obstacle", loop.places.map(pointer)],
+    [serial ? "Witness" : "Notes", loop.notes.filter((note) => note !== advice).map(sentence)],
+    ["To unblock", advice ? [sentence(advice)] : []],
+    ["Assumed", loop.assumed.map(sentence)],
+    ["Guard", loop.conditions.map((each, i) => make("span", {}, i ? "and " : "", code(each)))],
+    ["Clauses", loop.clauses.map(code)],
+    [
+      "Bounds",
+      loop.bounds.map(({ name, range, read, written }) =>
+        make(
+          "span",
+          {},
+          written ? (read ? "reads and writes " : "writes ") : "reads ",
+          code(range ?? name),
+          range ? "" : ", with no known bounds",
+        ),
+      ),
+    ],
+    [
+      "Transfers",
+      loop.transfers.map(({ data, direction, bytes }) =>
+        make(
+          "span",
+          { className: "sentence" },
+          code(data),
+          ` ${DIRECTIONS[direction]}, `,
+          code(bytes),
+          " bytes",
+        ),
+      ),
+    ],
+  ];
+}
