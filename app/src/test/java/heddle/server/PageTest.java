@@ -8,18 +8,14 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.base.Splitter;
-import com.microsoft.playwright.Browser;
-import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Download;
 import com.microsoft.playwright.Keyboard;
 import com.microsoft.playwright.Page;
-import com.microsoft.playwright.Playwright;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.FilePayload;
+import heddle.testing.Chromium;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -38,30 +34,18 @@ class PageTest {
       """;
 
   private static Hosted server;
-  private static Playwright playwright;
-  private static Browser browser;
+  private static Chromium chromium;
 
   @BeforeAll
   static void start() {
-    Path chromium =
-        Splitter.on(':')
-            .splitToStream(System.getenv("PATH"))
-            .map(directory -> Path.of(directory, "chromium"))
-            .filter(Files::isExecutable)
-            .findFirst()
-            .orElseThrow(() -> new AssertionError("no chromium on the PATH; see scripts/test"));
     server = new Hosted();
-    playwright =
-        Playwright.create(
-            new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
-    browser =
-        playwright.chromium().launch(new BrowserType.LaunchOptions().setExecutablePath(chromium));
+    chromium = Chromium.start();
     PlaywrightAssertions.setDefaultAssertionTimeout(Visit.PATIENCE_MILLISECONDS);
   }
 
   @AfterAll
   static void stop() {
-    playwright.close();
+    chromium.close();
     server.close();
   }
 
@@ -69,7 +53,7 @@ class PageTest {
   void pasteSwitchTargetDownloadAndShare() throws IOException {
     String link;
     String output;
-    try (Visit visit = Visit.atDesk(browser, server.address(), LIGHT)) {
+    try (Visit visit = Visit.atDesk(chromium.browser(), server.address(), LIGHT)) {
       visit.find("#source .verdict.guarded").click();
       assertThat(visit.find("#details"))
           .containsText(Pattern.compile("HEDDLE_APART.*y\\[0 .. n - 1]"));
@@ -115,7 +99,7 @@ class PageTest {
       link = visit.page().getByLabel("Link").inputValue();
       assertThat(link).startsWith(server.address() + "#1.");
     }
-    try (Visit visit = Visit.atDesk(browser, link, DARK)) {
+    try (Visit visit = Visit.atDesk(chromium.browser(), link, DARK)) {
       assertThat(visit.text("source")).isEqualTo(TWICE + SCAN);
       assertThat(visit.text("output")).isEqualTo(output);
       assertThat(visit.find("#statistics")).isVisible();
@@ -134,7 +118,7 @@ class PageTest {
         ("/* Größe */\n#include \"size.h\"\n" + TWICE.replace("i < n", "i < SIZE"))
             .replace("\n", "\r\n");
     String markup = "<img src=x onerror=alert(1)>";
-    try (Visit visit = Visit.atDesk(browser, server.address(), LIGHT)) {
+    try (Visit visit = Visit.atDesk(chromium.browser(), server.address(), LIGHT)) {
       visit
           .page()
           .waitForFileChooser(() -> visit.press("Upload"))
@@ -173,7 +157,7 @@ class PageTest {
 
   @Test
   void theKeyboardAloneEditsChoosesAndLearns() throws IOException {
-    try (Visit visit = Visit.atDesk(browser, server.address(), DARK)) {
+    try (Visit visit = Visit.atDesk(chromium.browser(), server.address(), DARK)) {
       Keyboard keys = visit.page().keyboard();
       tabTo(visit, "#source .ace_scroller");
       keys.press("Enter");
@@ -208,7 +192,7 @@ class PageTest {
 
   @Test
   void aPhoneShowsOnePaneAtATime() throws IOException {
-    try (Visit visit = Visit.byPhone(browser, server.address())) {
+    try (Visit visit = Visit.byPhone(chromium.browser(), server.address())) {
       visit.press("Examples");
       visit.inspect("phone-examples");
       visit.find("#cards").getByText("Refusals").first().tap();
