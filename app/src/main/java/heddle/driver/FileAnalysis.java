@@ -36,6 +36,9 @@ import java.util.stream.Stream;
 
 /** The verdicts and the plan of every function and instance of a unit. A fault costs one loop. */
 final class FileAnalysis {
+  /** A nest costs about the fourth power of its depth. */
+  private static final int MAX_DEPTH = 12;
+
   private final Unit unit;
   private final Options options;
   private final Profile profile;
@@ -209,6 +212,9 @@ final class FileAnalysis {
     if (subject.unit().syntax().hints().spares(loop.range())) {
       return unanalysed(subject.function(), loop, Cause.SPARED.at(-1));
     }
+    if (depthOf(loop) > MAX_DEPTH) {
+      return unanalysed(subject.function(), loop, Cause.TOO_COMPLEX.at(-1));
+    }
     Optional<Site> site = subject.siteOf(loop);
     if (site.isEmpty()) {
       Reason reason =
@@ -230,6 +236,10 @@ final class FileAnalysis {
     } catch (RuntimeException fault) {
       return unanalysed(subject.function(), loop, faultOf(fault));
     }
+  }
+
+  private static int depthOf(SourceLoop loop) {
+    return 1 + loop.children().stream().mapToInt(FileAnalysis::depthOf).max().orElse(0);
   }
 
   private void leaveAll(SourceFunction function, Reason reason) {

@@ -11,6 +11,12 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @Execution(ExecutionMode.CONCURRENT)
 class BoundsTest {
   @Test
+  void aSerialLoopThatMayOverwriteItsOwnLimitHasNoBounds() {
+    assertThat(loopIn("void f(int *n, int *a) { for (int i = 1; i < *n; i++) a[i] = a[i - 1]; }"))
+        .touches("n[?]", "a[?]");
+  }
+
+  @Test
   void flatSubscripts() {
     assertThat(
             loopIn(

@@ -18,6 +18,21 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Execution(ExecutionMode.CONCURRENT)
 class ScalarsTest {
   @Test
+  void aSumInANarrowSignedTypeStaysSerial() {
+    String sum = "T f(int n, T *a) { T s = 0; for (int i = 0; i < n; i++) s += a[i]; return s; }";
+    assertThat(loopIn(sum.replace("T", "short"))).isRefused();
+    assertThat(loopIn(sum.replace("T", "unsigned short"))).isParallel();
+  }
+
+  @Test
+  void aSecondCounterIsReportedAsLinear() {
+    assertThat(
+            loopIn(
+                "void f(int n, int *a) { int k = 0; for (int i = 0; i < n; i++) { a[k] = i; k += 2; } }"))
+        .hasClauses("linear(k)");
+  }
+
+  @Test
   void variablesSetBeforeUseArePrivate() {
     assertThat(
             loopIn(

@@ -26,6 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A header that is a named pipe holds a worker in mid-file for as long as a test needs. */
 @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@SuppressWarnings("try")
 class IsolationTest {
   private static final String CALLER =
       "int twice(int);\nvoid f(int n, int *a) { for (int i = 0; i < n; i++) a[i] = twice(i); }\n";
@@ -142,7 +143,9 @@ class IsolationTest {
         Heddle.annotate(write("f.c", CALLER), ANY_SIZE.toBuilder().linked(List.of(callee)).build());
     assertThat(caller.changed()).isTrue();
     assertThat(caller.symbols().defined()).containsExactly("f");
-    assertThat(caller.symbols().wanted()).containsExactly("twice");
+    assertThat(caller.symbols().wanted()).isEmpty();
+    assertThat(Heddle.annotate(caller.path(), ANY_SIZE).symbols().wanted())
+        .containsExactly("twice");
   }
 
   private Path stuckFile(String name) throws Exception {

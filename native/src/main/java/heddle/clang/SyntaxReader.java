@@ -60,7 +60,7 @@ final class SyntaxReader {
    */
   private record Definition(SourceFunction source, List<String> linkerNames, List<Range> hosts) {}
 
-  SyntaxReader(TranslationUnit unit, Compilation compilation) {
+  SyntaxReader(TranslationUnit unit, Compilation compilation) throws CompileException {
     this.unit = unit;
     this.cpp = compilation.isCpp();
     List<Node> topLevel = unit.topLevel();
@@ -89,6 +89,7 @@ final class SyntaxReader {
                 new Borrowings(unit, topLevel, macros, files.get(), new Calculator(compilation)))
             : Optional.empty();
     for (Node node : functions.definitions()) {
+      Nesting.check(node, translation.file());
       SourceFunction source = describe(node, node, readAgain, functions, loops);
       if (readAgain) {
         source = source.with(List.of(), Identity.lacking("its file is included more than once"));
