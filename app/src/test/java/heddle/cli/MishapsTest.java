@@ -112,7 +112,7 @@ class MishapsTest extends Workspace {
 
   /** Heddle writes the first file, and Clang the others. */
   @ParameterizedTest
-  @ValueSource(strings = {"heddle-input"})
+  @ValueSource(strings = {"heddle-input", "output*", "@(output*|diagnostics)"})
   void aFullTemporaryDirectoryIsNoFaultOfTheFile(String files) throws IOException {
     Execution run = process(full(temporaries + "/*/" + files, 0), "a.c", "--in-place");
     assertRefused(run, "TMPDIR");
