@@ -3,12 +3,10 @@ package heddle.clang;
 import static com.google.common.base.Preconditions.checkState;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Splitter;
 import com.google.common.base.Suppliers;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.io.Resources;
-import com.google.common.primitives.Ints;
 import heddle.llvm.Bitcode;
 import heddle.llvm.Toolchain;
 import heddle.syntax.SourceText;
@@ -49,14 +47,6 @@ final class Compilation implements AutoCloseable {
           "-disable-llvm-passes",
           "-Xclang",
           "-disable-lifetime-markers");
-
-  private static final List<String> TO_PROBLEMS =
-      List.of(
-          "-fsyntax-only",
-          "-ferror-limit=0",
-          "-fno-caret-diagnostics",
-          "-Xclang",
-          "-fno-diagnostics-use-presumed-location");
 
   /** With a larger stack, Clang would survive a file that then crashes libclang. */
   private static final List<String> WITH_LIBCLANGS_STACK =
@@ -172,41 +162,15 @@ final class Compilation implements AutoCloseable {
     return new Bitcode(Files.readAllBytes(output));
   }
 
-  List<Problem> check(byte[] source) throws IOException {
-    List<String> action = new ArrayList<>(TO_PROBLEMS);
-    action.addAll(flags.dialects());
-    Process clang = start(source, action);
-    await(clang);
-    if (clang.exitValue() == 0) {
-      return List.of();
+  /**
+   * Asks libclang, which spares a process. A text that nests too deeply has been refused by now.
+   */
+  List<Problem> check() throws CompileException {
+    List<String> arguments = arguments();
+    arguments.addAll(flags.dialects());
+    try (var unit = new TranslationUnit(input(), mainFile(), texts(), "", arguments)) {
+      return unit.problems();
     }
-    SourceText lines = new SourceText(source);
-    String failure = failure(clang);
-    List<Problem> problems =
-        failure
-            .lines()
-            .map(line -> line.replace("fatal error: ", "error: "))
-            .filter(line -> line.contains(": error: ") || line.startsWith("error: "))
-            .map(line -> problem(line, lines))
-            .toList();
-    return problems.isEmpty() ? List.of(new Problem(-1, failure)) : problems;
-  }
-
-  private Problem problem(String diagnostic, SourceText source) {
-    String prefix = mainFile() + ":";
-    if (diagnostic.startsWith(prefix)) {
-      List<String> parts =
-          Splitter.on(':')
-              .limit(4)
-              .trimResults()
-              .splitToList(diagnostic.substring(prefix.length()));
-      Integer line = Ints.tryParse(parts.get(0));
-      Integer column = parts.size() == 4 ? Ints.tryParse(parts.get(1)) : null;
-      if (line != null && column != null) {
-        return new Problem(source.lineStart(line) + column - 1, parts.get(3));
-      }
-    }
-    return new Problem(-1, diagnostic.replace(text.toString(), path.toString()));
   }
 
   private Process start(byte[] source, List<String> action) throws IOException {

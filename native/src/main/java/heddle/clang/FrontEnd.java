@@ -69,7 +69,7 @@ public final class FrontEnd {
   /** The same, for a translation. */
   public static List<Problem> check(Translation translation, List<String> flags) {
     try (Compilation compilation = new Compilation(translation, flags)) {
-      return compilation.check(translation.source().bytes());
+      return compilation.check();
     } catch (CompileException e) {
       return List.of(new Problem(-1, String.valueOf(e.getMessage())));
     } catch (IOException e) {

@@ -24,6 +24,7 @@ import static org.bytedeco.llvm.global.clang.clang_getCursorLocation;
 import static org.bytedeco.llvm.global.clang.clang_getDiagnostic;
 import static org.bytedeco.llvm.global.clang.clang_getDiagnosticLocation;
 import static org.bytedeco.llvm.global.clang.clang_getDiagnosticSeverity;
+import static org.bytedeco.llvm.global.clang.clang_getDiagnosticSpelling;
 import static org.bytedeco.llvm.global.clang.clang_getExpansionLocation;
 import static org.bytedeco.llvm.global.clang.clang_getFile;
 import static org.bytedeco.llvm.global.clang.clang_getFileContents;
@@ -88,6 +89,8 @@ import org.jspecify.annotations.Nullable;
 /** One file as libclang parsed it. For one thread; its nodes die when it is closed. */
 final class TranslationUnit implements AutoCloseable {
   private static final Pattern CONTINUATION = Pattern.compile("\\\\[ \\t]*(\\r\\n|\\r|\\n)");
+
+  private static final int MAX_ERRORS = 20;
 
   // A CXToken starts with its kind, location and length. Reading those saves four calls a token.
   private static final int TOKEN_LOCATION = Integer.BYTES;
@@ -210,18 +213,36 @@ final class TranslationUnit implements AutoCloseable {
     return source;
   }
 
+  /** The first error, with its place in words. */
   Optional<String> firstError() {
-    Optional<String> error = Optional.empty();
-    for (int i = 0; error.isEmpty() && i < clang_getNumDiagnostics(unit); i++) {
+    return errors(TranslationUnit::inWords).stream().findFirst();
+  }
+
+  List<Problem> problems() {
+    return errors(
+        error -> {
+          Place place = expansion(clang_getDiagnosticLocation(error));
+          return isMain(place)
+              ? new Problem(place.offset(), Libclang.take(clang_getDiagnosticSpelling(error)))
+              : new Problem(-1, inWords(error));
+        });
+  }
+
+  private static String inWords(CXDiagnostic error) {
+    return Libclang.take(clang_formatDiagnostic(error, clang_defaultDiagnosticDisplayOptions()));
+  }
+
+  private <T> List<T> errors(Function<CXDiagnostic, T> reading) {
+    List<T> errors = new ArrayList<>();
+    for (int i = 0; errors.size() < MAX_ERRORS && i < clang_getNumDiagnostics(unit); i++) {
       CXDiagnostic diagnostic = clang_getDiagnostic(unit, i);
       if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error
           && !isAppended(expansion(clang_getDiagnosticLocation(diagnostic)))) {
-        int options = clang_defaultDiagnosticDisplayOptions();
-        error = Optional.of(Libclang.take(clang_formatDiagnostic(diagnostic, options)));
+        errors.add(reading.apply(diagnostic));
       }
       clang_disposeDiagnostic(diagnostic);
     }
-    return error;
+    return errors;
   }
 
   /**
