@@ -34,6 +34,25 @@ class HintsTest extends Workspace {
   }
 
   @Test
+  void aLineOfALongerCommentCounts() throws IOException {
+    String source =
+        """
+        /** The opacity.
+         * heddle: pure
+         * heddle: the tool that reads this
+         */
+        double opacity(double t);
+        void f(int n, double *a) {
+          for (int i = 0; i < n; i++) a[i] = opacity(i);
+          /* This loop is cold.
+             heddle: off */
+          for (int i = 0; i < n; i++) a[i] = i;
+        }
+        """;
+    assertThat(outcomes("a.c", source)).containsExactly("PARALLEL [`opacity` is pure]", "spared");
+  }
+
+  @Test
   void offSparesALoopWithThoseInAndAroundItOrAWholeFunction() throws IOException {
     String source =
         """

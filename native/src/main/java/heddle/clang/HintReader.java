@@ -67,7 +67,7 @@ final class HintReader {
         if (token.isComment()) {
           Comment comment =
               new Comment(file, token, code.subList(0, passed), code.subList(passed, code.size()));
-          HintText.of(token.text()).ifPresent(hint -> take(hint, comment));
+          HintText.in(token.text()).forEach(hint -> take(hint, comment));
         } else {
           passed++;
         }

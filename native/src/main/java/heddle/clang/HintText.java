@@ -23,8 +23,21 @@ record HintText(String word, List<String> names, String problem) {
   private static final CharMatcher DECORATION =
       CharMatcher.anyOf("/*!").or(CharMatcher.whitespace());
 
-  /** Empty for a comment that doesn't address Heddle, which includes prose about it. */
-  static Optional<HintText> of(String comment) {
+  /**
+   * None for a comment that doesn't address Heddle, which includes prose about it. In a longer
+   * comment, such as a function's documentation, each line counts that is a whole, correct hint.
+   */
+  static List<HintText> in(String comment) {
+    List<HintText> lines =
+        comment
+            .lines()
+            .flatMap(line -> of(line).stream())
+            .filter(hint -> hint.problem().isEmpty())
+            .toList();
+    return lines.isEmpty() ? of(comment).stream().toList() : lines;
+  }
+
+  private static Optional<HintText> of(String comment) {
     String text = DECORATION.trimFrom(comment);
     if (!text.regionMatches(true, 0, ADDRESS, 0, ADDRESS.length())) {
       return Optional.empty();
