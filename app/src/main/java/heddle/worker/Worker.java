@@ -12,8 +12,10 @@ import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.ObjectStreamException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -28,6 +30,7 @@ import java.util.function.Function;
  * standard output, and ends when its input does, so it never outlives its parent.
  */
 public final class Worker {
+  private static final int ATTEMPTS_TO_CLEAR_UP = 10;
   private static final OutputStream EVENTS =
       new BufferedOutputStream(new FileOutputStream(FileDescriptor.out));
 
@@ -56,15 +59,18 @@ public final class Worker {
     }
   }
 
+  /** Other threads go on making files meanwhile, which may spoil an attempt. */
   private static void leave() {
-    ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
-    try {
-      MoreFiles.deleteRecursively(
-          Path.of(System.getProperty("java.io.tmpdir")), RecursiveDeleteOption.ALLOW_INSECURE);
-    } catch (IOException e) {
-      System.err.println(e);
+    Path scratch = Path.of(System.getProperty("java.io.tmpdir"));
+    for (int attempt = 0; attempt < ATTEMPTS_TO_CLEAR_UP && Files.exists(scratch); attempt++) {
+      ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+      try {
+        MoreFiles.deleteRecursively(scratch, RecursiveDeleteOption.ALLOW_INSECURE);
+      } catch (IOException e) {
+        System.err.println(e);
+      }
     }
-    System.exit(0);
+    Runtime.getRuntime().halt(0);
   }
 
   private void run() {
@@ -103,8 +109,10 @@ public final class Worker {
   private static synchronized void tell(Event event) {
     try {
       Wire.write(event, EVENTS);
-    } catch (IOException e) {
+    } catch (ObjectStreamException e) {
       throw new UncheckedIOException(e);
+    } catch (IOException parentIsGone) {
+      leave();
     }
   }
 }

@@ -27,9 +27,12 @@ final class WorkerProcess {
   /** A system property with one more option for the workers' JVM, such as a class-data archive. */
   private static final String OPTION = "heddle.worker.option";
 
-  /** Ctrl-C reaches every process of a terminal, and the parent decides what it means. */
+  /**
+   * Ctrl-C, a hang-up or a batch system signals a whole group, and the parent decides what it
+   * means.
+   */
   private static final List<String> DEAF_TO_INTERRUPTS =
-      List.of("/bin/sh", "-c", "trap '' INT; exec \"$@\"", "heddle-worker");
+      List.of("/bin/sh", "-c", "trap '' INT TERM HUP; exec \"$@\"", "heddle-worker");
 
   private static final List<String> JVM_OPTIONS =
       List.of(
@@ -39,6 +42,7 @@ final class WorkerProcess {
           "-XX:MaxRAMPercentage=75",
           "-XX:+ExitOnOutOfMemoryError",
           "-XX:-UsePerfData",
+          "--enable-native-access=ALL-UNNAMED",
           // Standard output carries the events.
           "-XX:+DisplayVMOutputToStderr",
           "-Xlog:disable",
@@ -176,7 +180,7 @@ final class WorkerProcess {
     }
   }
 
-  /** Lets an idle worker end by itself, which it needs to write a class-data archive. */
+  /** Lets an idle worker end by itself. */
   void dismiss() {
     try {
       process.getOutputStream().close();

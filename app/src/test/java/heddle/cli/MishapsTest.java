@@ -24,7 +24,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Signals, full disks and first starts, in real processes. {@code mishap.c} brings them about. */
 class MishapsTest extends Workspace {
-  private static final int ENDED_BY_SIGINT = 130;
+  private static final int SIGINT = 2;
+  private static final int SIGTERM = 15;
+  private static final int SIGNALLED = 128;
   private static final String FULL = "no space left on device";
 
   @TempDir static Path tools;
@@ -62,8 +64,9 @@ class MishapsTest extends Workspace {
   @Test
   void ctrlCInTheMiddleOfAFileLeavesEachOneWhole() throws IOException {
     String output = heddle(directory.resolve("a.c")).succeeded().out();
-    Execution run = process(ctrlC(directory + "/*", output.length() + 10), ".", "--in-place");
-    assertThat(run.status()).isEqualTo(ENDED_BY_SIGINT);
+    Execution run =
+        process(signal(SIGINT, directory + "/*", output.length() + 10), ".", "--in-place");
+    assertThat(run.status()).isEqualTo(SIGNALLED + SIGINT);
     assertThat(run.err()).contains("heddle: interrupted; each file is either as it was or done");
     assertThat(contentOf("a.c")).isEqualTo(output);
     assertThat(contentOf("b.c")).isEqualTo(output);
@@ -71,10 +74,11 @@ class MishapsTest extends Workspace {
     assertNoStrayFiles();
   }
 
-  @Test
-  void ctrlCWhileCompilingBlamesNoFile() throws IOException {
-    Execution run = process(ctrlC(temporaries + "/*/heddle-input", 0), ".", "--in-place");
-    assertThat(run.status()).isEqualTo(ENDED_BY_SIGINT);
+  @ParameterizedTest
+  @ValueSource(ints = {SIGINT, SIGTERM})
+  void aSignalWhileCompilingBlamesNoFile(int signal) throws IOException {
+    Execution run = process(signal(signal, temporaries + "/*/heddle-input", 0), ".", "--in-place");
+    assertThat(run.status()).isEqualTo(SIGNALLED + signal);
     assertThat(run.err()).hasLineCount(1).startsWith("heddle: interrupted");
     assertThat(List.of(contentOf("a.c"), contentOf("b.c"), contentOf("c.c"))).containsOnly(SOURCE);
     assertNoStrayFiles();
@@ -157,9 +161,9 @@ class MishapsTest extends Workspace {
             Integer.toString(room)));
   }
 
-  private static Map<String, String> ctrlC(String files, int room) {
+  private static Map<String, String> signal(int signal, String files, int room) {
     Map<String, String> environment = full(files, room);
-    environment.put("CTRL_C", "1");
+    environment.put("SIGNAL", Integer.toString(signal));
     return environment;
   }
 

@@ -1,6 +1,6 @@
 /*
  * Preloaded into Heddle and all that it starts. Once a process has written ROOM bytes to files whose
- * paths match the pattern FILES, the disk is full or, if CTRL_C is set, somebody presses that.
+ * paths match the pattern FILES, the disk is full or, if SIGNAL is set, their group gets that.
  */
 #define _GNU_SOURCE
 #include <errno.h>
@@ -19,17 +19,17 @@ static int watched(int fd) {
 
 ssize_t write(int fd, const void *bytes, size_t count) {
   static _Atomic size_t written;
-  static _Atomic int pressed;
+  static _Atomic int sent;
   if (count == 0 || !watched(fd)) return syscall(SYS_write, fd, bytes, count);
   size_t room = strtoul(getenv("ROOM"), NULL, 10);
   if (written < room) {
     if (count > room - written) count = room - written;
     written += count;
-  } else if (!getenv("CTRL_C")) {
+  } else if (!getenv("SIGNAL")) {
     errno = ENOSPC;
     return -1;
-  } else if (!pressed++) {
-    kill(0, SIGINT);
+  } else if (!sent++) {
+    kill(0, atoi(getenv("SIGNAL")));
     /* A JVM that doesn't wait for this write has time to exit. */
     sleep(1);
   }
