@@ -9,6 +9,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * A command line of GCC or Clang, taken apart far enough to compile each source by itself.
@@ -34,6 +35,10 @@ record Call(Compiler compiler, List<String> original, List<Argument> arguments) 
   private static final Set<String> OTHER_LANGUAGES =
       words("i ii s S sx m mm M cu hip f for ftn F FOR f90 f95 f03 f08 F90 F95 F03 F08 ll bc");
   private static final Set<String> HEADERS = words("h hh hpp hxx H h++ tcc");
+
+  /** Intel's compilers name processors with {@code -x} too. */
+  private static final Pattern LANGUAGE =
+      Pattern.compile("-x(|none|c|c\\+\\+|cuda|f\\d\\d|.*(assembler|objective|header|cpp).*)");
 
   enum Role {
     SOURCE,
@@ -110,7 +115,7 @@ record Call(Compiler compiler, List<String> original, List<Argument> arguments) 
       return false;
     }
     Path file = directory.resolve(word);
-    return !Set.of("o", "a", "so").contains(extensionOf(word))
+    return !Set.of("o", "obj", "a", "so").contains(extensionOf(word))
         && !word.contains(".so.")
         && (!Files.isRegularFile(file) || Files.isExecutable(file));
   }
@@ -148,7 +153,7 @@ record Call(Compiler compiler, List<String> original, List<Argument> arguments) 
       return Role.STAGE;
     } else if (word.startsWith("-o") || word.equals("--output") || word.startsWith("--output=")) {
       return Role.OUTPUT;
-    } else if (word.startsWith("-x") || word.equals("--language")) {
+    } else if ((word.startsWith("-x") && LANGUAGE.matcher(word).matches()) || word.equals("--language")) {
       return Role.LANGUAGE;
     } else if (FOR_DEPENDENCIES.contains(word)
         || startsWithAny(word, "-MF", "-MT", "-MQ", "-Wp,-MD,", "-Wp,-MMD,")) {
@@ -233,6 +238,13 @@ record Call(Compiler compiler, List<String> original, List<Argument> arguments) 
     return links()
         ? sources > 0 || !all(Role.OBJECT).isEmpty() || has("-l", "-Wl,", "-Xlinker")
         : sources == 1 || (sources > 1 && output().isEmpty());
+  }
+
+  /** Whether it links anything that Heddle may have compiled in another call. */
+  boolean linksOtherCode() {
+    return !all(Role.OBJECT).isEmpty()
+        || wordsOf(Role.LINKER).stream()
+            .anyMatch(word -> startsWithAny(word, "-l", "-Wl,", "-Xlinker") && !word.equals("-lm"));
   }
 
   /** The options under which each source is compiled. */

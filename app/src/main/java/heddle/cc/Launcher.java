@@ -83,7 +83,7 @@ public final class Launcher {
       return show(Link.run(call, call.original(), configuration.dialectFor(compiler.directory())));
     }
     boolean copies = jobs.stream().anyMatch(job -> job.finding().hasCopy());
-    if (call.links() && (copies || !call.all(Call.Role.OBJECT).isEmpty() || call.has("-L"))) {
+    if (call.links() && (copies || call.linksOtherCode())) {
       return compileAndLink(jobs);
     }
     int status = 0;

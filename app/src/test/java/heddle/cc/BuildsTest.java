@@ -166,7 +166,7 @@ class BuildsTest extends Tree {
     for (String call :
         List.of(
             "echo __GNUC__ | %s -E -P -",
-            "echo 'int main(void) { return 7; }' | %s -x c - -L. -o seven && ./seven",
+            "echo 'int main(void) { return 7; }' | %s -x c - -lc -o seven && ./seven",
             "%s -c wrong.c",
             "%s -c absent.c",
             "gcc -c unlinked.c && %s unlinked.o")) {
