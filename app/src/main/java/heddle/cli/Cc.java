@@ -1,15 +1,9 @@
 package heddle.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
-import heddle.api.Limits;
 import heddle.api.Options;
-import heddle.api.Project;
 import heddle.api.ProjectException;
-import heddle.api.Target;
 import heddle.cc.Launcher;
 import heddle.cc.Request;
-import heddle.report.Spelling;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -110,25 +104,9 @@ final class Cc extends Subcommand {
     Cc parsed = new Cc();
     try {
       Main.parser(parsed).parseArgs(options.toArray(String[]::new));
-      fillIn(parsed.analysis, defaults);
-      return parsed.analysis.toOptions(List.of(), Project.NONE);
+      return parsed.analysis.toOptions(List.of(), defaults);
     } catch (ParameterException | UsageException e) {
       throw new ProjectException(String.valueOf(e.getMessage()));
     }
-  }
-
-  /** There is no {@link Project} to take them from, as its database may not exist yet. */
-  private static void fillIn(AnalysisOptions given, Options defaults) {
-    given.target = requireNonNullElse(given.target, Spelling.of(defaults.target()));
-    boolean openAcc = given.target.equals(Spelling.of(Target.OPENACC));
-    given.accKernels = requireNonNullElse(given.accKernels, defaults.accKernels() && openAcc);
-    given.exactFloat = requireNonNullElse(given.exactFloat, defaults.exactFloat());
-    given.functions = given.functions.isEmpty() ? defaults.functions() : given.functions;
-    if (given.minWork == null && defaults.minWork().isPresent()) {
-      given.minWork = defaults.minWork().getAsLong();
-    }
-    Limits limits = defaults.limits();
-    given.timeLimit = requireNonNullElse(given.timeLimit, (int) limits.time().toSeconds());
-    given.memoryLimit = requireNonNullElse(given.memoryLimit, (int) (limits.memoryBytes() >> 20));
   }
 }
