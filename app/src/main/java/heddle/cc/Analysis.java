@@ -97,7 +97,8 @@ final class Analysis {
             "",
             List.of(),
             reading,
-            result.symbols(),
+            result.symbols().defined(),
+            result.symbols().wanted(),
             settings.database().map(path -> RealPath.of(path).toString()).orElse(""));
     try {
       if (result.loops().stream().anyMatch(loop -> loop.action() == LoopResult.Action.ANNOTATED)) {
@@ -136,7 +137,8 @@ final class Analysis {
         new Key().add(result.output()).finish(),
         added,
         finding.reading(),
-        finding.symbols(),
+        finding.defined(),
+        finding.wanted(),
         finding.database());
   }
 

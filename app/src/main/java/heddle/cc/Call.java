@@ -153,7 +153,8 @@ record Call(Compiler compiler, List<String> original, List<Argument> arguments) 
       return Role.STAGE;
     } else if (word.startsWith("-o") || word.equals("--output") || word.startsWith("--output=")) {
       return Role.OUTPUT;
-    } else if ((word.startsWith("-x") && LANGUAGE.matcher(word).matches()) || word.equals("--language")) {
+    } else if ((word.startsWith("-x") && LANGUAGE.matcher(word).matches())
+        || word.equals("--language")) {
       return Role.LANGUAGE;
     } else if (FOR_DEPENDENCIES.contains(word)
         || startsWithAny(word, "-MF", "-MT", "-MQ", "-Wp,-MD,", "-Wp,-MMD,")) {

@@ -8,36 +8,40 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 
-/** Finds the other sources whose functions a source's loops call, the nearest first. */
-final class Callees {
+/**
+ * A source's analysis together with the other sources whose functions its loops call.
+ *
+ * @param others their entries, for their contents as they are now
+ */
+record Callees(Entry caller, List<Entry> others) {
   /** Each costs a run of the preprocessor, also in a cached call. */
   private static final int MAX_SOURCES = 12;
 
-  private Callees() {}
+  /** Each costs an analysis, which shows what the new callees call in turn. */
+  private static final int MAX_DEPTH = 3;
 
-  /** Their entries, for their contents as they are now. */
-  static List<Entry> of(Entry caller, Index index, Findings findings)
+  static Callees of(Entry alone, Index index, Findings findings)
       throws IOException, ProjectException {
-    Set<Path> seen = new HashSet<>(Set.of(caller.probe().path()));
-    List<Entry> entries = new ArrayList<>();
-    Set<String> names = new TreeSet<>(caller.finding().symbols().wanted());
-    while (!names.isEmpty()) {
+    Set<Path> seen = new HashSet<>(Set.of(alone.probe().path()));
+    List<Entry> others = new ArrayList<>();
+    Entry caller = alone;
+    for (int depth = 0; depth < MAX_DEPTH; depth++) {
       List<List<Index.Row>> sources = new ArrayList<>();
-      for (String name : names) {
+      for (String name : caller.finding().wanted()) {
         List<Index.Row> rows = seen.size() > MAX_SOURCES ? List.of() : index.definersOf(name);
         if (!rows.isEmpty() && seen.add(rows.get(0).source())) {
           sources.add(rows);
         }
       }
-      names.clear();
-      for (List<Entry> source : Tasks.map(sources, rows -> entriesOf(rows, findings))) {
-        entries.addAll(source);
-        source.forEach(entry -> names.addAll(entry.finding().symbols().called()));
+      int known = others.size();
+      Tasks.map(sources, rows -> entriesOf(rows, findings)).forEach(others::addAll);
+      if (others.size() == known) {
+        break;
       }
+      caller = findings.linked(alone.probe(), others);
     }
-    return entries;
+    return new Callees(caller, List.copyOf(others));
   }
 
   /** One for each way in which a source is compiled, or none if Heddle can't read one of those. */

@@ -1,6 +1,5 @@
 package heddle.cc;
 
-import heddle.api.Symbols;
 import java.io.IOException;
 import java.util.List;
 
@@ -12,6 +11,8 @@ import java.util.List;
  * @param output a hash of the annotated text, or empty if no loop got a directive
  * @param added the flags that the copy needs
  * @param reading the flags under which Clang reads it; none if it wasn't analysed
+ * @param defined the functions that other sources can call
+ * @param wanted the functions that its loops call, and whose bodies the analysis lacked
  * @param database the compilation database that its settings name, if any
  */
 record Finding(
@@ -20,22 +21,23 @@ record Finding(
     String output,
     List<String> added,
     List<String> reading,
-    Symbols symbols,
+    List<String> defined,
+    List<String> wanted,
     String database) {
 
   static final String INTERNAL_ERROR = "internal error: ";
 
   static Finding refused(String reason) {
-    return new Finding(reason, "", "", List.of(), List.of(), Symbols.NONE, "");
+    return new Finding(reason, "", "", List.of(), List.of(), List.of(), List.of(), "");
   }
 
   static Finding passedOver(String summary) {
-    return new Finding("", summary, "", List.of(), List.of(), Symbols.NONE, "");
+    return new Finding("", summary, "", List.of(), List.of(), List.of(), List.of(), "");
   }
 
   /** The same source, compiled as it is after all. */
   Finding but(String reason) {
-    return new Finding(reason, "", "", List.of(), reading, symbols, database);
+    return new Finding(reason, "", "", List.of(), reading, defined, wanted, database);
   }
 
   boolean hasCopy() {
@@ -53,13 +55,7 @@ record Finding(
 
   byte[] bytes() throws IOException {
     return Table.write(
-        List.of(
-            List.of(refusal, summary, output, database),
-            added,
-            reading,
-            symbols.defined(),
-            symbols.wanted(),
-            symbols.called()));
+        List.of(List.of(refusal, summary, output, database), added, reading, defined, wanted));
   }
 
   static Finding of(byte[] bytes) throws IOException {
@@ -71,7 +67,8 @@ record Finding(
         texts.get(2),
         rows.get(1),
         rows.get(2),
-        new Symbols(rows.get(3), rows.get(4), rows.get(5)),
+        rows.get(3),
+        rows.get(4),
         texts.get(3));
   }
 }

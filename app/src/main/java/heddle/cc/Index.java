@@ -195,7 +195,7 @@ final class Index {
         row.source(),
         row.command(),
         finding.wasAnalysed(),
-        finding.symbols().defined(),
+        finding.defined(),
         files,
         stamp);
   }

@@ -32,7 +32,7 @@ record Job(Call.Argument source, Finding finding, Optional<Entry> entry, Set<Pat
     Optional<DependencyFile> dependencies = DependencyFile.of(call, source);
     Probe probe = Probe.of(call, source, dependencies.map(DependencyFile::flags).orElse(List.of()));
     Entry alone = findings.alone(probe);
-    if (alone.finding().symbols().wanted().isEmpty()) {
+    if (alone.finding().wanted().isEmpty()) {
       return of(alone, Set.of());
     }
     Set<Path> reliedOn = new TreeSet<>();
@@ -47,15 +47,15 @@ record Job(Call.Argument source, Finding finding, Optional<Entry> entry, Set<Pat
       // Without a dependency file, nothing would rebuild this object when a callee changes.
       return of(alone, Set.of());
     }
-    List<Entry> others = Callees.of(alone, index, findings);
-    Entry linked = others.isEmpty() ? alone : findings.linked(probe, others);
+    Callees callees = Callees.of(alone, index, findings);
+    Entry linked = callees.caller();
     if (!linked.finding().refusal().isEmpty()) {
       return of(alone.finding().hasCopy() ? alone : linked, Set.of());
     }
     if (linked.finding().output().equals(alone.finding().output())) {
       return of(linked, Set.of());
     }
-    others.forEach(other -> reliedOn.addAll(other.probe().files(false)));
+    callees.others().forEach(other -> reliedOn.addAll(other.probe().files(false)));
     return of(linked, reliedOn);
   }
 

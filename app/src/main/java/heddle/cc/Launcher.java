@@ -215,7 +215,7 @@ public final class Launcher {
       say("heddle: " + job.source().first() + ": " + finding.remark());
     }
     for (String name : Dialect.THREAD_QUERIES) {
-      if (finding.symbols().defined().contains(name)) {
+      if (finding.defined().contains(name)) {
         say(
             ("heddle: warning: " + job.source().first() + " defines " + name)
                 + ", so parallel loops that are linked with it give wrong results;"
