@@ -75,7 +75,7 @@ final class Selection {
         line ->
             line.macro().isEmpty()
                 || used.contains(line.macro())
-                || (steering.contains(line.macro()) && !line.macro().startsWith("__has_"));
+                || (steering.contains(line.macro()) && !isQuery(line.macro()));
     List<Line> own = lines.stream().filter(matters).toList();
     int at =
         Arrays.mismatch(
@@ -91,6 +91,11 @@ final class Selection {
       place = line.file() + ":" + line.number();
     }
     return Optional.of(place);
+  }
+
+  /** Such a name is the compiler's, and a definition only stands in for one that it lacks. */
+  private static boolean isQuery(String macro) {
+    return macro.startsWith("__has_");
   }
 
   private static String textOf(List<Line> lines) {
@@ -110,7 +115,7 @@ final class Selection {
       for (Line line : waiting) {
         if (line.macro().isEmpty()
             || used.contains(line.macro())
-            || (pastes && isPastedFrom(line.macro(), used))) {
+            || (pastes && !isQuery(line.macro()) && isPastedFrom(line.macro(), used))) {
           Preprocessed.wordsOf(line.text()).forEach(used::add);
           pastes |= line.text().contains("##");
         } else {

@@ -32,6 +32,8 @@ class LikenessTest extends Tree {
         #ifndef __has_feature
         #define __has_feature(x) 0
         #endif
+        #define JOIN(a, b) a##b
+        enum { _, has, feature, JOIN(un, used) };
         #if %s
         #define STEP(a, i) a[i] += a[i - 1]
         #else
@@ -60,7 +62,26 @@ class LikenessTest extends Tree {
   void aBranchThatClangCannotBeMadeToTakeIsNamed() throws Exception {
     stepsIf("!__has_builtin(__builtin_assume)");
 
-    assertThat(cc("--verbose gcc -c a.c")).contains("different branches of an #if near step.h:5");
+    assertThat(cc("--verbose gcc -c a.c")).contains("different branches of an #if near step.h:7");
+  }
+
+  @Test
+  void soIsOneThatOnlyAPastedNameReaches() throws Exception {
+    file(
+        "a.c",
+        """
+        #if __has_builtin(__builtin_assume)
+        #define LAG_OF_STEP 0
+        #else
+        #define LAG_OF_STEP 1
+        #endif
+        #define LAG(name) LAG_OF_##name
+        void steps(int n, double *a) {
+          for (int i = 1; i < n; i++) a[i] += a[i - LAG(STEP)];
+        }
+        """);
+
+    assertThat(cc("--verbose gcc -c a.c")).contains("different branches of an #if near a.c:4");
   }
 
   @Test
