@@ -75,10 +75,11 @@ class PageTest {
       assertThat(visit.find("#source .remark"))
           .containsText("i = 1 writes s[1] and i = 2 reads it");
 
-      visit.find("#options-menu summary").click();
-      visit.page().getByLabel("Least work").fill("0");
       visit.page().getByLabel("OpenACC", new Page.GetByLabelOptions().setExact(true)).check();
       visit.page().getByLabel("Statistics").first().check();
+      visit.settle();
+      visit.find("#source .verdict.parallel").click();
+      visit.find("#details").getByText("Annotate it anyway").click();
       visit.settle();
       output = visit.text("output");
       assertThat(output).contains("#pragma acc parallel loop");
@@ -104,6 +105,7 @@ class PageTest {
       assertThat(visit.text("output")).isEqualTo(output);
       assertThat(visit.find("#statistics")).isVisible();
       visit.find("#options-menu summary").click();
+      assertThat(visit.page().getByLabel("Least work")).hasValue("0");
       visit.inspect("dark");
 
       visit.page().navigate(link.substring(0, link.length() - 20));

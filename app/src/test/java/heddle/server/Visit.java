@@ -11,6 +11,7 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.ColorScheme;
+import com.microsoft.playwright.options.ReducedMotion;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -30,7 +31,10 @@ final class Visit implements AutoCloseable {
 
   private Visit(Browser browser, Browser.NewContextOptions options, String url) {
     context =
-        browser.newContext(options.setPermissions(List.of("clipboard-read", "clipboard-write")));
+        browser.newContext(
+            options
+                .setReducedMotion(ReducedMotion.REDUCE)
+                .setPermissions(List.of("clipboard-read", "clipboard-write")));
     context.setDefaultTimeout(PATIENCE_MILLISECONDS);
     page = context.newPage();
     page.onPageError(errors::add);

@@ -6,11 +6,11 @@ void saxpy(int n, float a, const float *x, float *y) {
     y[i] = a * x[i] + y[i];
 }
 
-double dot(int n, const double *x, const double *y) {
+double pi(int n) {
   double sum = 0;
   for (int i = 0; i < n; i++)
-    sum += x[i] * y[i];
-  return sum;
+    sum += 4 / (1 + (double)i * i / n / n);
+  return sum / n;
 }
 
 void running_total(int n, double *total, const double *x) {

@@ -23,9 +23,15 @@ export function createEditor(id, label) {
       /** @type {import("ace-builds").Ace.Theme} */ ({ cssClass: "ace-heddle" }),
     );
   dress();
-  editor.renderer.setScrollMargin(8, 8, 0, 0);
-  // These would show Ace's own dialogs, which style themselves inline.
-  for (const name of ["showSettingsMenu", "openCommandPalette", "gotoline"])
+  editor.renderer.setScrollMargin(0, 8, 0, 0);
+  // These would show Ace's own dialogs, which know nothing of Heddle's errors or colours.
+  for (const name of [
+    "showSettingsMenu",
+    "openCommandPalette",
+    "gotoline",
+    "goToNextError",
+    "goToPreviousError",
+  ])
     editor.commands.removeCommand(name);
   // The list of loops does for the keyboard what the gutter does for the mouse.
   editor.container.querySelector(".ace_gutter")?.removeAttribute("tabindex");

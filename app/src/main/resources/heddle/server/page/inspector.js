@@ -42,9 +42,9 @@ export function showList(findings, chosen, named, choose) {
 /**
  * @param {Finding | undefined} finding
  * @param {string[]} notes about the open file
- * @param {(span: Span) => void} select
+ * @param {{select: (span: Span) => void, ignoreCost: () => void}} actions
  */
-export function showDetails(finding, notes, select) {
+export function showDetails(finding, notes, { select, ignoreCost }) {
   const details = byId("details");
   details.className = finding?.kind ?? "";
   details.replaceChildren(
@@ -65,7 +65,9 @@ export function showDetails(finding, notes, select) {
       make("span", { className: "quiet" }, `line ${place.line}`),
     );
   /** @type {[string, HTMLElement[]][]} */
-  const rows = loop ? rowsOf(loop, pointer) : [["Go to", [pointer({ line, column, length: 0 })]]];
+  const rows = loop
+    ? rowsOf(loop, pointer, ignoreCost)
+    : [["Go to", [pointer({ line, column, length: 0 })]]];
   details.append(
     make("h2", {}, badge(kind), make("span", {}, ...prose(loop ? headline(loop) : message))),
     make(
@@ -94,15 +96,18 @@ function headline({ verdict, action, reason }) {
 /**
  * @param {Loop} loop
  * @param {(place: Place) => HTMLElement} pointer
+ * @param {() => void} ignoreCost
  * @returns {[string, HTMLElement[]][]}
  */
-function rowsOf(loop, pointer) {
+function rowsOf(loop, pointer, ignoreCost) {
   const advice = loop.reason?.advice;
+  const anyway = button(ignoreCost, "Annotate it anyway, with Least work set to 0");
+  anyway.className = "action";
   const serial = loop.verdict === "serial";
   return [
     [serial ? "Conflict" : "Obstacle", loop.places.map(pointer)],
     [serial ? "Witness" : "Notes", loop.notes.filter((note) => note !== advice).map(sentence)],
-    ["To unblock", advice ? [sentence(advice)] : []],
+    ["To unblock", advice?.includes("--min-work") ? [anyway] : advice ? [sentence(advice)] : []],
     ["Assumed", loop.assumed.map(sentence)],
     ["Guard", loop.conditions.map((each, i) => make("span", {}, i ? "and " : "", code(each)))],
     ["Clauses", loop.clauses.map(code)],

@@ -84,10 +84,10 @@ function renameFile() {
 }
 
 async function share() {
-  await remember();
+  const address = new URL(await toFragment(studio.workspace), location.href);
   const link = inputById("link");
   const button = byId("copy-link");
-  link.value = location.href;
+  link.value = address.href;
   button.textContent = "Copy";
   button.onclick = () =>
     copy(link.value).then(
@@ -95,7 +95,8 @@ async function share() {
       () => link.select(),
     );
   dialogById("sharing").showModal();
-  link.select();
+  link.setSelectionRange(0, link.value.length, "backward");
+  link.scrollLeft = 0;
 }
 
 offerGallery(menu, (workspace) => replace(workspace, "opened the example in place of your files"));

@@ -21,7 +21,7 @@ export class OutputPane {
 
   constructor() {
     this.#editor.setSession(createSession(""));
-    this.#editor.setOptions({ readOnly: true, highlightGutterLine: false });
+    this.#editor.setOptions({ readOnly: true, highlightGutterLine: false, scrollPastEnd: 0.5 });
   }
 
   /**

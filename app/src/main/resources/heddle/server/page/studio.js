@@ -188,9 +188,15 @@ export class Studio {
     showList(this.#findings, this.#chosen, this.files.length > 1, (finding) =>
       this.#choose(finding),
     );
-    showDetails(this.#chosen, report?.notes ?? [], (span) => {
-      showSource();
-      this.#source.select(span);
+    showDetails(this.#chosen, report?.notes ?? [], {
+      select: (span) => {
+        showSource();
+        this.#source.select(span);
+      },
+      ignoreCost: () => {
+        this.#settings.choices = { ...this.#settings.choices, minWork: "0" };
+        this.changed(0);
+      },
     });
     showStatistics(reports);
     const refused = this.#result?.refusal !== undefined;
