@@ -32,12 +32,21 @@ class ManualTest extends Workspace {
   }
 
   @Test
+  void everyCommandsHelpHasExamples() {
+    for (String name : Main.COMMANDS.keySet()) {
+      assertThat(heddle(name, "--help").succeeded().out())
+          .containsSubsequence("Examples:\n", "heddle");
+    }
+  }
+
+  @Test
   void bashCompletesCommandsOptionsAndFiles() throws IOException {
     file("heddle.bash", Manual.completion());
     file("vector.c", "");
     assertThat(completions("ve")).containsOnly("verify", "vector.c");
     assertThat(completions("vector.c --in")).containsOnly("--in-place");
     assertThat(completions("verify --ts")).containsOnly("--tsan");
+    assertThat(completions("--target opena")).containsOnly("openacc");
   }
 
   private List<String> completions(String typed) {
