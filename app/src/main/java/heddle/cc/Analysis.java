@@ -32,6 +32,15 @@ final class Analysis {
   private final Settings settings;
   private final Options options;
 
+  /** The analysis met a full disk or the like. The message says what it tried. */
+  static final class MachineException extends IOException {
+    private static final long serialVersionUID = 1;
+
+    MachineException(String message) {
+      super(message);
+    }
+  }
+
   /** {@code always} asks for the analysis even of a source without loops. */
   Analysis(Configuration configuration, Probe probe, List<Entry> others, boolean always)
       throws ProjectException {
@@ -64,7 +73,7 @@ final class Analysis {
     return store(cache, key, directory -> write(directory, reading, result));
   }
 
-  private FileResult annotate(List<String> reading) throws Refusal {
+  private FileResult annotate(List<String> reading) throws Refusal, MachineException {
     Map<Path, List<CompileCommand>> commands = new LinkedHashMap<>();
     for (Entry other : others) {
       commands
@@ -78,6 +87,9 @@ final class Analysis {
             probe.path(), options.toBuilder().commands(commands).linked(linked).build());
     if (result.failure().isPresent()) {
       Failure failure = result.failure().get();
+      if (failure.kind() == Failure.Kind.SYSTEM) {
+        throw new MachineException(failure.message());
+      }
       List<String> lines = failure.message().lines().toList();
       throw new Refusal(
           (failure.kind() == Failure.Kind.INTERNAL ? Finding.INTERNAL_ERROR : "")

@@ -98,7 +98,7 @@ final class Index {
     String key =
         new Key()
             .add(List.of(findings.heddle(), database.toString()))
-            .add(findings.configuration().request().options())
+            .add(findings.configuration().digestFor(database))
             .finish();
     Path place = findings.cache().workplace(key);
     Path file = place.resolve("index");

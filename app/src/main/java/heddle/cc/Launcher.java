@@ -111,8 +111,7 @@ public final class Launcher {
       return Job.asItIs(source, Finding.refused(e.reason()));
     } catch (IOException | UncheckedIOException e) {
       // This would hit every source, and leave the whole build serial.
-      String cause = e instanceof IOException own ? Cause.of(own) : Cause.inChainOf(e).orElse("");
-      Finding finding = Finding.refused("cannot work in " + caches + ": " + cause);
+      Finding finding = Finding.refused(causeOf(e));
       say("heddle: warning: " + source.first() + " is " + finding.remark());
       return Job.asItIs(source, finding);
     } catch (Compiler.MissingException e) {
@@ -120,6 +119,15 @@ public final class Launcher {
     } catch (RuntimeException | LinkageError | VirtualMachineError e) {
       return Job.asItIs(source, Finding.refused(Finding.INTERNAL_ERROR + e));
     }
+  }
+
+  private String causeOf(Exception failure) {
+    if (failure instanceof Analysis.MachineException) {
+      return String.valueOf(failure.getMessage());
+    }
+    return failure instanceof IOException own
+        ? "cannot work in " + caches + " or in the temporary directory: " + Cause.of(own)
+        : Cause.inChainOf(failure).orElseThrow();
   }
 
   /** The link's flag would switch on the directives of every source, so each is compiled first. */

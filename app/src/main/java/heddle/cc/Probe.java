@@ -20,6 +20,14 @@ record Probe(Call call, Call.Argument source, String plan, Preprocessed expanded
   /** These change what {@code -E} writes, or where. */
   private static final Set<String> IN_THE_WAY = Set.of("-P", "-C", "-CC", "-dM", "-dD", "-v", "-H");
 
+  /** The text must not change by the second. The object still gets the real values. */
+  private static final List<String> WITHOUT_CLOCK =
+      List.of(
+          "-Wno-builtin-macro-redefined",
+          "-D__DATE__=\"Jan  1 1970\"",
+          "-D__TIME__=\"00:00:00\"",
+          "-D__TIMESTAMP__=\"Thu Jan  1 00:00:00 1970\"");
+
   /**
    * {@code more} are flags that change nothing in the text, such as those for a dependency file.
    */
@@ -27,6 +35,7 @@ record Probe(Call call, Call.Argument source, String plan, Preprocessed expanded
     List<String> arguments = preprocessing(call.flags(), source.as(source.first()));
     Compiler.Outcome plan = call.compiler().plan(arguments);
     arguments.addAll(List.of("-dD", "-dI"));
+    arguments.addAll(WITHOUT_CLOCK);
     arguments.addAll(more);
     Compiler.Outcome output = call.compiler().ask(arguments);
     Preprocessed expanded = new Preprocessed(output.text());

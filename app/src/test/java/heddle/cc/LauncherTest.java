@@ -3,6 +3,8 @@ package heddle.cc;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The shapes that a call of a compiler takes. */
@@ -48,6 +50,21 @@ class LauncherTest extends Tree {
     assertThat(directory.resolve("threaded").toFile().list())
         .containsExactlyInAnyOrder(directory.resolve("plain").toFile().list());
     assertThat(textOf("threaded/prog.d")).isEqualTo("threaded/prog: src/a.c\n");
+  }
+
+  @Test
+  void aSourceThatTellsTheTimeIsCachedAndStillTellsIt() throws Exception {
+    file("a.c", "const char *built = __DATE__ \" \" __TIME__;\n" + TWICE);
+    Files.writeString(directory.resolve("now"), "0");
+    script("clocked", "SOURCE_DATE_EPOCH=$(cat now) exec gcc \"$@\"");
+    cc("./clocked -S -pedantic-errors a.c");
+    Files.writeString(directory.resolve("now"), "90001");
+    cc("./clocked -S -pedantic-errors a.c");
+
+    assertThat(textOf("a.s")).contains("GOMP_parallel", "Jan  2 1970 01:00:01");
+    try (Stream<Path> files = Files.walk(caches)) {
+      assertThat(files.filter(file -> file.endsWith(Entry.FINDING))).hasSize(1);
+    }
   }
 
   @Test
