@@ -32,7 +32,7 @@ import java.util.concurrent.CancellationException;
  * annotates those that have no result yet.
  */
 public final class Supervisor {
-  private static final long MILLISECONDS_BETWEEN_CHECKS = 100;
+  private static final long MILLISECONDS_BETWEEN_CHECKS = 250;
 
   private final Map<Path, SourceText> files = new LinkedHashMap<>();
   private final Set<Path> wanted;

@@ -80,10 +80,10 @@ final class Compilation implements AutoCloseable {
       }
     }
     this.scratch = Files.createTempDirectory("heddle");
-    // Deep enough that an #include "../x.h" finds nothing beside the temporary directory.
-    this.text = scratch.resolve("a/a/a/a/a/a/heddle-input");
     // Clang's driver wants its input to exist, even when the content comes from elsewhere.
     this.remapped = Files.isRegularFile(path) && !path.toString().contains(";");
+    // Under its own name, it lies deep enough that an #include "../x.h" finds nothing.
+    this.text = scratch.resolve(remapped ? "a/heddle-input" : "a/a/a/a/a/a/heddle-input");
     this.confinement =
         this.flags.confinement().isEmpty()
             ? null
