@@ -29,6 +29,7 @@ import java.util.TreeMap;
 final class Copy {
   private static final String FOLDER = "copy";
   private static final String INSERTION = "heddle-insertion-";
+  private static final String EMPTY = INSERTION + "0.h";
 
   /** GCC puts nothing before the name of a header beside {@code a.c}, but -iquote needs a name. */
   private static final String HERE = "././";
@@ -43,6 +44,7 @@ final class Copy {
   static void write(Path entry, Probe probe, byte[] input, byte[] output, Optional<String> hidden)
       throws IOException, Refusal {
     Path folder = Files.createDirectory(entry.resolve(FOLDER));
+    Files.createFile(folder.resolve(EMPTY));
     SourceText source = new SourceText(input);
     Numbering numbering = new Numbering(source, probe);
     String original = new String(input, ISO_8859_1);
@@ -109,7 +111,7 @@ final class Copy {
     String searched = !directory.isEmpty() ? directory : probe.isClang() ? "." : HERE;
     // GCC would drop the last -iquote if it named the same directory as the first -I.
     List<String> flags = new ArrayList<>(List.of("-iquote", searched, "-iquote", entry.toString()));
-    flags.addAll(probe.call().flags());
+    flags.addAll(added.isEmpty() ? probe.call().flags() : withoutPrecompiled(entry, probe));
     flags.addAll(added);
     for (String kind : List.of("debug", "macro")) {
       String map = "-f" + kind + "-prefix-map=";
@@ -121,6 +123,24 @@ final class Copy {
         && !probe.call().has("-ffile-prefix-map", "-fmacro-prefix-map", "-ffile-reproducible")) {
       // A map implies the opposite, which takes the dots out of __FILE__.
       flags.add("-fno-file-reproducible");
+    }
+    return flags;
+  }
+
+  /**
+   * A header that was precompiled without the added flags is refused by Clang, and crashes GCC. The
+   * latter takes one only as the first include.
+   */
+  private static List<String> withoutPrecompiled(Path entry, Probe probe) {
+    List<String> flags = new ArrayList<>(probe.call().flags());
+    if (!probe.isClang()) {
+      flags.addAll(0, List.of("-include", entry.resolve(FOLDER).resolve(EMPTY).toString()));
+    }
+    int at = flags.indexOf("-include-pch");
+    if (at >= 0) {
+      // CMake has -Xclang before the option and before its value.
+      int wrapped = at > 0 && flags.get(at - 1).equals("-Xclang") ? 1 : 0;
+      flags.subList(at - wrapped, Math.min(flags.size(), at + 2 + wrapped)).clear();
     }
     return flags;
   }
@@ -148,8 +168,9 @@ final class Copy {
   /** Refuses a copy that doesn't read the same headers as the source, in the same order. */
   static void checkIncludes(Path entry, Probe probe, List<String> added) throws Refusal {
     List<String> source = probe.source().as(mainFile(entry, probe));
-    Compiler.Outcome output =
-        probe.call().compiler().ask(Probe.preprocessing(flags(entry, probe, added), source));
+    List<String> arguments = Probe.preprocessing(flags(entry, probe, added), source);
+    arguments.addAll(Probe.WITH_DIRECTIVES);
+    Compiler.Outcome output = probe.call().compiler().ask(arguments);
     if (!output.succeeded()) {
       throw new Refusal("the compiler can't preprocess its copy with " + String.join(" ", added));
     }
@@ -170,10 +191,14 @@ final class Copy {
     }
   }
 
+  /** An empty one doesn't count, such as the source from which CMake has a header precompiled. */
   private static List<Path> headersOf(Preprocessed text, Probe probe, Set<Path> leftOut) {
-    return text.inclusions().stream()
-        .skip(1)
-        .map(inclusion -> RealPath.of(probe.directory().resolve(inclusion.name())))
+    return text.stretches().stream()
+        .filter(stretch -> stretch.inclusion().includer() != null && !stretch.isPredefined())
+        .filter(stretch -> !text.text().substring(stretch.start(), stretch.end()).isBlank())
+        .map(stretch -> stretch.inclusion().name())
+        .distinct()
+        .map(name -> RealPath.of(probe.directory().resolve(name)))
         .filter(header -> !leftOut.contains(header))
         .distinct()
         .toList();

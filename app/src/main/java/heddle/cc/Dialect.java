@@ -64,8 +64,7 @@ enum Dialect {
           "it has its own omp_get_thread_num or the like, or calls the real one;"
               + " add -fopenmp to the build");
     }
-    // GCC takes a header for which the precompiled one has other flags, and would warn.
-    List<String> flags = new ArrayList<>(List.of(flag, "-Wno-invalid-pch"));
+    List<String> flags = new ArrayList<>(List.of(flag));
     SortedMap<String, String> predefined = probe.expanded().predefined();
     for (String implied : List.of(macro, "_REENTRANT")) {
       flags.add("-U" + implied);

@@ -64,6 +64,21 @@ class CopyTest extends Tree {
     assertThat(source).hasContent(SOURCE);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "gcc, -include all.h",
+    "clang-19, -Xclang -include-pch -Xclang all.h.gch -Xclang -include -Xclang all.h"
+  })
+  void aPrecompiledHeaderIsReadAsText(String compiler, String flags) throws Exception {
+    file("all.h", "#ifndef ALL\n#define ALL\ntypedef double real;\n#endif\n");
+    file("a.c", TWICE.replace("double", "real") + MAIN);
+    file("empty.c", "");
+    cc(compiler + " -x c-header -include all.h empty.c -o all.h.gch");
+
+    assertThat(cc(compiler + " -Winvalid-pch -Werror " + flags + " a.c")).isEmpty();
+    assertThat(outputOnThreads("a.out")).isEqualTo("14\n");
+  }
+
   @Test
   void aFileBesideTheSourceDoesNotComeToHideAHeader() throws Exception {
     file("src/a.c", "#include \"outer.h\"\n" + TWICE.replace("2 *", "FACTOR *"));

@@ -114,6 +114,7 @@ class LikenessTest extends Tree {
         "a.c",
         """
         #include <stdio.h>
+        #include <stdlib.h>
         void rows(int n, int m, double *restrict out, double *restrict scratch) {
           for (int i = 0; i < n; i++) {
             for (int j = 0; j < m; j++) scratch[j] = i;
