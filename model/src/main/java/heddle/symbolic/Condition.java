@@ -67,7 +67,7 @@ public sealed interface Condition {
 
     @Override
     public int hashCode() {
-      return 3 * value.hashCode() + relation.ordinal();
+      return value.hashCode();
     }
   }
 
