@@ -82,7 +82,8 @@ public final class Library {
 
   /** Whether a call reads or sets the floating-point state, of which each thread has its own. */
   public static boolean usesFloatingPointState(String callee) {
-    return observesEnvironment(callee) && callee.startsWith("fe");
+    return (observesEnvironment(callee) && callee.startsWith("fe"))
+        || callee.startsWith("llvm.experimental.constrained.");
   }
 
   /** The name that a user knows: {@code sqrt} for {@code llvm.sqrt.f64}. */

@@ -21,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs Clang as a subprocess on texts that stand in for files. Owns a temporary directory. */
@@ -72,7 +73,13 @@ final class Compilation implements AutoCloseable {
   Compilation(Translation translation, List<String> flags) throws CompileException, IOException {
     this.translation = translation;
     this.path = translation.root();
-    this.flags = Flags.of(path, flags);
+    this.flags =
+        Flags.of(
+            path,
+            Stream.concat(
+                    flags.stream(),
+                    translation.texts().values().stream().map(Flags::setIn).flatMap(List::stream))
+                .toList());
     for (Path file : translation.texts().keySet()) {
       if (!file.equals(path) && file.toString().contains(";")) {
         throw new CompileException(

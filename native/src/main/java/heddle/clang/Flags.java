@@ -1,8 +1,11 @@
 package heddle.clang;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.io.MoreFiles;
+import heddle.syntax.Range;
+import heddle.syntax.SourceText;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -48,7 +51,7 @@ record Flags(boolean cpp, List<String> meaning, List<String> dialects, Optional<
           short-wchar pack-struct common gnu89-inline builtin exceptions rtti ms-extensions char8_t
           asm gnu-keywords operator-names dollars-in-identifiers delete-null-pointer-checks
           access-control sized-deallocation aligned-new coroutines threadsafe-statics blocks
-          PIC pic PIE pie""");
+          PIC pic PIE pie rounding-math""");
 
   /** Each may follow {@code -m} or {@code -mno-}. GCC has other options that start alike. */
   private static final ImmutableSet<String> INSTRUCTION_SETS =
@@ -57,7 +60,18 @@ record Flags(boolean cpp, List<String> meaning, List<String> dialects, Optional<
           sse sse2 sse3 ssse3 sse4 sse4a sse4.1 sse4.2 avx avx2 avx512f avx512cd avx512dq avx512bw
           avx512vl avx512ifma avx512vbmi avx512vbmi2 avx512vnni avx512bitalg avx512vpopcntdq
           avx512bf16 avx512fp16 avx512vp2intersect fma fma4 bmi bmi2 popcnt lzcnt f16c aes pclmul
-          sha sha512 ms-bitfields""");
+          sha sha512 ms-bitfields align-double""");
+
+  /** With a flag that starts so, the program that is built is not one that Clang can show. */
+  private static final ImmutableSet<String> UNMODELLED =
+      words(
+          """
+          -fsingle-precision-constant -funsigned-bitfields -fno-signed-bitfields -fsso-struct=
+          -finstrument-functions -fnon-call-exceptions -fexec-charset= -fwide-exec-charset=""");
+
+  /** Those that GCC also takes from {@code #pragma GCC optimize} and its attribute. */
+  private static final ImmutableSet<String> SET_IN_SOURCE =
+      words("no-strict-aliasing no-strict-overflow wrapv rounding-math");
 
   private static ImmutableSet<String> words(String text) {
     return ImmutableSet.copyOf(Splitter.on(' ').split(text.replace('\n', ' ')));
@@ -91,11 +105,30 @@ record Flags(boolean cpp, List<String> meaning, List<String> dialects, Optional<
           || flag.equals("-fopenmp-simd")
           || flag.startsWith("-fopenmp-version=")) {
         dialects.add(flag);
+      } else if (UNMODELLED.stream().anyMatch(flag::startsWith)
+          && !Ascii.equalsIgnoreCase(flag, "-fexec-charset=UTF-8")) {
+        throw new CompileException(
+            "'" + flag + "' changes the program in a way that Heddle can't follow");
       } else if (isKept(flag)) {
         meaning.add(flag);
       }
     }
     return new Flags(cpp, List.copyOf(meaning), List.copyOf(dialects), confinement);
+  }
+
+  /**
+   * The flags that a source may give GCC for some of its functions, and that Clang would ignore.
+   * Each only takes an assumption away, so it does no harm where it isn't meant.
+   */
+  static List<String> setIn(SourceText source) {
+    return source
+        .text(new Range(0, source.length()))
+        .lines()
+        .filter(line -> line.contains("optimize") && line.contains("\""))
+        .flatMap(line -> SET_IN_SOURCE.stream().filter(line::contains))
+        .distinct()
+        .map(name -> "-f" + name)
+        .toList();
   }
 
   /** The flags, with those that are addressed to one stage of the compiler as plain ones. */
