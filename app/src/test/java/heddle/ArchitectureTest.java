@@ -106,7 +106,7 @@ class ArchitectureTest {
         .resideInAPackage("heddle.server..")
         .should()
         .dependOnClassesThat()
-        .belongToAnyOf(Verifier.class, ProcessBuilder.class, Runtime.class)
+        .belongToAnyOf(Verifier.class, ProcessBuilder.class, Process.class)
         .check(CLASSES);
   }
 

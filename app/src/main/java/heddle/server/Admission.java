@@ -1,5 +1,6 @@
 package heddle.server;
 
+import com.google.common.primitives.Ints;
 import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.SimpleTimeLimiter;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
@@ -15,6 +16,11 @@ import java.util.concurrent.TimeoutException;
 
 /** Lets a few requests run, for a limited time each, and a limited number wait in turn. */
 final class Admission implements AutoCloseable {
+  private static final int CORES = Runtime.getRuntime().availableProcessors();
+
+  /** A request's files are compiled side by side, under one limit on memory. */
+  private static final int MOST_THREADS = 4;
+
   private final Settings settings;
   private final Semaphore places;
   private final Semaphore turns;
@@ -63,6 +69,11 @@ final class Admission implements AutoCloseable {
     } finally {
       turns.release();
     }
+  }
+
+  /** The threads for a job that starts now: its share of the cores. */
+  int threadShare() {
+    return Ints.constrainToRange(CORES / Math.max(1, running()), 1, MOST_THREADS);
   }
 
   int running() {

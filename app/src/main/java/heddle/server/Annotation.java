@@ -39,8 +39,9 @@ final class Annotation {
   }
 
   /** The body of the answer. Throws a {@link Problem} if a file has no output. */
-  ObjectNode answer(AnnotateRequest request) throws IOException, JsonReport.UnreadableException {
-    JsonNode tree = report(request);
+  ObjectNode answer(AnnotateRequest request, int threads)
+      throws IOException, JsonReport.UnreadableException {
+    JsonNode tree = report(request, threads);
     RunReport report = JsonReport.read(Json.print(tree));
     ObjectNode answer = Json.MAPPER.createObjectNode();
     answer.set("files", outputs(request, report));
@@ -55,7 +56,7 @@ final class Annotation {
     return answer;
   }
 
-  private JsonNode report(AnnotateRequest request) throws IOException {
+  private JsonNode report(AnnotateRequest request, int threads) throws IOException {
     try (Sandbox sandbox = new Sandbox()) {
       List<Path> paths = new ArrayList<>();
       for (Upload file : request.files()) {
@@ -69,15 +70,16 @@ final class Annotation {
               .compilerFlags(sandbox.confining(request.flags()))
               .limits(limits)
               .build();
-      RunReport report = RunReport.of(options.target(), annotate(paths, options), Optional.empty());
+      RunReport report =
+          RunReport.of(options.target(), annotate(paths, options, threads), Optional.empty());
       return sandbox.withOwnNames(Json.MAPPER.readTree(JsonReport.of(report)));
     }
   }
 
   /** A worker may die of something other than this request, so a second one gets a try. */
-  private List<FileResult> annotate(List<Path> paths, Options options) {
+  private List<FileResult> annotate(List<Path> paths, Options options, int threads) {
     for (int attempt = 0; attempt < 2; attempt++) {
-      List<FileResult> results = Heddle.annotateAll(paths, options, 1);
+      List<FileResult> results = Heddle.annotateAll(paths, options, threads);
       Optional<Failure> fault =
           results.stream()
               .flatMap(result -> result.failure().stream())

@@ -89,7 +89,7 @@ final class Routes {
 
   private void annotate(Context context) throws Exception {
     AnnotateRequest request = AnnotateRequest.of(Json.read(context, settings.bodyBytes()));
-    send(context, admission.run(() -> annotation.answer(request)));
+    send(context, admission.run(() -> annotation.answer(request, admission.threadShare())));
   }
 
   private JsonNode health() {

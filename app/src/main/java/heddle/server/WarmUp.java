@@ -29,7 +29,7 @@ final class WarmUp {
         Callable<JsonNode> call =
             () ->
                 admission.runOwn(
-                    () -> annotation.answer(AnnotateRequest.of(body)), Limits.DEFAULT.time());
+                    () -> annotation.answer(AnnotateRequest.of(body), 1), Limits.DEFAULT.time());
         clients.invokeAll(Collections.nCopies(settings.workers(), call));
       }
     } finally {

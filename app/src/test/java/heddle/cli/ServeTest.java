@@ -11,7 +11,7 @@ import heddle.files.Inputs;
 import heddle.report.Spelling;
 import heddle.server.Client;
 import heddle.server.Hosted;
-import heddle.testing.Execution;
+import heddle.testing.Signal;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -21,7 +21,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -185,11 +184,11 @@ class ServeTest extends Workspace {
       Client client = new Client(URI.create(first.substring(first.indexOf("http"))));
       Client.await(() -> server.children().findAny().isPresent());
       ProcessHandle worker = server.children().findAny().orElseThrow();
-      signal("STOP", worker);
+      Signal.STOP.sendTo(worker);
       CompletableFuture<Client.Reply> reply = client.start(Client.request("a.c", Client.TWICE));
       client.awaitWaiting(1);
 
-      signal("TERM", server.toHandle());
+      Signal.TERM.sendTo(server.toHandle());
       Client.await(
           () ->
               client
@@ -197,7 +196,7 @@ class ServeTest extends Workspace {
                   .handle((health, refusal) -> health == null || health.status() == 503)
                   .join());
       assertThat(reply).isNotDone();
-      signal("CONT", worker);
+      Signal.CONT.sendTo(worker);
       reply.join().assertAnnotated();
       assertThat(log.lines()).singleElement().asString().contains("POST /api/v1/annotate 200");
       server.waitFor();
@@ -217,11 +216,5 @@ class ServeTest extends Workspace {
     }
     assertRefused(heddle("serve", "--workers", "0"), "--workers must be from 1");
     assertRefused(heddle("serve", "--", "-DN=1"), "no compiler flags");
-  }
-
-  private void signal(String name, ProcessHandle process) {
-    Execution.of(
-            directory, Map.of(), List.of("/bin/sh", "-c", "kill -" + name + " " + process.pid()))
-        .succeeded();
   }
 }

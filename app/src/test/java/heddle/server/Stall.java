@@ -5,11 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
 import heddle.server.Client.Reply;
-import heddle.testing.Execution;
+import heddle.testing.Signal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -35,7 +34,7 @@ record Stall(CompletableFuture<Reply> reply, ProcessHandle clang, Path file) {
                 Stream.concat(Stream.of(name, ENDLESS), Stream.of(more)).toArray(String[]::new)));
     ProcessHandle clang = awaitClang(name, reply);
     Path file = Path.of(Iterables.getLast(arguments(clang)));
-    signal("STOP", clang);
+    Signal.STOP.sendTo(clang);
     return new Stall(reply, clang, file);
   }
 
@@ -56,12 +55,6 @@ record Stall(CompletableFuture<Reply> reply, ProcessHandle clang, Path file) {
 
   private static List<String> arguments(ProcessHandle process) {
     return process.info().arguments().map(List::of).orElse(List.of());
-  }
-
-  private static void signal(String name, ProcessHandle process) {
-    Execution.of(
-            Path.of("."), Map.of(), List.of("/bin/sh", "-c", "kill -" + name + " " + process.pid()))
-        .succeeded();
   }
 
   ProcessHandle worker() {
