@@ -79,38 +79,42 @@
       <artifactId>progressbar</artifactId>
       <version>0.10.2</version>
     </dependency>
-    <!-- The server's come last, so that other commands find their classes without opening them. -->
+    <!-- The launcher provides the server's, from lib/server. Opening them would slow other commands. -->
     <dependency>
       <groupId>io.javalin</groupId>
       <artifactId>javalin</artifactId>
       <version>6.7.0</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <version>2.0.17</version>
-      <scope>runtime</scope>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>io.prometheus</groupId>
       <artifactId>prometheus-metrics-core</artifactId>
       <version>${prometheus.version}</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>io.prometheus</groupId>
       <artifactId>prometheus-metrics-exposition-textformats</artifactId>
       <version>${prometheus.version}</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>io.prometheus</groupId>
       <artifactId>prometheus-metrics-instrumentation-jvm</artifactId>
       <version>${prometheus.version}</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.webjars.npm</groupId>
       <artifactId>ace-builds</artifactId>
       <version>1.41.0</version>
-      <scope>runtime</scope>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>com.networknt</groupId>
@@ -290,6 +294,17 @@
                 <configuration>
                   <includeScope>runtime</includeScope>
                   <outputDirectory>${project.build.directory}/lib</outputDirectory>
+                </configuration>
+              </execution>
+              <execution>
+                <id>server</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeScope>provided</includeScope>
+                  <outputDirectory>${project.build.directory}/lib/server</outputDirectory>
                 </configuration>
               </execution>
             </executions>

@@ -53,5 +53,12 @@
       <fileMode>644</fileMode>
       <directoryMode>755</directoryMode>
     </dependencySet>
+    <dependencySet>
+      <outputDirectory>lib/server</outputDirectory>
+      <scope>provided</scope>
+      <useProjectArtifact>false</useProjectArtifact>
+      <fileMode>644</fileMode>
+      <directoryMode>755</directoryMode>
+    </dependencySet>
   </dependencySets>
 </assembly>
