@@ -73,7 +73,7 @@ final class RemedySearch {
     Cascade cascade = new Cascade(study.premises());
     List<Access> rest = new ArrayList<>(accesses);
     for (Access cell : accesses) {
-      if (!cell.write() || !rest.contains(cell) || cell.address().variesIn(study.nest().id())) {
+      if (!cell.write() || !rest.contains(cell) || cell.address().variesIn(loop.id())) {
         continue;
       }
       List<Access> same =
@@ -227,7 +227,7 @@ final class RemedySearch {
   }
 
   private boolean isOfC() {
-    return !study.subject().body().routine().name().startsWith("_Z");
+    return !study.subject().unit().syntax().cpp();
   }
 
   private static boolean isSingle(Base base) {

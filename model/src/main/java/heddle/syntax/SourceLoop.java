@@ -21,6 +21,9 @@ import java.util.stream.Stream;
  *     iterator
  * @param arms the branches of its {@code if} statements at any depth, but not in lambdas, whose
  *     text can be replaced by an empty block
+ * @param neighbours the statements of its block since the loop before it, that can be put in braces
+ *     and that no jump enters or leaves. In a loop's body those before the first loop and after the
+ *     last count too
  */
 public record SourceLoop(
     Range range,
@@ -33,7 +36,8 @@ public record SourceLoop(
     List<ExitTest> exits,
     ImmutableSet<Variable> measured,
     Optional<Header> walk,
-    List<Range> arms) {
+    List<Range> arms,
+    List<Range> neighbours) {
 
   /**
    * The header of a canonical loop: {@code for (i = a; i < b; i += c)} and its kin, with an integer

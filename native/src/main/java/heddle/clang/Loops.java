@@ -1,5 +1,6 @@
 package heddle.clang;
 
+import static org.bytedeco.llvm.global.clang.CXCursor_BreakStmt;
 import static org.bytedeco.llvm.global.clang.CXCursor_CStyleCastExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_CXXBoolLiteralExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_CXXConstCastExpr;
@@ -9,12 +10,17 @@ import static org.bytedeco.llvm.global.clang.CXCursor_CXXStaticCastExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_CaseStmt;
 import static org.bytedeco.llvm.global.clang.CXCursor_CompoundLiteralExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_CompoundStmt;
+import static org.bytedeco.llvm.global.clang.CXCursor_ContinueStmt;
+import static org.bytedeco.llvm.global.clang.CXCursor_DeclStmt;
 import static org.bytedeco.llvm.global.clang.CXCursor_DefaultStmt;
 import static org.bytedeco.llvm.global.clang.CXCursor_DoStmt;
 import static org.bytedeco.llvm.global.clang.CXCursor_FunctionDecl;
+import static org.bytedeco.llvm.global.clang.CXCursor_GotoStmt;
 import static org.bytedeco.llvm.global.clang.CXCursor_IfStmt;
+import static org.bytedeco.llvm.global.clang.CXCursor_IndirectGotoStmt;
 import static org.bytedeco.llvm.global.clang.CXCursor_IntegerLiteral;
 import static org.bytedeco.llvm.global.clang.CXCursor_LabelStmt;
+import static org.bytedeco.llvm.global.clang.CXCursor_ReturnStmt;
 import static org.bytedeco.llvm.global.clang.CXCursor_SwitchStmt;
 import static org.bytedeco.llvm.global.clang.CXCursor_TypeAliasDecl;
 import static org.bytedeco.llvm.global.clang.CXCursor_TypedefDecl;
@@ -144,7 +150,47 @@ final class Loops {
         tests,
         measurements.in(loop),
         walks.of(loop),
-        armsIn(loop));
+        armsIn(loop),
+        inBlock ? neighboursOf(loop) : List.of());
+  }
+
+  private List<Range> neighboursOf(Node loop) {
+    Node block = loop.parent().orElseThrow();
+    List<Node> all = block.children();
+    int own = all.indexOf(loop);
+    int from = own;
+    int to = own + 1;
+    while (from > 0 && !isListed(all.get(from - 1))) {
+      from--;
+    }
+    while (to < all.size() && !isListed(all.get(to))) {
+      to++;
+    }
+    boolean inLoop = block.parent().filter(this::isListed).isPresent();
+    return all
+        .subList(from > 0 || inLoop ? from : own, to == all.size() && inLoop ? to : own)
+        .stream()
+        .filter(each -> !isListed(each) && !each.is(CXCursor_DeclStmt) && isClosed(each))
+        .flatMap(each -> statements.whole(each).stream())
+        .filter(text -> !lines.followsPragma(text.start()) && lines.skippedCode(text).isEmpty())
+        .toList();
+  }
+
+  private static boolean isClosed(Node statement) {
+    Node block = statement.parent().orElseThrow();
+    return !statement.holds(
+        node ->
+            switch (node.kind()) {
+              case CXCursor_BreakStmt, CXCursor_ContinueStmt -> !node.isInside(block, Node::isLoop);
+              case CXCursor_ReturnStmt,
+                  CXCursor_GotoStmt,
+                  CXCursor_IndirectGotoStmt,
+                  CXCursor_LabelStmt,
+                  CXCursor_CaseStmt,
+                  CXCursor_DefaultStmt ->
+                  true;
+              default -> declaresStatic(node) || hasVariableType(node);
+            });
   }
 
   private List<Range> armsIn(Node loop) {

@@ -185,6 +185,34 @@ class LoopsTest {
     assertThat(loops.get(1).mentions()).extracting(Variable::name).containsExactly("n", "g");
   }
 
+  @Test
+  void neighboursAreTheStatementsThatCanMoveAsAWhole() {
+    Unit unit =
+        c(
+            """
+            void f(int n, int *a) {
+              a[0] = 0;
+              for (int t = 0; t < n; t++) {
+                a[1] = 1;
+                int x = 2;
+                while (a[x]) a[x]--;
+                if (n > 3) continue;
+                if (n > 4) for (;;) break;
+                while (a[5]) a[5]--;
+                if (n > 6) return;
+                a[7] = 7;
+              }
+              a[8] = 8;
+              while (a[9]) a[9]--;
+              a[10] = 10;
+            }
+            """);
+    assertThat(loops(unit))
+        .map(loop -> loop.neighbours().stream().map(unit.source()::text).toList().toString())
+        .containsExactly(
+            "[]", "[a[1] = 1;]", "[]", "[if (n > 4) for (;;) break;, a[7] = 7;]", "[a[8] = 8;]");
+  }
+
   private static void assertMarked(Unit unit, Predicate<SourceLoop> property) {
     assertThat(loops(unit)).isNotEmpty();
     for (SourceLoop loop : loops(unit)) {
