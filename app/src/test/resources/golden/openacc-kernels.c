@@ -7,11 +7,11 @@
 #define N 2048
 
 void multiply(int n, double c[n][n], double a[n][n], double b[n][n]) {
-  /* heddle copy 3aed19 */
+  /* heddle copy c028a7 */
   if (n > 0 && (long long)(sizeof a[0] / sizeof a[0][0]) >= n
       && (long long)(sizeof b[0] / sizeof b[0][0]) >= n
       && (long long)(sizeof c[0] / sizeof c[0][0]) >= n && 1.0 * n * n < 2000000000
-      && (3.0 * n - 8.0) * n * n >= 2100000 && HEDDLE_APART(a, 0, n, b, 0, n)
+      && ((7.0 * n - 16.0) * n - 250.0) * n >= 2100000 && HEDDLE_APART(a, 0, n, b, 0, n)
       && HEDDLE_APART(a, 0, n, c, 0, n) && HEDDLE_APART(b, 0, n, c, 0, n)) {
     #pragma acc data copyin(a[0:n], b[0:n]) copy(c[0:n])
     #pragma acc kernels present(a[0:n], b[0:n], c[0:n])
@@ -32,9 +32,9 @@ void multiply(int n, double c[n][n], double a[n][n], double b[n][n]) {
 }
 
 void scale(int rows, int cols, int ld, double *out, const double *in, double k) {
-  /* heddle copy fa26fd */
+  /* heddle copy 06bfe5 */
   if (rows > 0 && cols > 0 && ld >= cols && 1.0 * rows * cols < 2000000000
-      && 1.0 * cols * rows >= 320000
+      && (25.0 * rows - 24.0) * cols - 24.0 * ld * rows >= 4200000
       && HEDDLE_APART(in, 0, (rows - 1LL) * ld + cols, out, 0, (rows - 1LL) * ld + cols)) {
     #pragma acc data copyin(in[0:(rows - 1LL) * ld + cols]) copy(out[0:(rows - 1LL) * ld + cols])
     #pragma acc kernels present(in[0:(rows - 1LL) * ld + cols], out[0:(rows - 1LL) * ld + cols])
@@ -51,8 +51,8 @@ void scale(int rows, int cols, int ld, double *out, const double *in, double k) 
 double energy(const double x[N]) {
   int i, j;
   double e = 0;
-  /* heddle copy f7c8a0 */
-  if (N > 1 && (13.0 * N - 4.0) * N >= 4200000) {
+  /* heddle copy e299e6 */
+  if (N > 1 && (13.0 * N - 1016.0) * N >= 8400000) {
     #pragma acc data copyin(x[0:N])
     #pragma acc kernels present(x[0:N])
     #pragma acc loop independent private(j) reduction(+ : e)
@@ -65,9 +65,12 @@ double energy(const double x[N]) {
 }
 
 void diffuse(int steps, int n, double *u, double *v) {
-  /* heddle copy 3f7645 */
-  if (steps > 0 && n > 2 && (7.0 * steps - 4.0) * n - 100000.0 * steps >= 1000000
+  /* heddle copy c0f72e */
+  if (steps > 0 && n > 2 && (7.0 * steps - 64.0) * n - 812500.0 * steps >= 8000000
       && HEDDLE_APART(u, 0, n, v, 0, n)) {
+    char heddle_anchor = 0; /* on the device, it makes launches cheaper */
+    (void)heddle_anchor;
+    #pragma acc data create(heddle_anchor)
     #pragma acc data copy(u[0:n], v[0:n])
     for (int t = 0; t < steps; t++) {
       #pragma acc kernels present(u[0:n], v[0:n])

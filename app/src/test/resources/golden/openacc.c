@@ -7,13 +7,14 @@
 #define N 2048
 
 void multiply(int n, double c[n][n], double a[n][n], double b[n][n]) {
-  /* heddle copy 39c74f */
+  /* heddle copy 08b322 */
   if (n > 0 && (long long)(sizeof a[0] / sizeof a[0][0]) >= n
       && (long long)(sizeof b[0] / sizeof b[0][0]) >= n
       && (long long)(sizeof c[0] / sizeof c[0][0]) >= n && 1.0 * n * n < 2000000000
-      && (3.0 * n - 8.0) * n * n >= 2100000 && HEDDLE_APART(a, 0, n, b, 0, n)
+      && ((7.0 * n - 16.0) * n - 250.0) * n >= 2100000 && HEDDLE_APART(a, 0, n, b, 0, n)
       && HEDDLE_APART(a, 0, n, c, 0, n) && HEDDLE_APART(b, 0, n, c, 0, n)) {
-    #pragma acc parallel loop collapse(2) copyin(a[0:n], b[0:n]) copy(c[0:n])
+    #pragma acc parallel loop gang vector vector_length(256) collapse(2) copyin(a[0:n], b[0:n]) \
+        copy(c[0:n])
     for (int i = 0; i < n; i++)
       for (int j = 0; j < n; j++) {
         double sum = 0;
@@ -30,12 +31,12 @@ void multiply(int n, double c[n][n], double a[n][n], double b[n][n]) {
 }
 
 void scale(int rows, int cols, int ld, double *out, const double *in, double k) {
-  /* heddle copy d7c68d */
+  /* heddle copy b2bee2 */
   if (rows > 0 && cols > 0 && ld >= cols && 1.0 * rows * cols < 2000000000
-      && 1.0 * cols * rows >= 320000
+      && (25.0 * rows - 24.0) * cols - 24.0 * ld * rows >= 4200000
       && HEDDLE_APART(in, 0, (rows - 1LL) * ld + cols, out, 0, (rows - 1LL) * ld + cols)) {
-    #pragma acc parallel loop collapse(2) copyin(in[0:(rows - 1LL) * ld + cols]) \
-        copy(out[0:(rows - 1LL) * ld + cols])
+    #pragma acc parallel loop gang vector vector_length(256) collapse(2) \
+        copyin(in[0:(rows - 1LL) * ld + cols]) copy(out[0:(rows - 1LL) * ld + cols])
     for (int i = 0; i < rows; i++)
       for (int j = 0; j < cols; j++)
         out[i * ld + j] = k * exp(in[i * ld + j]);
@@ -48,8 +49,8 @@ void scale(int rows, int cols, int ld, double *out, const double *in, double k) 
 double energy(const double x[N]) {
   int i, j;
   double e = 0;
-  /* heddle copy 5a618e */
-  if (N > 1 && (13.0 * N - 4.0) * N >= 4200000) {
+  /* heddle copy 5ca77a */
+  if (N > 1 && (13.0 * N - 1016.0) * N >= 8400000) {
     #pragma acc parallel loop private(j) reduction(+ : e) copyin(x[0:N])
     for (i = 0; i < N; i++)
       for (j = 0; j < i; j++) e += 1 / fabs(x[i] - x[j]);
@@ -60,9 +61,12 @@ double energy(const double x[N]) {
 }
 
 void diffuse(int steps, int n, double *u, double *v) {
-  /* heddle copy 99c1e6 */
-  if (steps > 0 && n > 2 && (7.0 * steps - 4.0) * n - 100000.0 * steps >= 1000000
+  /* heddle copy 3469e3 */
+  if (steps > 0 && n > 2 && (7.0 * steps - 64.0) * n - 812500.0 * steps >= 8000000
       && HEDDLE_APART(u, 0, n, v, 0, n)) {
+    char heddle_anchor = 0; /* on the device, it makes launches cheaper */
+    (void)heddle_anchor;
+    #pragma acc data create(heddle_anchor)
     #pragma acc data copy(u[0:n], v[0:n])
     for (int t = 0; t < steps; t++) {
       #pragma acc parallel loop present(u[0:n], v[0:n])

@@ -41,7 +41,7 @@ double energy(const double x[N]) {
   int i, j;
   double e = 0;
   #pragma omp parallel for private(j) reduction(+ : e) schedule(static, 8) \
-      if (1.0 * N * N >= 7700) /* heddle */
+      if (1.0 * N * N >= 15000) /* heddle */
   for (i = 0; i < N; i++)
     for (j = 0; j < i; j++) e += 1 / fabs(x[i] - x[j]); /* each pair once */
   return e;
@@ -49,14 +49,14 @@ double energy(const double x[N]) {
 
 void diffuse(int steps, int n, double *u, double *v) {
   for (int t = 0; t < steps; t++) {
-    /* heddle copy 17b24f */
-    if (n > 2 && n >= 7100 && HEDDLE_APART(u, 0, n, v, 1, n - 1)) {
+    /* heddle copy bafcfb */
+    if (n > 2 && n >= 57000 && HEDDLE_APART(u, 0, n, v, 1, n - 1)) {
         #pragma omp parallel for
         for (int i = 1; i < n - 1; i++) v[i] = (u[i - 1] + u[i] + u[i + 1]) / 3;
     } else /* heddle end */
     for (int i = 1; i < n - 1; i++) v[i] = (u[i - 1] + u[i] + u[i + 1]) / 3;
-    /* heddle copy 8191f3 */
-    if (n > 2 && n >= 7100 && HEDDLE_APART(v, 0, n, u, 1, n - 1)) {
+    /* heddle copy 21eb2c */
+    if (n > 2 && n >= 57000 && HEDDLE_APART(v, 0, n, u, 1, n - 1)) {
         #pragma omp parallel for
         for (int i = 1; i < n - 1; i++) u[i] = (v[i - 1] + v[i] + v[i + 1]) / 3;
     } else /* heddle end */

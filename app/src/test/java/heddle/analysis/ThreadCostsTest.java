@@ -12,6 +12,7 @@ import heddle.directives.Pragmas;
 import heddle.ir.Routine;
 import heddle.ir.Unit;
 import heddle.loops.Nests;
+import heddle.plan.Machine;
 import heddle.plan.Planner;
 import heddle.plan.Profile;
 import heddle.plan.Region;
@@ -20,6 +21,7 @@ import heddle.verdict.Subject;
 import heddle.z3.Z3Solver;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 /** Which parallel loops are worth a team of threads. */
@@ -44,6 +46,24 @@ class ThreadCostsTest {
   }
 
   @Test
+  void aLoopThatRunsOnceMustPayForCreatingTheThreads() {
+    String source =
+        """
+        int a[100000];
+        void once(void) { for (int i = 0; i < 100000; i++) a[i] /= i + 1; }
+        void often(void) { for (int i = 0; i < 100000; i++) a[i] /= i + 1; }
+        void elsewhere(void) { for (int i = 0; i < 100000; i++) a[i] /= i + 1; }
+        int main(void) {
+          once();
+          while (a[0]) often();
+        }
+        """;
+    assertThat(LoopAssert.loopsIn(source, Options.builder().build()))
+        .extracting(LoopResult::action)
+        .startsWith(Action.LEFT, Action.ANNOTATED, Action.ANNOTATED);
+  }
+
+  @Test
   void twoVersionsTakeThePlaceOfAClauseWhereTheLoopMayBeCopied() throws CompileException {
     String source =
         """
@@ -61,6 +81,20 @@ class ThreadCostsTest {
     assertThat(regionsOf(source, Profile.THREADS.withTwoVersions().withMinWork(1000)))
         .extracting(Region::copied)
         .containsExactly(true, false);
+  }
+
+  @Test
+  void aMachineSetsTheLeastWorkAndOneCoreGetsNoThreads() throws CompileException {
+    String source = "void f(int *a) { for (int i = 0; i < 5000; i++) a[i] /= i + 1; }";
+    assertThat(regionsOf(source, Profile.THREADS)).isEmpty();
+    assertThat(regionsOf(source, Profile.THREADS.on(new Machine(8, 1000, Optional.empty()))))
+        .hasSize(1);
+    Profile single = Profile.THREADS.on(new Machine(1, 1000, Optional.empty()));
+    assertThat(regionsOf(source, single)).isEmpty();
+    assertThat(regionsOf(source, single.withMinWork(0))).hasSize(1);
+    Machine quick = new Machine(1, 1000, Optional.of(new Machine.Device(10, 10, 0.01)));
+    assertThat(regionsOf(source, Profile.OPENACC_DEVICE)).isEmpty();
+    assertThat(regionsOf(source, Profile.OPENACC_DEVICE.on(quick))).hasSize(1);
   }
 
   private static List<Region> regionsOf(String source, Profile profile) throws CompileException {

@@ -20,7 +20,7 @@ class VerifyTest extends Workspace {
         #include <stdio.h>
         #include <stdlib.h>
         #include <unistd.h>
-        double a[200000], b[200000];
+        double a[400000], b[400000];
         void twice(int n, double *out, const double *in) {
           for (int i = 0; i < n; i++) out[i] = 2 * in[i] + 1;
         }
@@ -29,13 +29,14 @@ class VerifyTest extends Workspace {
         #else
         #define PARALLEL 0
         #endif
+        void another_caller(void) { twice(1, a, b); }
         int main(int count, char **words) {
         """
         + statements
         + "\nreturn 0;\n}\n";
   }
 
-  private static final String WORK = "twice(200000, a, b); printf(\"%g\\n\", a[9]);";
+  private static final String WORK = "twice(400000, a, b); printf(\"%g\\n\", a[9]);";
 
   private Execution verify(String statements, Object... more) throws IOException {
     return verifyFile(file("main.c", program(statements)), more);
@@ -165,10 +166,10 @@ class VerifyTest extends Workspace {
             "compile_commands.json",
             "[{\"directory\": \""
                 + directory
-                + "\", \"file\": \"main.c\", \"command\": \"cc -DSIZE=200000 -c main.c\"}]");
+                + "\", \"file\": \"main.c\", \"command\": \"cc -DSIZE=400000 -c main.c\"}]");
     List<Object> common = List.of("verify", "-p", database, "--root", directory, "--runs", 1);
     assertError(heddle(common.toArray()), "doesn't say how to link");
-    Stream<String> commands = Stream.of("--build", "$CC -DSIZE=200000 main.c", "--run", "./a.out");
+    Stream<String> commands = Stream.of("--build", "$CC -DSIZE=400000 main.c", "--run", "./a.out");
     assertThat(heddle(Stream.concat(common.stream(), commands).toArray()).succeeded().err())
         .contains("main.c:6:3: guard taken 1 time");
   }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import heddle.api.LoopResult;
+import heddle.api.Options;
 import heddle.testing.Annotated;
 import heddle.testing.Build;
 import heddle.testing.Mode;
@@ -59,6 +60,10 @@ final class Trap {
 
   Annotated annotated(Mode mode) {
     return outputs.computeIfAbsent(mode, program::annotate);
+  }
+
+  Annotated annotated(Options options) {
+    return program.annotate(options);
   }
 
   /** Keeps a test from passing only because nothing was annotated. */

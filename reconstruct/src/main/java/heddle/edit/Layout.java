@@ -180,7 +180,9 @@ public final class Layout {
     StringBuilder changed =
         new StringBuilder(text.substring(start, source.lineStart(source.line(range.end()) + 1)));
     replacements.entrySet().stream()
-        .sorted(Comparator.comparingInt(each -> -each.getKey().start()))
+        .sorted(
+            Map.Entry.comparingByKey(
+                Comparator.comparingInt(Range::start).thenComparingInt(Range::end).reversed()))
         .forEach(
             each ->
                 changed.replace(

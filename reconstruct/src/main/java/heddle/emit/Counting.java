@@ -30,9 +30,11 @@ public final class Counting {
         region.kernels(),
         region.rewrite(),
         region.transfers(),
+        region.stretches(),
         region.callees(),
         region.build(),
-        region.instances());
+        region.instances(),
+        region.fallbacks());
   }
 
   /** Whether a region is directives alone, which on a device have no clause to hold a guard. */

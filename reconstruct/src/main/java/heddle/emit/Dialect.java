@@ -2,6 +2,7 @@ package heddle.emit;
 
 import heddle.plan.Kernel;
 import heddle.plan.Region;
+import heddle.plan.Stretch;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,7 +13,10 @@ public interface Dialect {
   List<Pragma> kernel(Kernel kernel, Region region);
 
   /** The directive of a loop that is one of a kernel's lanes. */
-  Pragma lane(Kernel lane);
+  Pragma lane(Kernel lane, Kernel around);
+
+  /** The directive before statements that one thread of a device runs. */
+  Pragma stretch(Stretch stretch);
 
   /** The directive before a statement that must update memory atomically. */
   Pragma atomic();
@@ -25,6 +29,11 @@ public interface Dialect {
   /** The directives outside any function that a region needs, by the offset that they go before. */
   default List<Map.Entry<Integer, Pragma>> declarations(Region region) {
     return List.of();
+  }
+
+  /** The directive that keeps one small variable on the device while a region runs, if it helps. */
+  default Optional<Pragma> anchor(String variable) {
+    return Optional.empty();
   }
 
   /** The directive that keeps a region's data on the device, if its kernels don't move it. */

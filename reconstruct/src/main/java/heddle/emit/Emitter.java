@@ -1,6 +1,7 @@
 package heddle.emit;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
@@ -9,6 +10,7 @@ import heddle.edit.Layout;
 import heddle.ir.Unit;
 import heddle.plan.Kernel;
 import heddle.plan.Region;
+import heddle.plan.Stretch;
 import heddle.syntax.Expression;
 import heddle.syntax.Range;
 import heddle.syntax.Statement;
@@ -35,6 +37,7 @@ public final class Emitter {
   /** Starts the error that {@link #renderForCheck} plants. */
   public static final String MACRO_ERROR = "a macro: ";
 
+  private static final String ANCHOR = "heddle_anchor";
   private static final int LINE_WIDTH = 98;
   private static final int MIN_WIDTH = 60;
 
@@ -69,7 +72,13 @@ public final class Emitter {
     for (Region region : regions) {
       List<String> lines = new ArrayList<>();
       for (String word :
-          pragmasOf(region).values().stream().flatMap(Pragma::words).distinct().toList()) {
+          region
+              .andFallbacks()
+              .flatMap(
+                  each -> Stream.concat(anchorOf(each).stream(), pragmasOf(each).values().stream()))
+              .flatMap(Pragma::words)
+              .distinct()
+              .toList()) {
         // The usual `max(a, b)` does no harm where no parenthesis follows, and is 0 in an #if.
         lines.add((word.equals("min") || word.equals("max") ? "#if " : "#ifdef ") + word);
         lines.addAll(List.of("#error " + MACRO_ERROR + word, "#endif"));
@@ -138,7 +147,11 @@ public final class Emitter {
           region.forBuilds(
               unit.syntax().constexprIf() ? STANDARD_CONSTEXPR_IF : EXTENDED_CONSTEXPR_IF));
     }
-    return region.copied() ? copy(region) : inPlace(region);
+    List<Insertion> insertions = new ArrayList<>(region.copied() ? copy(region) : inPlace(region));
+    // They go between what opens the original and what closes it.
+    insertions.addAll(
+        1, region.fallbacks().stream().flatMap(each -> textOf(each).stream()).toList());
+    return insertions;
   }
 
   /** A region's directives, by the offset that they go before. */
@@ -147,9 +160,10 @@ public final class Emitter {
     dialect.data(region).ifPresent(data -> pragmas.put(region.range().start(), data));
     for (Kernel kernel : region.kernels()) {
       pragmas.putAll(kernel.range().start(), dialect.kernel(kernel, region));
-      kernel.lanes().forEach(lane -> pragmas.put(lane.range().start(), dialect.lane(lane)));
+      kernel.lanes().forEach(lane -> pragmas.put(lane.range().start(), dialect.lane(lane, kernel)));
       kernel.atomics().forEach(statement -> pragmas.put(statement, dialect.atomic()));
     }
+    region.stretches().forEach(each -> pragmas.put(each.range().start(), dialect.stretch(each)));
     return pragmas;
   }
 
@@ -237,12 +251,27 @@ public final class Emitter {
   private List<String> parallelVersion(Region region, int level) {
     Range range = region.range();
     List<String> lines = new ArrayList<>(statements(region.rewrite().before(), range, level));
+    Optional<Pragma> anchor = anchorOf(region);
+    if (anchor.isPresent()) {
+      lines.add(
+          0,
+          line(
+              "char " + ANCHOR + " = 0; /* on the device, it makes launches cheaper */",
+              range,
+              level));
+      lines.addAll(statements(List.of(Statement.use(ANCHOR)), range, level));
+      lines.add(line(anchor.get().print(LINE_WIDTH), range, level));
+    }
     lines.addAll(rewritten(region, level));
     if (needsDataBlock(region)) {
       lines.add(line("}", range, level));
     }
     lines.addAll(statements(region.rewrite().after(), range, level));
     return lines;
+  }
+
+  private Optional<Pragma> anchorOf(Region region) {
+    return dialect.anchor(ANCHOR).filter(any -> region.holdsData() && region.copied());
   }
 
   private List<String> head(List<String> words, Range range, int level) {
@@ -276,9 +305,29 @@ public final class Emitter {
               List<String> lines = new ArrayList<>(List.of("{"));
               linesOf(declarations, step).forEach(line -> lines.add(Insertion.encode(line)));
               before.computeIfAbsent(body.start(), unused -> new ArrayList<>()).addAll(0, lines);
-              replacements.put(new Range(body.end(), body.end()), " }");
+              replacements.put(
+                  new Range(body.end(), body.end()),
+                  closer(body, region.rewrite().postludes().getOrDefault(body, List.of())));
             });
+    for (Stretch stretch : region.stretches()) {
+      Range text = stretch.range();
+      requireNonNull(before.get(text.start())).add("{");
+      replacements.put(new Range(text.end(), text.end()), ownLine(text, "}"));
+    }
     return layout.copyOf(region.range(), level, before, replacements);
+  }
+
+  /** The end of the braces that a prelude opened. */
+  private String closer(Range body, List<Statement> last) {
+    return last.isEmpty()
+        ? " }"
+        : Stream.concat(linesOf(last, layout.stepIn(body)), Stream.of("}"))
+            .map(text -> ownLine(body, text))
+            .collect(joining());
+  }
+
+  private String ownLine(Range after, String text) {
+    return "\n" + line(text, after, 0);
   }
 
   private static Stream<String> linesOf(List<Statement> statements, String step) {

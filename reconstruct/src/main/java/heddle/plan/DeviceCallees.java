@@ -138,7 +138,7 @@ final class DeviceCallees {
             .filter(each -> each.variable().equals(Optional.of(variable)))
             .findFirst()
             .orElseGet(() -> new Global(variable.name(), true, false, Optional.of(variable), true));
-    if (!callee.name().startsWith("_Z") || placeAfter(variable).isPresent()) {
+    if (!unit.syntax().cpp() || placeAfter(variable).isPresent()) {
       declare(global, callee);
     }
   }

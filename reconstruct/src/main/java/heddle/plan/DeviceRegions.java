@@ -7,10 +7,12 @@ import heddle.diagnostic.Refusal;
 import heddle.directives.Conditionals;
 import heddle.loops.Site;
 import heddle.memory.Access;
+import heddle.memory.Footprint;
 import heddle.plan.Stacks.Stack;
 import heddle.symbolic.Base;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
+import heddle.syntax.Range;
 import heddle.syntax.Variable;
 import heddle.verdict.Enforcement;
 import heddle.verdict.Guard;
@@ -19,11 +21,10 @@ import heddle.verdict.Study;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * Plans a run of loops for a device, with one guard and one set of transfers. Each loop of the run
- * is a kernel, or a loop on the host around nothing but more such loops.
+ * is a kernel, or a loop on the host around more such loops. {@link Interludes} has the rest.
  */
 final class DeviceRegions {
   private final Profile profile;
@@ -73,27 +74,34 @@ final class DeviceRegions {
       if (!study.sites().equals(List.of(site)) && outer.needsOwnRegion()) {
         throw new Refusal(Cause.NOT_ON_DEVICE.at(-1, "a total or a counter that kernels share"));
       }
-      stacks.add(new Stacks(study, profile).of(outer));
+      stacks.add(
+          new Stacks(study, profile, frames.objectionToCopy(study).isEmpty()).forDevice(outer));
     }
     Placement placement = Placement.of(study, Lists.transform(stacks, Stack::outer), deep, profile);
-    checkHostCode(study, stacks);
+    checkHeaders(study, stacks);
     boolean estimated = weighed && profile.minWork() > 0;
     Enforcement tests = conditions(study, stacks, placement, estimated);
+    Costs costs = new Costs(study, profile, tests.guard().established());
+    List<Footprint> moved = Lists.transform(placement.moved(), tests.footprints()::of);
+    for (Range stretch : placement.interludes().ranges()) {
+      if (!costs.isShort(stretch, moved)) {
+        throw new Refusal(Cause.NOT_ON_DEVICE.at(stretch.start(), "a long serial loop"));
+      }
+    }
     if (estimated) {
       Enforcement trial = conditions(study, stacks, placement, true);
-      carryOut(study, stacks, placement, trial);
-      // A deep copy is made on the host as well as on the device.
-      List<Base> copied =
-          Stream.of(placement.moved(), placement.staged(), placement.staged())
-              .flatMap(List::stream)
-              .toList();
-      Costs costs = new Costs(study);
+      List<Transfer> transfers = carryOut(study, stacks, placement, trial).transfers();
       Poly gain =
           costs
-              .gainOnDevice(
-                  stacks.stream().map(stack -> stack.outer().loop()).toList(),
-                  Lists.transform(copied, tests.footprints()::of))
+              .gainOnDevice(stacks, placement.interludes().ranges())
               .minus(costs.overhead(trial.overheads(), List.of()));
+      for (int i = 0; i < moved.size(); i++) {
+        gain = gain.minus(costs.copy(moved.get(i), transfers.get(i).direction().copies()));
+      }
+      // A deep copy is made on the host as well as on the device.
+      for (Footprint staged : Lists.transform(placement.staged(), tests.footprints()::of)) {
+        gain = gain.minus(costs.copy(staged, staged.isWritten() ? 4 : 2));
+      }
       costs.demand(gain, profile.minWork(), tests.guard(), "a device");
     }
     Region region = carryOut(study, stacks, placement, tests);
@@ -112,8 +120,10 @@ final class DeviceRegions {
     if (placement.standIns().isPresent()) {
       placement.standIns().get().write(tests.guard(), mapping, copy);
     }
-    Map<Base, Transfer> mapped = mapping.transfers(placement.moved());
+    Map<Base, Transfer> mapped =
+        mapping.transfers(placement.moved(), new Temporaries(study, placement.deviceCode()));
     List<Transfer> transfers = new ArrayList<>(mapped.values());
+    List<Stretch> stretches = placement.interludes().stretches(mapped);
     List<Kernel> kernels = new ArrayList<>();
     for (int i = 0; i < stacks.size(); i++) {
       Stack stack = stacks.get(i);
@@ -123,28 +133,24 @@ final class DeviceRegions {
       if (stack.outer().normalization().isPresent()) {
         treatment.recount(pointers, staging.rebindings(), transfers);
       }
-      List<Kernel> lanes = new ArrayList<>();
-      for (Candidate lane : stack.lanes()) {
-        lanes.add(
-            new Treatment(study, lane, tests, copy).kernel(List.of(), false, Kernel.OnDevice.NONE));
-      }
       List<Transfer> data =
-          stacks.size() == 1
+          stacks.size() == 1 && stretches.isEmpty()
               ? transfers
               : mapped.keySet().stream().filter(text::touches).map(mapped::get).toList();
       kernels.add(
           treatment.kernel(
-              stack.loops().stream().skip(1).map(each -> each.header().counter()).toList(),
+              stack,
+              Kernel.Level.DEVICE,
               false,
-              new Kernel.OnDevice(
-                  List.copyOf(data), staging.pointers(), placement.constants(), lanes)));
+              new Kernel.OnDevice(List.copyOf(data), staging.pointers(), placement.constants())));
     }
     if (!placement.staged().isEmpty()) {
       tests.stage(placement.staged());
       staging.travel(profile.runtime());
     }
     Guard guard = tests.guard();
-    return frames.region(study, guard, !guard.tests().isEmpty(), kernels, copy.build(), transfers);
+    boolean copied = !guard.tests().isEmpty() || !stretches.isEmpty();
+    return frames.region(study, guard, copied, kernels, copy.build(), transfers, stretches);
   }
 
   /**
@@ -185,8 +191,8 @@ final class DeviceRegions {
     return tests;
   }
 
-  /** The host's copy of written memory is stale inside the region, so the host may not read it. */
-  private static void checkHostCode(Study study, List<Stack> stacks) throws Refusal {
+  /** The host's copy of written memory is stale inside the region, so no header may read it. */
+  private static void checkHeaders(Study study, List<Stack> stacks) throws Refusal {
     List<Access> accesses = study.nest().accesses();
     for (Access access : accesses) {
       boolean inKernel =
@@ -202,7 +208,12 @@ final class DeviceRegions {
               .filter(other -> other.write() && other.base().equals(access.base()))
               .anyMatch(
                   write -> stacks.stream().noneMatch(stack -> stack.outer().accumulates(write)));
-      if (!inKernel && written) {
+      boolean inHeader =
+          !inKernel
+              && stacks.stream()
+                  .anyMatch(
+                      stack -> stack.outer().site().source().range().contains(access.offset()));
+      if (inHeader && written) {
         throw new Refusal(
             Cause.NOT_ON_DEVICE.at(
                 access.offset(), "a loop bound beside data that the loop writes"));

@@ -44,7 +44,8 @@ final class Frames {
       boolean guardCopies,
       List<Kernel> kernels,
       Rewrite rewrite,
-      List<Transfer> transfers)
+      List<Transfer> transfers,
+      List<Stretch> stretches)
       throws Refusal {
     Range range = study.range();
     boolean several = study.sites().size() > 1;
@@ -80,8 +81,10 @@ final class Frames {
         kernels,
         rewrite,
         transfers,
+        stretches,
         callees,
         conditionals.sameBranches(range, function.range(), relied),
-        instances);
+        instances,
+        List.of());
   }
 }

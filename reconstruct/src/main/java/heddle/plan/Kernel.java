@@ -16,9 +16,11 @@ import java.util.List;
  * @param atomics where the statements start that must be atomic
  * @param uneven whether some iterations have more work than others
  * @param inBlocks whether each thread must take one run of iterations, in the threads' order
+ * @param lanes the parallel loops inside it that have directives of their own
  */
 public record Kernel(
     Range range,
+    Level level,
     int collapse,
     List<Variable> privates,
     List<Variable> firstValues,
@@ -28,7 +30,16 @@ public record Kernel(
     List<Integer> atomics,
     boolean uneven,
     boolean inBlocks,
+    List<Kernel> lanes,
     OnDevice device) {
+
+  /** What shares out a loop's iterations. */
+  public enum Level {
+    DEVICE,
+    THREADS,
+    /** The vector lanes of one core, or the threads of one team of a device. */
+    LANES
+  }
 
   /**
    * What a kernel needs on a device.
@@ -36,11 +47,9 @@ public record Kernel(
    * @param data the transfers of its region that it uses
    * @param pointers the variables that hold an address in the device's memory already
    * @param constants those that its callees name
-   * @param lanes the parallel loops inside it that the threads of one team share out
    */
-  public record OnDevice(
-      List<Transfer> data, List<String> pointers, List<Constant> constants, List<Kernel> lanes) {
-    static final OnDevice NONE = new OnDevice(List.of(), List.of(), List.of(), List.of());
+  public record OnDevice(List<Transfer> data, List<String> pointers, List<Constant> constants) {
+    static final OnDevice NONE = new OnDevice(List.of(), List.of(), List.of());
   }
 
   /**
@@ -49,8 +58,4 @@ public record Kernel(
    * @param offset where a directive can say so
    */
   public record Constant(String name, int offset) {}
-
-  public List<Kernel> lanes() {
-    return device.lanes();
-  }
 }

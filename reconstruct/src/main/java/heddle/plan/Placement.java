@@ -1,5 +1,6 @@
 package heddle.plan;
 
+import com.google.common.collect.Lists;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
 import heddle.memory.Access;
@@ -7,6 +8,7 @@ import heddle.memory.Bounds;
 import heddle.memory.Footprint;
 import heddle.symbolic.Base;
 import heddle.syntax.CType;
+import heddle.syntax.Range;
 import heddle.verdict.Proof;
 import heddle.verdict.Study;
 import java.util.ArrayList;
@@ -22,13 +24,15 @@ import java.util.stream.Stream;
  * @param moved the bases that clauses transfer
  * @param staged those of the deep copy
  * @param constants those that callees name
+ * @param interludes the region's other code
  */
 record Placement(
     List<DeviceText> kernels,
     List<Base> moved,
     List<Base> staged,
     Optional<StandIns> standIns,
-    List<Kernel.Constant> constants) {
+    List<Kernel.Constant> constants,
+    Interludes interludes) {
 
   static Placement of(Study study, List<Candidate> candidates, boolean deep, Profile profile)
       throws Refusal {
@@ -49,11 +53,18 @@ record Placement(
     for (DeviceText kernel : kernels) {
       DeviceCode.check(study, kernel, replaced, callees, profile);
     }
+    Interludes interludes = new Interludes(study, Lists.transform(candidates, Candidate::site));
+    interludes.checkDeviceCode(
+        callees, base -> standIns.stream().anyMatch(found -> found.keepsOnHost(base)), profile);
+    List<Access> onDevice =
+        Stream.concat(running.stream(), study.nest().accesses().stream().filter(interludes::run))
+            .toList();
     List<Base> moved = new ArrayList<>();
-    for (Base base : running.stream().map(Access::base).distinct().toList()) {
+    for (Base base : onDevice.stream().map(Access::base).distinct().toList()) {
       boolean byValue =
           isScalar(base)
-              && running.stream().noneMatch(access -> access.write() && access.base().equals(base));
+              && onDevice.stream()
+                  .noneMatch(access -> access.write() && access.base().equals(base));
       if (!byValue
           && !isPrivate(base, candidates)
           && !staged.contains(base)
@@ -62,7 +73,15 @@ record Placement(
         moved.add(base);
       }
     }
-    return new Placement(kernels, moved, staged, standIns, callees.constants());
+    return new Placement(kernels, moved, staged, standIns, callees.constants(), interludes);
+  }
+
+  /** The text that runs on the device. */
+  List<Range> deviceCode() {
+    return Stream.concat(
+            kernels.stream().map(each -> each.kernel().site().source().range()),
+            interludes.ranges().stream())
+        .toList();
   }
 
   private static void checkMappable(Study study, Base base) throws Refusal {
@@ -109,7 +128,8 @@ record Placement(
       for (Footprint second : all.subList(i + 1, all.size())) {
         Footprint first = all.get(i);
         boolean mayMeet =
-            (moved.contains(first.base()) && moved.contains(second.base()))
+            claimsItsRange(first.base(), second.base())
+                    || claimsItsRange(second.base(), first.base())
                 ? !study.origins().areDistinctObjects(first.base(), second.base())
                 : study.mayClobber(first.accesses(), second.accesses());
         if (mayMeet) {
@@ -119,6 +139,11 @@ record Placement(
       }
     }
     return overlaps;
+  }
+
+  /** A copy back would also overwrite what the host wrote between the elements of a section. */
+  private boolean claimsItsRange(Base mapped, Base other) {
+    return moved.contains(mapped) && (moved.contains(other) || interludes.hostWrites(other));
   }
 
   /** Two sections that are only read may be the very same, as in {@code dot(x, x, n)}. */

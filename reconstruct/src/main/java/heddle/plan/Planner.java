@@ -1,18 +1,19 @@
 package heddle.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableMap;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Reason;
 import heddle.diagnostic.Refusal;
 import heddle.directives.Conditionals;
-import heddle.loops.Assumptions;
-import heddle.loops.Site;
+import heddle.loops.Nest;
 import heddle.syntax.SourceLoop;
 import heddle.verdict.Finding;
-import heddle.verdict.Study;
 import heddle.verdict.Subject;
 import heddle.verdict.Verdict;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,121 +23,109 @@ import java.util.function.Function;
 /** Walks a function's loops from the outside in, and takes the outermost that a target can run. */
 public final class Planner {
   private final Subject subject;
-  private final Profile profile;
   private final Function<SourceLoop, Optional<Finding>> findings;
-  private final ThreadRegions threads;
-  private final DeviceRegions device;
+  private final Frames frames;
   private final List<Region> regions = new ArrayList<>();
   private final Map<Integer, Reason> left = new LinkedHashMap<>();
 
-  private Planner(
-      Subject subject, Profile profile, Function<SourceLoop, Optional<Finding>> findings) {
+  private Planner(Subject subject, Function<SourceLoop, Optional<Finding>> findings) {
     this.subject = subject;
-    this.profile = profile;
     this.findings = findings;
-    Frames frames = new Frames(new Conditionals(subject.unit()));
-    this.threads = new ThreadRegions(profile, frames);
-    this.device = new DeviceRegions(profile, frames);
+    this.frames = new Frames(new Conditionals(subject.unit()));
   }
 
   public static Plan plan(
       Subject subject, Profile profile, Function<SourceLoop, Optional<Finding>> findings) {
-    Planner planner = new Planner(subject, profile, findings);
-    planner.plan(subject.function().loops());
+    Planner planner = new Planner(subject, findings);
+    List<SourceLoop> loops = subject.function().loops();
+    if (profile.device()) {
+      new DeviceRuns(planner, subject, new DeviceRegions(profile, planner.frames)).plan(loops);
+      profile
+          .fallback()
+          .ifPresent(host -> planner.fallBack(loops, new ThreadRegions(host, planner.frames)));
+    } else {
+      planner.planOnThreads(loops, new ThreadRegions(profile, planner.frames));
+    }
+    planner.regions.sort(Comparator.comparingInt(region -> region.range().start()));
     return new Plan(List.copyOf(planner.regions), ImmutableMap.copyOf(planner.left));
   }
 
-  private void plan(List<SourceLoop> loops) {
-    if (profile.device()) {
-      planOnDevice(loops);
-      return;
-    }
+  private void planOnThreads(List<SourceLoop> loops, ThreadRegions threads) {
     for (SourceLoop loop : loops) {
-      take(loop, parallel(loop).flatMap(finding -> attempt(loop, () -> threads.plan(finding))));
+      Optional<Region> region =
+          parallel(loop).flatMap(finding -> attempt(loop, () -> threads.plan(finding)));
+      if (!settle(loop, region)) {
+        planOnThreads(loop.children(), threads);
+      }
     }
   }
 
-  private void take(SourceLoop loop, Optional<Region> region) {
-    Reason reason = left.get(loop.range().start());
-    if (region.isPresent()) {
-      regions.add(region.get());
-    } else if (reason != null && reason.cause() == Cause.TOO_SMALL) {
+  /**
+   * Gives threads the loops that are, or may at run time turn out to be, too small for a device.
+   */
+  private void fallBack(List<SourceLoop> loops, ThreadRegions threads) {
+    for (SourceLoop loop : loops) {
+      Optional<Region> around =
+          regions.stream().filter(region -> region.range().contains(loop.range())).findFirst();
+      boolean open =
+          around
+              .map(Region::takesFallbacks)
+              .orElseGet(
+                  () ->
+                      isTooSmall(loop)
+                          && regions.stream()
+                              .noneMatch(region -> region.range().overlaps(loop.range())));
+      Optional<Region> region =
+          parallel(loop)
+              .filter(finding -> open && !mayLaunchKernels(finding.study().nest()))
+              .flatMap(finding -> tryQuietly(loop, () -> threads.plan(finding)));
+      if (region.isEmpty()) {
+        fallBack(loop.children(), threads);
+      } else if (around.isEmpty()) {
+        regions.add(region.get());
+      } else {
+        regions.set(
+            regions.indexOf(around.get()), around.get().withFallbacks(List.of(region.get())));
+      }
+    }
+  }
+
+  /** Threads that mapped parts of one array at the same time would fail. */
+  private static boolean mayLaunchKernels(Nest nest) {
+    return !nest.takenAsPure().isEmpty()
+        || (!nest.callees().isEmpty() && nest.loops().stream().anyMatch(loop -> loop.header() < 0));
+  }
+
+  /** Takes a loop's region if it has one, and says whether the loops inside need no look. */
+  boolean settle(SourceLoop loop, Optional<Region> region) {
+    region.ifPresent(regions::add);
+    if (region.isEmpty() && isTooSmall(loop)) {
+      Reason reason = requireNonNull(left.get(loop.range().start()));
       loop.andDescendants().forEach(inner -> left.put(inner.range().start(), reason));
-    } else {
-      plan(loop.children());
+      return true;
     }
+    return region.isPresent();
   }
 
-  private void planOnDevice(List<SourceLoop> loops) {
-    List<List<Finding>> kernels = loops.stream().map(this::kernelsOf).toList();
-    for (int start = 0, end; start < loops.size(); start = end) {
-      end = start + 1;
-      while (end < loops.size()
-          && !kernels.get(start).isEmpty()
-          && !kernels.get(end).isEmpty()
-          && loops.get(start).is(SourceLoop.Trait.IN_BLOCK)
-          && loops.get(end).is(SourceLoop.Trait.FOLLOWS_LOOP)) {
-        end++;
-      }
-      List<Finding> all = kernels.subList(start, end).stream().flatMap(List::stream).toList();
-      Optional<Region> shared =
-          end - start > 1 ? offload(loops.subList(start, end), all) : Optional.empty();
-      shared.ifPresent(regions::add);
-      for (int i = start; i < end && shared.isEmpty(); i++) {
-        take(loops.get(i), offload(loops.subList(i, i + 1), kernels.get(i)));
-      }
-    }
+  void take(Region region) {
+    regions.add(region);
   }
 
-  /** The loop if a device can run it, or the kernels that are all there is in it, or none. */
-  private List<Finding> kernelsOf(SourceLoop loop) {
-    Optional<Finding> own = parallel(loop);
-    if (own.flatMap(
-            finding ->
-                attempt(loop, () -> device.plan(finding.study(), List.of(finding.site()), false)))
-        .isPresent()) {
-      return List.of(own.orElseThrow());
-    }
-    if (!loop.is(SourceLoop.Trait.ONLY_LOOPS)
-        || loop.is(SourceLoop.Trait.HAS_EXIT)
-        || loop.header().isEmpty()
-        || subject.siteOf(loop).filter(Site::anchored).isEmpty()) {
-      return List.of();
-    }
-    List<List<Finding>> inner = loop.children().stream().map(this::kernelsOf).toList();
-    return inner.contains(List.of()) ? List.of() : inner.stream().flatMap(List::stream).toList();
+  private boolean isTooSmall(SourceLoop loop) {
+    Reason reason = left.get(loop.range().start());
+    return reason != null && reason.cause() == Cause.TOO_SMALL;
   }
 
-  private Optional<Region> offload(List<SourceLoop> run, List<Finding> kernels) {
-    if (kernels.isEmpty()) {
-      return Optional.empty();
-    }
-    List<Site> sites = run.stream().map(loop -> subject.siteOf(loop).orElseThrow()).toList();
-    List<Site> launched = kernels.stream().map(Finding::site).toList();
-    boolean pinned = kernels.stream().anyMatch(kernel -> kernel.study().assumptions().pinsMacros());
-    return attempt(
-        run.get(0),
-        () -> {
-          Study study =
-              sites.size() == 1 && sites.equals(launched)
-                  ? kernels.get(0).study()
-                  : new Study(
-                      subject,
-                      sites,
-                      pinned ? Assumptions.NONE.withPinnedMacros() : Assumptions.NONE);
-          return device.plan(study, launched, true);
-        });
-  }
-
-  private Optional<Finding> parallel(SourceLoop loop) {
+  Optional<Finding> parallel(SourceLoop loop) {
     return findings.apply(loop).filter(finding -> finding.verdict() instanceof Verdict.Parallel);
   }
 
-  private interface Attempt {
+  interface Attempt {
     Region run() throws Refusal;
   }
 
-  private Optional<Region> attempt(SourceLoop loop, Attempt attempt) {
+  /** A region, or none and a reason for the loop. */
+  Optional<Region> attempt(SourceLoop loop, Attempt attempt) {
     int offset = loop.range().start();
     try {
       return Optional.of(attempt.run());
@@ -146,5 +135,17 @@ public final class Planner {
       left.put(offset, Cause.INTERNAL_FAULT.at(-1, fault.toString()));
     }
     return Optional.empty();
+  }
+
+  /** The same for a region that the loop can do without, whose refusal is therefore no reason. */
+  Optional<Region> tryQuietly(SourceLoop loop, Attempt attempt) {
+    try {
+      return Optional.of(attempt.run());
+    } catch (Refusal refusal) {
+      return Optional.empty();
+    } catch (RuntimeException fault) {
+      left.put(loop.range().start(), Cause.INTERNAL_FAULT.at(-1, fault.toString()));
+      return Optional.empty();
+    }
   }
 }

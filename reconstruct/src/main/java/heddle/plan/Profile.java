@@ -1,9 +1,12 @@
 package heddle.plan;
 
+import java.util.Optional;
+
 /**
- * What a target can do and what it costs. Work is counted in simple operations.
+ * What a target can do and what it costs. Work is counted in simple operations, of which a core
+ * does about four in a nanosecond.
  *
- * @param device whether loops run in a memory of their own
+ * @param gpu present if loops run in a memory of their own
  * @param richLoops whether a directive takes a {@code !=} test, and finds its loop's callees itself
  * @param runtime the word that its directives start with
  * @param minWork the least gain worth a region; 0 turns the cost model off
@@ -11,21 +14,76 @@ package heddle.plan;
  *     be copied, even if a clause would do
  */
 public record Profile(
-    boolean device, boolean richLoops, String runtime, long minWork, boolean twoVersions) {
-  /** About 25 microseconds: several times what it costs to wake a team of threads. */
-  public static final Profile THREADS = new Profile(false, true, "omp", 100_000, false);
+    Optional<Gpu> gpu,
+    boolean richLoops,
+    String runtime,
+    Machine host,
+    long minWork,
+    boolean twoVersions) {
+  public static final Profile THREADS =
+      new Profile(
+          Optional.empty(),
+          true,
+          "omp",
+          Machine.CAUTIOUS,
+          Machine.CAUTIOUS.leastThreadWork(),
+          false);
 
-  /** About a millisecond: several times what it costs to allocate on a device. */
-  public static final Profile OPENMP_DEVICE = new Profile(true, true, "omp", 4_000_000, false);
+  public static final Profile OPENMP_DEVICE =
+      of(new Gpu(cautious(160_000), false, true), true, "omp");
+  public static final Profile OPENACC_DEVICE =
+      of(new Gpu(cautious(200_000), true, false), false, "acc");
 
-  public static final Profile OPENACC_DEVICE = new Profile(true, false, "acc", 4_000_000, false);
+  /**
+   * What differs between the ways to use a GPU.
+   *
+   * @param workers whether each warp of a team can take an iteration, and total its own lanes
+   * @param hostThreads whether the same build has threads on the host too
+   */
+  public record Gpu(Machine.Device costs, boolean workers, boolean hostThreads) {}
+
+  /**
+   * A millisecond is several times what allocations cost. Copies of pageable memory reach 4 GB/s.
+   */
+  private static Machine.Device cautious(long launch) {
+    return new Machine.Device(launch, 4_000_000, 1);
+  }
+
+  private static Profile of(Gpu gpu, boolean richLoops, String runtime) {
+    return new Profile(
+        Optional.of(gpu), richLoops, runtime, Machine.CAUTIOUS, gpu.costs().leastWork(), false);
+  }
+
+  public boolean device() {
+    return gpu.isPresent();
+  }
+
+  /** The same target with a machine's costs, its least work included. */
+  public Profile on(Machine machine) {
+    Optional<Gpu> measured =
+        gpu.map(
+            own -> new Gpu(machine.device().orElse(own.costs()), own.workers(), own.hostThreads()));
+    long least = measured.map(own -> own.costs().leastWork()).orElse(machine.leastThreadWork());
+    return new Profile(measured, richLoops, runtime, machine, least, twoVersions);
+  }
 
   public Profile withMinWork(long least) {
-    return new Profile(device, richLoops, runtime, least, twoVersions);
+    return new Profile(gpu, richLoops, runtime, host, least, twoVersions);
   }
 
   /** For output that nobody maintains, where a false guard should cost no more than its tests. */
   public Profile withTwoVersions() {
-    return new Profile(device, richLoops, runtime, minWork, true);
+    return new Profile(gpu, richLoops, runtime, host, minWork, true);
+  }
+
+  /** The threads that take a loop which the cost model keeps from the device. */
+  Optional<Profile> fallback() {
+    return gpu.filter(own -> own.hostThreads() && minWork > 0)
+        .map(
+            own ->
+                THREADS
+                    .on(host)
+                    .withMinWork(Math.min(minWork, host.leastThreadWork()))
+                    .withTwoVersions());
   }
 }

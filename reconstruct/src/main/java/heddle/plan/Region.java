@@ -5,6 +5,7 @@ import heddle.syntax.Range;
 import heddle.syntax.Statement;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A stretch of statements with one guard.
@@ -16,9 +17,11 @@ import java.util.Optional;
  * @param inBlock whether the range is made of whole statements of a block
  * @param several whether the range is more than one statement
  * @param transfers what lives on the device while it runs
+ * @param stretches what one thread of the device runs between the kernels
  * @param callees the file's functions that its kernels call
  * @param build the preprocessor's test for the builds in which the analysis holds
  * @param instances in a template, a test for each instance in which it holds; else none
+ * @param fallbacks humbler regions in the original text, which runs if the guard fails
  */
 public record Region(
     Range range,
@@ -30,15 +33,46 @@ public record Region(
     List<Kernel> kernels,
     Rewrite rewrite,
     List<Transfer> transfers,
+    List<Stretch> stretches,
     List<Range> callees,
     Optional<Expression> build,
-    List<Expression> instances) {
+    List<Expression> instances,
+    List<Region> fallbacks) {
+
+  /** The same region, with others in its original text. */
+  Region withFallbacks(List<Region> more) {
+    return new Region(
+        range,
+        setup,
+        guard,
+        copied,
+        inBlock,
+        several,
+        kernels,
+        rewrite,
+        transfers,
+        stretches,
+        callees,
+        build,
+        instances,
+        Stream.concat(fallbacks.stream(), more.stream()).toList());
+  }
+
+  /** Whether its original text runs, in every build and instance, just if its guard fails. */
+  boolean takesFallbacks() {
+    return copied && !guard.isEmpty() && instances.isEmpty();
+  }
+
+  /** This region, its fallbacks, and theirs. */
+  public Stream<Region> andFallbacks() {
+    return Stream.concat(Stream.of(this), fallbacks.stream().flatMap(Region::andFallbacks));
+  }
 
   /** The same text, for some instances of its template. */
   public Region forInstances(List<Expression> tests) {
     return new Region(
-        range, setup, guard, copied, inBlock, several, kernels, rewrite, transfers, callees, build,
-        tests);
+        range, setup, guard, copied, inBlock, several, kernels, rewrite, transfers, stretches,
+        callees, build, tests, fallbacks);
   }
 
   /** The same text, for those of its builds that also pass a test of the preprocessor's. */
@@ -54,9 +88,11 @@ public record Region(
         kernels,
         rewrite,
         transfers,
+        stretches,
         callees,
         Optional.of(both),
-        instances);
+        instances,
+        fallbacks);
   }
 
   /** Whether its kernels share data that outlives each of them. */

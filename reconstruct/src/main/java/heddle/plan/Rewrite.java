@@ -19,14 +19,16 @@ import java.util.stream.Stream;
  * @param replacements new text for some ranges of the loop
  * @param before statements before the loop, declarations first
  * @param preludes declarations to put, with new braces, at the start of the statement in a range
+ * @param postludes statements to put at the end of those braces
  */
 public record Rewrite(
     ImmutableMap<Range, String> replacements,
     List<Statement> before,
     List<Statement> after,
-    ImmutableMap<Range, List<Statement>> preludes) {
+    ImmutableMap<Range, List<Statement>> preludes,
+    ImmutableMap<Range, List<Statement>> postludes) {
   public static final Rewrite NONE =
-      new Rewrite(ImmutableMap.of(), List.of(), List.of(), ImmutableMap.of());
+      new Rewrite(ImmutableMap.of(), List.of(), List.of(), ImmutableMap.of(), ImmutableMap.of());
 
   /** A rewrite that is still being put together. */
   static final class Draft {
@@ -36,6 +38,7 @@ public record Rewrite(
     private final List<Statement> before = new ArrayList<>();
     private final List<Statement> after = new ArrayList<>();
     private final Map<Range, List<Statement>> preludes = new LinkedHashMap<>();
+    private final Map<Range, List<Statement>> postludes = new LinkedHashMap<>();
 
     void replace(Range range, String text) {
       replacements.put(range, Insertion.encode(text));
@@ -74,12 +77,17 @@ public record Rewrite(
       preludes.computeIfAbsent(body, unused -> new ArrayList<>()).add(declaration);
     }
 
+    void postlude(Range body, Statement statement) {
+      postludes.computeIfAbsent(body, unused -> new ArrayList<>()).add(statement);
+    }
+
     Rewrite build() {
       return new Rewrite(
           ImmutableMap.copyOf(replacements),
           Stream.concat(declarations.stream(), before.stream()).toList(),
           List.copyOf(after),
-          ImmutableMap.copyOf(preludes));
+          ImmutableMap.copyOf(preludes),
+          ImmutableMap.copyOf(postludes));
     }
   }
 }

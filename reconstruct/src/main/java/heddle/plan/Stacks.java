@@ -1,33 +1,47 @@
 package heddle.plan;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import heddle.diagnostic.Refusal;
+import heddle.edit.Layout;
 import heddle.ir.Opcode;
 import heddle.loops.Body;
+import heddle.loops.Loop;
 import heddle.loops.Site;
+import heddle.memory.Access;
 import heddle.memory.Bounds;
 import heddle.memory.Ranges;
+import heddle.scalars.Reduction;
 import heddle.scalars.Sharing;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
+import heddle.syntax.Range;
 import heddle.syntax.SourceLoop;
 import heddle.verdict.Guard;
 import heddle.verdict.Proof;
+import heddle.verdict.Remedies;
 import heddle.verdict.Study;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Finds the loops inside a kernel that can add their iterations to its own on a device. */
+/** Finds the loops inside a kernel that can add their iterations to its own. */
 final class Stacks {
   /** Compilers multiply the trip counts of collapsed loops in the type of their counters. */
   static final BigInteger MAX_COLLAPSED = BigInteger.valueOf(2_000_000_000);
 
   /** Fewer iterations than this leave most of a warp idle. */
   private static final int MIN_LANES = 16;
+
+  /** Fewer iterations than this can't be dealt out evenly to the threads of a large host. */
+  private static final BigInteger MIN_SHARES = BigInteger.valueOf(16);
+
+  /** Fewer than this take less time than joining the totals of the lanes does. */
+  private static final BigInteger MIN_TOTALLED = BigInteger.valueOf(64);
 
   /**
    * A kernel's loops.
@@ -36,8 +50,29 @@ final class Stacks {
    * @param needs what must hold for that
    * @param lengths their greatest trip counts, if there are several
    * @param lanes the parallel loops further in
+   * @param totals those of its innermost loops, lanes or not
    */
-  record Stack(List<Candidate> loops, Condition needs, List<Poly> lengths, List<Candidate> lanes) {
+  record Stack(
+      List<Candidate> loops,
+      Condition needs,
+      List<Poly> lengths,
+      List<Candidate> lanes,
+      List<InnerTotals> totals) {
+    Stack(List<Candidate> loops, Condition needs, List<Poly> lengths) {
+      this(loops, needs, lengths, List.of(), List.of());
+    }
+
+    Stack with(List<Candidate> inner) {
+      Condition more = Condition.all(inner.stream().map(Candidate::needs).toList());
+      return new Stack(loops, needs.and(more), lengths, inner, totals);
+    }
+
+    /** The loops whose proofs it rests on. */
+    Stream<Candidate> all() {
+      return Stream.of(loops, lanes, Lists.transform(totals, InnerTotals::loop))
+          .flatMap(List::stream);
+    }
+
     Candidate outer() {
       return loops.get(0);
     }
@@ -45,27 +80,141 @@ final class Stacks {
 
   private final Study study;
   private final Profile profile;
+  private final boolean copyable;
 
-  Stacks(Study study, Profile profile) {
+  /** Totals need a copy of the text, so they stay in memory unless that is {@code copyable}. */
+  Stacks(Study study, Profile profile, boolean copyable) {
+    this.copyable = copyable;
     this.study = study;
     this.profile = profile;
   }
 
-  Stack of(Candidate outer) {
-    Stack stack = new Stack(List.of(outer), outer.needs(), List.of(), List.of());
-    if (outer.normalization().isPresent()
-        || !outer.proof().remedies().isEmpty()
-        || !study.assumptions().untakenExits().isEmpty()) {
+  /** The loop by itself. */
+  static Stack of(Candidate outer) {
+    return new Stack(List.of(outer), outer.needs(), List.of());
+  }
+
+  private boolean isPlain(Candidate outer) {
+    return outer.normalization().isEmpty()
+        && outer.proof().remedies().isEmpty()
+        && study.assumptions().untakenExits().isEmpty();
+  }
+
+  /** Collapses loops while they are too short to share evenly, and finds sums for vector lanes. */
+  Stack forThreads(Candidate outer) {
+    Stack stack = of(outer);
+    Sharing sharing = outer.proof().sharing();
+    if (!copyable
+        || !isPlain(outer)
+        || outer.site().source().header().isEmpty()
+        || sharing.counters().size() > 1
+        || !sharing.picks().isEmpty()
+        || !sharing.lastValues().isEmpty()) {
+      return stack;
+    }
+    Costs costs = new Costs(study, profile);
+    BigInteger shares = costs.typicalTrips(outer.loop());
+    while (shares.compareTo(MIN_SHARES) < 0) {
+      Optional<Stack> deeper = deepen(stack);
+      if (deeper.isEmpty()) {
+        break;
+      }
+      stack = deeper.get();
+      shares = shares.multiply(costs.typicalTrips(Iterables.getLast(stack.loops()).loop()));
+    }
+    return hasLocalMemory(outer) ? stack : withSums(withTotals(stack, this::isVectorSum));
+  }
+
+  private Stack withSums(Stack stack) {
+    List<Candidate> lanes =
+        insideOf(stack).stream()
+            .filter(loop -> isVectorSum(loop) && !followsADirective(loop))
+            .flatMap(loop -> parallel(loop).stream())
+            .filter(inner -> totalsOnLanes(inner, stack))
+            .toList();
+    return stack.with(lanes);
+  }
+
+  private static List<SourceLoop> insideOf(Stack stack) {
+    return Iterables.getLast(stack.loops()).site().source().andDescendants().skip(1).toList();
+  }
+
+  /**
+   * Whether a loop streams through memory and sums floating-point numbers. Compilers vectorize any
+   * other such loop unasked, but may not reorder this one.
+   */
+  boolean isVectorSum(SourceLoop source) {
+    Optional<Site> site = study.subject().siteOf(source).filter(any -> source.children().isEmpty());
+    Optional<Loop> loop = site.flatMap(study.nest()::loopAt);
+    if (loop.isEmpty() || !new Costs(study, profile).isVectorizable(loop.get())) {
+      return false;
+    }
+    try {
+      Proof proof = study.proofOf(site.orElseThrow());
+      return proof.remedies().reordersFloats()
+          || proof.sharing().reductions().stream().anyMatch(Reduction::isFloating);
+    } catch (Refusal serial) {
+      return false;
+    }
+  }
+
+  Stack forDevice(Candidate outer) {
+    Stack stack = of(outer);
+    if (!isPlain(outer)) {
       return stack;
     }
     for (Optional<Stack> deeper = deepen(stack); deeper.isPresent(); deeper = deepen(stack)) {
       stack = deeper.get();
     }
-    return stack.loops().size() > 1 ? stack : withLanes(stack);
+    return withLanes(withTotals(stack, any -> true));
+  }
+
+  private Stack withTotals(Stack stack, Predicate<SourceLoop> wanted) {
+    List<InnerTotals> totals = new ArrayList<>();
+    Condition needs = stack.needs();
+    for (SourceLoop loop : insideOf(stack)) {
+      Optional<InnerTotals> found =
+          Optional.of(loop)
+              .filter(
+                  each ->
+                      copyable
+                          && each.children().isEmpty()
+                          && !followsADirective(each)
+                          && wanted.test(each))
+              .flatMap(this::parallel)
+              .flatMap(inner -> InnerTotals.of(study, inner));
+      Optional<Condition> runs =
+          found
+              .map(each -> each.loop().loop())
+              .flatMap(inner -> study.premises().ensuring(inner.runs(), inner.entry()))
+              .filter(study.premises()::isUseful);
+      if (runs.isPresent()) {
+        totals.add(found.orElseThrow());
+        needs = needs.and(runs.get());
+      }
+    }
+    return new Stack(stack.loops(), needs, stack.lengths(), List.of(), totals);
+  }
+
+  /** A compiler's hint must stay next to its loop. */
+  private boolean followsADirective(SourceLoop loop) {
+    Layout layout = Layout.of(study.subject().unit().source());
+    int start = loop.range().start();
+    return study.subject().unit().syntax().directives().stream()
+        .map(line -> line.range().end())
+        .anyMatch(
+            end ->
+                study.range().contains(end)
+                    && end <= start
+                    && layout.holdsNoCode(new Range(end, start)));
+  }
+
+  private Optional<Candidate> plainlyParallel(SourceLoop loop) {
+    return parallel(loop).filter(inner -> inner.proof().remedies().isEmpty());
   }
 
   /** An inner loop that is parallel with no more than the region's guard tests anyway. */
-  private Optional<Candidate> plainlyParallel(SourceLoop loop) {
+  private Optional<Candidate> parallel(SourceLoop loop) {
     Optional<Site> site = study.subject().siteOf(loop);
     if (site.isEmpty()) {
       return Optional.empty();
@@ -78,7 +227,8 @@ final class Stacks {
               && proof.sharing().counters().size() == 1
               && proof.sharing().lastValues().isEmpty()
               && proof.sharing().picks().isEmpty()
-              && proof.remedies().isEmpty()
+              && proof.rising().isEmpty()
+              && loop.header().isPresent()
               && proof.condition().equals(study.requirements());
       return plain ? Optional.of(inner) : Optional.empty();
     } catch (Refusal serial) {
@@ -137,48 +287,79 @@ final class Stacks {
         .premises()
         .ensuring(runs, entry)
         .filter(study.premises()::isUseful)
-        .map(
-            all -> new Stack(loops, stack.needs().and(inner.needs()).and(all), lengths, List.of()));
+        .map(all -> new Stack(loops, stack.needs().and(inner.needs()).and(all), lengths));
+  }
+
+  /** The nest takes what an iteration makes for private, but its lanes would share it. */
+  private boolean hasLocalMemory(Candidate outer) {
+    SourceLoop source = outer.site().source();
+    Body body = study.subject().body();
+    return body.instructions(outer.site().blocks())
+        .flatMap(instruction -> instruction.inputs().stream())
+        .flatMap(input -> body.definition(input, Opcode.ALLOCA).stream())
+        .filter(alloca -> !body.isRegister(alloca.id()))
+        .anyMatch(
+            alloca ->
+                body.slot(alloca.id())
+                    .variable()
+                    .map(local -> source.range().contains(local.offset()))
+                    .orElse(true));
   }
 
   /** One loop seldom has iterations enough for a device, so parallel loops inside it help out. */
   private Stack withLanes(Stack stack) {
-    SourceLoop source = stack.outer().site().source();
-    // The nest takes what an iteration of the kernel makes for private, but its lanes would share
-    // it.
-    Body body = study.subject().body();
-    boolean hasLocalMemory =
-        body.instructions(stack.outer().site().blocks())
-            .flatMap(instruction -> instruction.inputs().stream())
-            .flatMap(input -> body.definition(input, Opcode.ALLOCA).stream())
-            .filter(alloca -> !body.isRegister(alloca.id()))
-            .anyMatch(
-                alloca ->
-                    body.slot(alloca.id())
-                        .variable()
-                        .map(local -> source.range().contains(local.offset()))
-                        .orElse(true));
-    if (hasLocalMemory || !stack.outer().proof().sharing().reductions().isEmpty()) {
-      return stack;
-    }
-    List<Candidate> lanes = lanesIn(source).toList();
-    Condition needs = Condition.all(lanes.stream().map(Candidate::needs).toList());
-    return new Stack(stack.loops(), stack.needs().and(needs), stack.lengths(), lanes);
+    return hasLocalMemory(stack.outer()) || !stack.outer().proof().sharing().reductions().isEmpty()
+        ? stack
+        : stack.with(lanesIn(Iterables.getLast(stack.loops()).site().source(), stack).toList());
   }
 
-  private Stream<Candidate> lanesIn(SourceLoop around) {
+  private Stream<Candidate> lanesIn(SourceLoop around, Stack stack) {
     return around.children().stream()
         .flatMap(
             loop ->
-                plainlyParallel(loop)
-                    .filter(Stacks::suitsLanes)
+                Optional.of(loop)
+                    .filter(
+                        any -> stack.loops().size() == 1 || profile.gpu().orElseThrow().workers())
+                    .flatMap(this::parallel)
+                    .filter(inner -> suitsLanes(inner, stack))
                     .map(Stream::of)
-                    .orElseGet(() -> lanesIn(loop)));
+                    .orElseGet(() -> lanesIn(loop, stack)));
   }
 
-  private static boolean suitsLanes(Candidate inner) {
-    Poly trips = inner.loop().count().orElseThrow().trips();
-    return inner.proof().sharing().reductions().isEmpty()
-        && !Condition.atMost(Poly.of(MIN_LANES), trips).isFalse();
+  private boolean suitsLanes(Candidate inner, Stack stack) {
+    Proof proof = inner.proof();
+    if (proof.sharing().reductions().isEmpty() && proof.remedies().isEmpty()) {
+      Poly trips = inner.loop().count().orElseThrow().trips();
+      return stack.loops().size() == 1 && !Condition.atMost(Poly.of(MIN_LANES), trips).isFalse();
+    }
+    return totalsOnLanes(inner, stack)
+        && (stack.loops().size() == 1
+            || streamsBetter(inner.loop(), Iterables.getLast(stack.loops()).loop()));
+  }
+
+  /** Whether a {@code reduction} clause can name all that a loop totals, and would pay. */
+  private boolean totalsOnLanes(Candidate inner, Stack stack) {
+    Proof proof = inner.proof();
+    boolean plainTotals =
+        (proof.remedies().isEmpty()
+                || stack.totals().stream()
+                    .anyMatch(each -> each.loop().loop().equals(inner.loop())))
+            && !proof.sharing().testsAStart()
+            && Stream.concat(
+                    proof.sharing().reductions().stream().map(each -> each.variable().type()),
+                    proof.remedies().accumulators().stream().map(Remedies.Accumulator::type))
+                .allMatch(type -> type.bytes() >= Integer.BYTES)
+            && proof.sharing().reductions().stream().noneMatch(each -> each.variable().register());
+    return plainTotals
+        && inner.site().source().children().isEmpty()
+        && new Costs(study, profile).typicalTrips(inner.loop()).compareTo(MIN_TOTALLED) >= 0;
+  }
+
+  /** A collapsed nest has threads enough, so lanes only pay if they read memory in one piece. */
+  private boolean streamsBetter(Loop inner, Loop outer) {
+    List<Access> accesses = Strides.accessesIn(study.nest(), inner).toList();
+    return accesses.stream().noneMatch(access -> Strides.jumps(access, inner))
+        && accesses.stream()
+            .anyMatch(access -> Strides.jumps(access, outer) && Strides.streams(access, inner));
   }
 }

@@ -19,7 +19,15 @@ public record Transfer(String name, Optional<Section> section, Direction directi
     IN,
     OUT,
     BOTH,
-    NEITHER
+    NEITHER;
+
+    int copies() {
+      return switch (this) {
+        case NEITHER -> 0;
+        case IN, OUT -> 1;
+        case BOTH -> 2;
+      };
+    }
   }
 
   /** The first elements behind a pointer. */

@@ -2,8 +2,6 @@ package heddle.plan;
 
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
-import heddle.loops.Loop;
-import heddle.memory.Access;
 import heddle.memory.Bounds;
 import heddle.memory.Footprint;
 import heddle.memory.Footprints;
@@ -30,10 +28,12 @@ final class Transfers {
   private final Guard guard;
   private final Footprints footprints;
 
+  private final Temporaries temporaries;
   private final boolean hoisted;
 
   /** The sections are {@code hoisted} if they are computed once, before the region. */
-  Transfers(Study study, Enforcement tests, boolean hoisted) {
+  Transfers(Study study, Enforcement tests, Temporaries temporaries, boolean hoisted) {
+    this.temporaries = temporaries;
     this.hoisted = hoisted;
     this.study = study;
     this.tests = tests;
@@ -49,9 +49,8 @@ final class Transfers {
   Transfer of(Base base, String name, boolean own) throws Refusal {
     Footprint footprint = footprints.of(base);
     guard.pointerTo(base);
-    Transfer.Direction direction =
-        footprint.isWritten() ? Transfer.Direction.BOTH : Transfer.Direction.IN;
     Bounds bounds = tests.boundsOf(base);
+    Transfer.Direction direction = directionOf(footprint, bounds);
     if (own && tests.wholeOf(base).equals(Optional.of(bounds))) {
       return new Transfer(name, Optional.empty(), direction);
     }
@@ -61,10 +60,7 @@ final class Transfers {
         new Transfer.Section(
             guard.spell(Arithmetic.choose(bounds.when(), bounds.low(), emptyStart(bounds))),
             guard.spell(Arithmetic.choose(bounds.when(), length, Poly.ZERO)));
-    return new Transfer(
-        name,
-        Optional.of(section),
-        isOverwritten(footprint, bounds) ? Transfer.Direction.OUT : direction);
+    return new Transfer(name, Optional.of(section), direction);
   }
 
   private static Poly emptyStart(Bounds bounds) {
@@ -84,28 +80,17 @@ final class Transfers {
     }
   }
 
-  /** Whether nothing is read, and one write walks the whole section, an element at a time. */
-  private boolean isOverwritten(Footprint footprint, Bounds section) {
-    long element = footprint.base().shape().elementBytes();
-    if (footprint.isRead() || footprint.base().shape().rank() > 1) {
-      return false;
+  /** Leaves out the copy of what the region doesn't need, and of what nothing needs after it. */
+  private Transfer.Direction directionOf(Footprint footprint, Bounds section) {
+    if (!footprint.isWritten()) {
+      return Transfer.Direction.IN;
     }
-    for (Access write : footprint.accesses()) {
-      Bounds own = footprints.boundsOf(write).orElse(null);
-      List<Loop> loops = write.loops().stream().map(study.nest()::loop).toList();
-      if (own == null || write.bytes() != element || !own.exact() || loops.size() != 1) {
-        continue;
-      }
-      Poly step = write.first().coefficientOf(loops.get(0).counter()).orElse(Poly.ZERO);
-      Prover running =
-          study.premises().prover().assuming(guard.established()).assuming(section.when());
-      if (step.times(step).equals(Poly.ONE)
-          && running.proves(own.when())
-          && running.provesAtMost(own.low(), section.low())
-          && running.provesAtMost(section.high(), own.high())) {
-        return true;
-      }
+    Prover running =
+        study.premises().prover().assuming(guard.established()).assuming(section.when());
+    boolean overwritten = new Overwrites(study, footprints, running).cover(footprint, section);
+    if (temporaries.include(footprint.base()) && (overwritten || !temporaries.outliveTheRegion())) {
+      return Transfer.Direction.NEITHER;
     }
-    return false;
+    return overwritten ? Transfer.Direction.OUT : Transfer.Direction.BOTH;
   }
 }

@@ -3,7 +3,9 @@ package heddle.plan;
 import com.google.common.collect.ImmutableMap;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
+import heddle.loops.Loop;
 import heddle.memory.Access;
+import heddle.plan.Stacks.Stack;
 import heddle.scalars.Pick;
 import heddle.scalars.Reduction;
 import heddle.scalars.Sharing;
@@ -19,6 +21,7 @@ import heddle.verdict.Remedies;
 import heddle.verdict.Study;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -138,20 +141,41 @@ final class Treatment {
     return copy.build();
   }
 
-  /** The loop as a kernel for threads. */
-  Kernel kernel(List<Variable> inner, boolean uneven, List<Transfer> data, List<Kernel> lanes) {
-    return kernel(inner, uneven, new Kernel.OnDevice(data, List.of(), List.of(), lanes));
+  /** Gives each total of a stack's inner loops a variable, and each of its lanes its clauses. */
+  private List<Kernel> lanesOf(Stack stack) {
+    Map<Loop, List<Reduction>> totals = new HashMap<>();
+    stack.totals().forEach(each -> totals.put(each.loop().loop(), each.write(study, copy)));
+    return stack.lanes().stream()
+        .map(lane -> lane(lane, totals.getOrDefault(lane.loop(), List.of())))
+        .toList();
   }
 
-  /**
-   * The loop as a kernel.
-   *
-   * @param inner the counters of the loops that are collapsed into it
-   */
-  Kernel kernel(List<Variable> inner, boolean uneven, Kernel.OnDevice device) {
+  private static Kernel lane(Candidate loop, List<Reduction> totals) {
+    Sharing sharing = loop.proof().sharing();
+    return new Kernel(
+        loop.site().source().range(),
+        Kernel.Level.LANES,
+        1,
+        sharing.privates(),
+        List.of(),
+        List.of(),
+        ImmutableMap.of(),
+        Stream.concat(sharing.reductions().stream(), totals.stream()).toList(),
+        List.of(),
+        false,
+        false,
+        List.of(),
+        Kernel.OnDevice.NONE);
+  }
+
+  /** The loop as a kernel, with the loops inside it that a stack adds. This may add to the copy. */
+  Kernel kernel(Stack stack, Kernel.Level level, boolean uneven, Kernel.OnDevice device) {
     boolean inBlocks = !candidate.proof().sharing().picks().isEmpty();
+    List<Variable> inner =
+        stack.loops().stream().skip(1).map(each -> each.header().counter()).toList();
     return new Kernel(
         candidate.site().source().range(),
+        level,
         1 + inner.size(),
         privates.stream().filter(variable -> !inner.contains(variable)).toList(),
         List.copyOf(firstValues),
@@ -163,6 +187,7 @@ final class Treatment {
             .toList(),
         uneven && !inBlocks,
         inBlocks,
+        lanesOf(stack),
         device);
   }
 

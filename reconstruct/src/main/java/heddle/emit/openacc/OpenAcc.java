@@ -5,6 +5,7 @@ import heddle.emit.Dialect;
 import heddle.emit.Pragma;
 import heddle.plan.Kernel;
 import heddle.plan.Region;
+import heddle.plan.Stretch;
 import heddle.plan.Transfer;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,10 +29,11 @@ public record OpenAcc(boolean kernels) implements Dialect {
                     "present", "", Lists.transform(kernel.device().data(), Transfer::print))
                 : copies(region.transfers()));
     data.addAll(Pragma.clause("deviceptr", "", kernel.device().pointers()));
-    List<String> loop = new ArrayList<>(kernel.lanes().isEmpty() ? List.of() : List.of("gang"));
-    if (!kernels && !kernel.lanes().isEmpty()) {
-      loop.add("vector_length(128)");
-    }
+    List<String> loop =
+        new ArrayList<>(
+            kernels
+                ? levelsOf(kernel).stream().limit(kernel.lanes().isEmpty() ? 0 : 1).toList()
+                : levelsOf(kernel));
     loop.addAll(Pragma.loopClauses(kernel));
     return kernels
         ? List.of(new Pragma("acc kernels", data), new Pragma("acc loop independent", loop))
@@ -39,10 +41,43 @@ public record OpenAcc(boolean kernels) implements Dialect {
             new Pragma("acc parallel loop", Stream.concat(loop.stream(), data.stream()).toList()));
   }
 
+  /**
+   * GCC's gangs are one warp unless told otherwise, which leaves half of a GPU idle. But it totals
+   * quickly only within a warp.
+   */
+  private static List<String> levelsOf(Kernel kernel) {
+    if (kernel.lanes().stream().anyMatch(lane -> !lane.reductions().isEmpty())) {
+      return List.of("gang", "worker", "num_workers(8)");
+    }
+    if (!kernel.lanes().isEmpty()) {
+      return List.of("gang", "vector_length(128)");
+    }
+    return kernel.collapse() > 1 && kernel.reductions().isEmpty()
+        ? List.of("gang", "vector", "vector_length(256)")
+        : List.of();
+  }
+
   @Override
-  public Pragma lane(Kernel lane) {
+  public Pragma stretch(Stretch stretch) {
+    List<String> clauses = new ArrayList<>(List.of("num_gangs(1)"));
+    clauses.addAll(Pragma.clause("present", "", Lists.transform(stretch.data(), Transfer::print)));
+    clauses.addAll(Pragma.clause("copy", stretch.results()));
+    return new Pragma("acc parallel", clauses);
+  }
+
+  @Override
+  public Pragma lane(Kernel lane, Kernel around) {
     return new Pragma(
         kernels ? "acc loop independent vector" : "acc loop vector", Pragma.loopClauses(lane));
+  }
+
+  /**
+   * GCC allocates each launch's arguments on the device. While no other small block lives there,
+   * the driver maps a page for them each time, which triples the cost of a launch.
+   */
+  @Override
+  public Optional<Pragma> anchor(String variable) {
+    return Optional.of(new Pragma("acc data", Pragma.clause("create", "", List.of(variable))));
   }
 
   @Override

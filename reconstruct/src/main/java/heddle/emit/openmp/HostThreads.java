@@ -4,6 +4,7 @@ import heddle.emit.Dialect;
 import heddle.emit.Pragma;
 import heddle.plan.Kernel;
 import heddle.plan.Region;
+import heddle.plan.Stretch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,13 +23,23 @@ public final class HostThreads implements Dialect {
       // thread.
       clauses.add("schedule(static, 8)");
     }
-    return List.of(
-        new Pragma("omp parallel for", clauses, region.copied() ? List.of() : region.guard()));
+    String name =
+        switch (kernel.level()) {
+          case THREADS -> "omp parallel for";
+          case LANES -> "omp simd";
+          case DEVICE -> throw new IllegalArgumentException("threads have no device");
+        };
+    return List.of(new Pragma(name, clauses, region.copied() ? List.of() : region.guard()));
   }
 
   @Override
-  public Pragma lane(Kernel lane) {
+  public Pragma lane(Kernel lane, Kernel around) {
     return new Pragma("omp simd", Pragma.loopClauses(lane));
+  }
+
+  @Override
+  public Pragma stretch(Stretch stretch) {
+    throw new IllegalArgumentException("threads have no memory of their own");
   }
 
   @Override

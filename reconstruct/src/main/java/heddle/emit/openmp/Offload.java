@@ -5,7 +5,9 @@ import heddle.emit.Dialect;
 import heddle.emit.Pragma;
 import heddle.plan.Kernel;
 import heddle.plan.Region;
+import heddle.plan.Stretch;
 import heddle.plan.Transfer;
+import heddle.syntax.Variable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +17,11 @@ import java.util.Optional;
 public final class Offload implements Dialect {
   @Override
   public List<Pragma> kernel(Kernel kernel, Region region) {
-    List<String> clauses = new ArrayList<>(Pragma.loopClauses(kernel));
+    if (kernel.level() != Kernel.Level.DEVICE) {
+      return new HostThreads().kernel(kernel, region);
+    }
+    List<String> clauses = new ArrayList<>(List.of("thread_limit(256)"));
+    clauses.addAll(Pragma.loopClauses(kernel));
     // A section that doesn't start at its pointer is found on the device only if it is named again.
     clauses.addAll(
         region.holdsData()
@@ -28,8 +34,21 @@ public final class Offload implements Dialect {
   }
 
   @Override
-  public Pragma lane(Kernel lane) {
+  public Pragma lane(Kernel lane, Kernel around) {
+    if (around.level() != Kernel.Level.DEVICE) {
+      return new HostThreads().lane(lane, around);
+    }
     return new Pragma("omp parallel for", Pragma.loopClauses(lane));
+  }
+
+  @Override
+  public Pragma stretch(Stretch stretch) {
+    List<String> clauses =
+        new ArrayList<>(
+            Pragma.clause("map", "alloc: ", Lists.transform(stretch.data(), Transfer::print)));
+    clauses.addAll(
+        Pragma.clause("map", "tofrom: ", Lists.transform(stretch.results(), Variable::name)));
+    return new Pragma("omp target", clauses);
   }
 
   @Override
