@@ -142,7 +142,7 @@ final class Analysis {
     List<String> added = dialect.flagsFor(probe);
     Optional<String> hidden = added.isEmpty() ? Optional.empty() : Optional.of(dialect.macro());
     Copy.write(directory, probe, result.input(), result.output(), hidden);
-    Copy.checkIncludes(directory, probe, added);
+    Copy.check(directory, probe, added);
     return new Finding(
         "",
         finding.summary(),

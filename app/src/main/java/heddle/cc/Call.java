@@ -42,6 +42,8 @@ record Call(Compiler compiler, List<String> original, List<Argument> arguments) 
 
   enum Role {
     SOURCE,
+    /** One to precompile, which GCC also lets stand in a link. */
+    HEADER,
     /** A file for the linker. */
     OBJECT,
     /** {@code -c} or {@code -S}. */
@@ -144,6 +146,9 @@ record Call(Compiler compiler, List<String> original, List<Argument> arguments) 
 
   private static Role roleOf(String word, String language, Path directory) {
     if (word.equals("-") || !word.startsWith("-")) {
+      if (language.isEmpty() && HEADERS.contains(extensionOf(word))) {
+        return Role.HEADER;
+      }
       if (isSource(word) || !language.isEmpty()) {
         return Role.SOURCE;
       }
@@ -227,17 +232,18 @@ record Call(Compiler compiler, List<String> original, List<Argument> arguments) 
   boolean makesCode() {
     for (Argument argument : arguments) {
       boolean header =
-          argument.role() == Role.SOURCE
-              && (argument.language().isEmpty()
-                  ? HEADERS.contains(extensionOf(argument.first()))
-                  : argument.language().endsWith("-header"));
+          argument.role() == Role.HEADER
+              ? !links()
+              : argument.role() == Role.SOURCE && argument.language().endsWith("-header");
       if (header || NO_CODE.contains(argument.first())) {
         return false;
       }
     }
     int sources = all(Role.SOURCE).size();
     return links()
-        ? sources > 0 || !all(Role.OBJECT).isEmpty() || has("-l", "-Wl,", "-Xlinker")
+        ? sources > 0
+            || !all(Role.OBJECT).isEmpty()
+            || (all(Role.HEADER).isEmpty() && has("-l", "-Wl,", "-Xlinker"))
         : sources == 1 || (sources > 1 && output().isEmpty());
   }
 

@@ -2,6 +2,7 @@ package heddle.cc;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.google.common.io.Resources;
 import heddle.edit.Stripped;
 import heddle.files.RealPath;
 import heddle.syntax.Range;
@@ -10,14 +11,16 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * The annotated text of a source, as files that a compiler takes for the source itself.
@@ -29,7 +32,10 @@ import java.util.TreeMap;
 final class Copy {
   private static final String FOLDER = "copy";
   private static final String INSERTION = "heddle-insertion-";
-  private static final String EMPTY = INSERTION + "0.h";
+  private static final String SYSTEM_HEADER = "#pragma GCC system_header\n";
+
+  /** What GCC includes before the copy, if the build doesn't switch the directives on itself. */
+  private static final String FIRST = INSERTION + "0.h";
 
   /** GCC puts nothing before the name of a header beside {@code a.c}, but -iquote needs a name. */
   private static final String HERE = "././";
@@ -44,9 +50,11 @@ final class Copy {
   static void write(Path entry, Probe probe, byte[] input, byte[] output, Optional<String> hidden)
       throws IOException, Refusal {
     Path folder = Files.createDirectory(entry.resolve(FOLDER));
-    Files.createFile(folder.resolve(EMPTY));
     SourceText source = new SourceText(input);
     Numbering numbering = new Numbering(source, probe);
+    String first = Resources.toString(Resources.getResource(Copy.class, "first.h"), ISO_8859_1);
+    Files.writeString(
+        folder.resolve(FIRST), SYSTEM_HEADER + numbering.directiveFor(1) + first, ISO_8859_1);
     String original = new String(input, ISO_8859_1);
     StringBuilder main = new StringBuilder(numbering.directiveFor(1));
     int done = source.start();
@@ -58,7 +66,7 @@ final class Copy {
         text = withMacro(text, hidden.get());
       }
       String name = INSERTION + ++count + ".h";
-      Files.writeString(folder.resolve(name), "#pragma GCC system_header\n" + text, ISO_8859_1);
+      Files.writeString(folder.resolve(name), SYSTEM_HEADER + text, ISO_8859_1);
       main.append(original, done, offset)
           .append("\n#include \"" + name + "\"\n")
           .append(numbering.directiveFor(source.line(offset)))
@@ -103,7 +111,7 @@ final class Copy {
   /**
    * The flags under which the copy compiles as the source would. A quoted include is looked for in
    * the source's directory first. But that then holds for those in headers too, which {@link
-   * #checkIncludes} is there for.
+   * #check} is there for.
    */
   static List<String> flags(Path entry, Probe probe, List<String> added) {
     String name = probe.source().first();
@@ -134,7 +142,7 @@ final class Copy {
   private static List<String> withoutPrecompiled(Path entry, Probe probe) {
     List<String> flags = new ArrayList<>(probe.call().flags());
     if (!probe.isClang()) {
-      flags.addAll(0, List.of("-include", entry.resolve(FOLDER).resolve(EMPTY).toString()));
+      flags.addAll(0, List.of("-include", entry.resolve(FOLDER).resolve(FIRST).toString()));
     }
     int at = flags.indexOf("-include-pch");
     if (at >= 0) {
@@ -165,42 +173,40 @@ final class Copy {
     return probe.source().first().contains("/") ? diagnostics : diagnostics.replace(HERE, "");
   }
 
-  /** Refuses a copy that doesn't read the same headers as the source, in the same order. */
-  static void checkIncludes(Path entry, Probe probe, List<String> added) throws Refusal {
+  /**
+   * Refuses a copy that, without its insertions, doesn't expand to the same code as the source. It
+   * may find another header, or its second version of a loop may advance {@code __COUNTER__}.
+   */
+  static void check(Path entry, Probe probe, List<String> added) throws Refusal {
     List<String> source = probe.source().as(mainFile(entry, probe));
     List<String> arguments = Probe.preprocessing(flags(entry, probe, added), source);
-    arguments.addAll(Probe.WITH_DIRECTIVES);
+    arguments.addAll(Probe.WITHOUT_CLOCK);
     Compiler.Outcome output = probe.call().compiler().ask(arguments);
     if (!output.succeeded()) {
       throw new Refusal("the compiler can't preprocess its copy with " + String.join(" ", added));
     }
     Preprocessed copy = new Preprocessed(output.text());
-    Set<Path> heddles = new HashSet<>();
-    for (Preprocessed.Inclusion inclusion : copy.inclusions()) {
-      if (inclusion.isInside(name -> name.contains("/" + INSERTION))) {
-        heddles.add(RealPath.of(probe.directory().resolve(inclusion.name())));
-      }
-    }
-    List<Path> wanted = headersOf(probe.expanded(), probe, heddles);
-    List<Path> found = headersOf(copy, probe, heddles);
-    if (!wanted.equals(found)) {
-      int at = Arrays.mismatch(wanted.toArray(), found.toArray());
-      Path header = at < wanted.size() ? wanted.get(at) : found.get(at);
+    Map<String, Path> real = new HashMap<>();
+    Function<Preprocessed.Inclusion, Path> fileOf =
+        inclusion ->
+            real.computeIfAbsent(
+                inclusion.name(), name -> RealPath.of(probe.directory().resolve(name)));
+    Set<Path> heddles =
+        copy.inclusions().stream()
+            .filter(inclusion -> inclusion.isInside(name -> name.contains("/" + INSERTION)))
+            .map(fileOf)
+            .collect(Collectors.toSet());
+    Predicate<Preprocessed.Stretch> compared =
+        stretch -> !stretch.isPredefined() && !heddles.contains(fileOf.apply(stretch.inclusion()));
+    Optional<String> place =
+        new Lines(probe.expanded(), compared)
+            .code()
+            .firstDifference(new Lines(copy, compared).code());
+    if (place.isPresent()) {
       throw new Refusal(
-          "a copy of it would include other headers, from " + RealPath.shortened(header) + " on");
+          "its copy would mean something else near "
+              + place.get()
+              + ", through __COUNTER__ or a header that is also beside the source");
     }
-  }
-
-  /** An empty one doesn't count, such as the source from which CMake has a header precompiled. */
-  private static List<Path> headersOf(Preprocessed text, Probe probe, Set<Path> leftOut) {
-    return text.stretches().stream()
-        .filter(stretch -> stretch.inclusion().includer() != null && !stretch.isPredefined())
-        .filter(stretch -> !text.text().substring(stretch.start(), stretch.end()).isBlank())
-        .map(stretch -> stretch.inclusion().name())
-        .distinct()
-        .map(name -> RealPath.of(probe.directory().resolve(name)))
-        .filter(header -> !leftOut.contains(header))
-        .distinct()
-        .toList();
   }
 }

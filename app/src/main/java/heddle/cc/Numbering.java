@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.github.difflib.DiffUtils;
-import com.github.difflib.patch.AbstractDelta;
 import heddle.edit.Comments;
 import heddle.syntax.Range;
 import heddle.syntax.SourceText;
@@ -17,6 +15,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -24,6 +23,9 @@ import java.util.regex.Pattern;
 final class Numbering {
   private static final Pattern DIRECTIVE =
       Pattern.compile("[ \\t]*#[ \\t]*(?:line\\b|(?=\\d))[ \\t]*(\\d{1,9})?[ \\t]*(\".*\")?.*");
+
+  private static final Pattern RAW_STRING =
+      Pattern.compile("(?s)\\b(?:u8|[uUL])?R\"([^\\s()\\\\\"]{0,16})\\(.*?\\)\\1\"");
 
   private record Restart(int number, String quotedName) {}
 
@@ -83,14 +85,21 @@ final class Numbering {
     int[] origins = originsOf(inserted, first);
     StringBuilder text = new StringBuilder();
     int counted = -1;
-    // A directive would become part of a raw string, or of a line that is continued.
-    boolean raw = insertion.contains("R\"");
+    String joined = String.join("\n", inserted);
+    List<MatchResult> rawStrings = RAW_STRING.matcher(joined).results().toList();
+    int offset = 0;
     for (int i = 0; i < inserted.size(); i++) {
-      if (i == 0 || (origins[i] != counted && !raw && !isContinued(inserted.get(i - 1)))) {
+      int start = offset;
+      // A directive would become part of a raw string, or of a line that is continued.
+      if (i == 0
+          || (origins[i] != counted
+              && !isContinued(inserted.get(i - 1))
+              && rawStrings.stream().noneMatch(raw -> raw.start() < start && start < raw.end()))) {
         text.append(directiveFor(origins[i]));
         counted = origins[i];
       }
       text.append(inserted.get(i)).append('\n');
+      offset += inserted.get(i).length() + 1;
       counted++;
     }
     return text.toString();
@@ -119,12 +128,9 @@ final class Numbering {
     List<String> copy = code.stream().map(i -> inserted.get(i).strip()).toList();
     List<String> source =
         lines.stream().skip(first - 1L).limit(copy.size()).map(String::strip).toList();
-    for (AbstractDelta<String> delta : DiffUtils.diff(source, copy, true).getDeltas()) {
-      int last = Math.max(0, delta.getSource().size() - 1);
-      for (int i = 0; i < delta.getTarget().size(); i++) {
-        origins[code.get(delta.getTarget().getPosition() + i)] =
-            first + delta.getSource().getPosition() + Math.min(i, last);
-      }
+    int[] partners = Alignment.of(copy, source);
+    for (int i = 0; i < partners.length; i++) {
+      origins[code.get(i)] = first + partners[i];
     }
     return origins;
   }

@@ -20,11 +20,8 @@ record Probe(Call call, Call.Argument source, String plan, Preprocessed expanded
   /** These change what {@code -E} writes, or where. */
   private static final Set<String> IN_THE_WAY = Set.of("-P", "-C", "-CC", "-dM", "-dD", "-v", "-H");
 
-  /** These keep each {@code #define} and {@code #include} in the output. */
-  static final List<String> WITH_DIRECTIVES = List.of("-dD", "-dI");
-
   /** The text must not change by the second. The object still gets the real values. */
-  private static final List<String> WITHOUT_CLOCK =
+  static final List<String> WITHOUT_CLOCK =
       List.of(
           "-Wno-builtin-macro-redefined",
           "-D__DATE__=\"Jan  1 1970\"",
@@ -37,7 +34,7 @@ record Probe(Call call, Call.Argument source, String plan, Preprocessed expanded
   static Probe of(Call call, Call.Argument source, List<String> more) throws Refusal, IOException {
     List<String> arguments = preprocessing(call.flags(), source.as(source.first()));
     Compiler.Outcome plan = call.compiler().plan(arguments);
-    arguments.addAll(WITH_DIRECTIVES);
+    arguments.addAll(List.of("-dD", "-dI"));
     arguments.addAll(WITHOUT_CLOCK);
     arguments.addAll(more);
     Compiler.Outcome output = call.compiler().ask(arguments);

@@ -2,18 +2,16 @@ package heddle.cc;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.collect.Sets;
+import heddle.cc.Lines.Line;
 import heddle.edit.Comments;
 import heddle.syntax.Range;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -24,27 +22,10 @@ import java.util.function.Predicate;
  * from the output under {@code -fdirectives-only}.
  */
 final class Selection {
-  /** {@code macro} is the one that the line defines or undefines, if any. */
-  private record Line(String file, int number, String macro, String text) {}
-
-  private final List<Line> lines = new ArrayList<>();
+  private final Lines lines;
 
   Selection(String output) {
-    Preprocessed all = new Preprocessed(withoutComments(output));
-    for (Preprocessed.Stretch stretch : all.stretches()) {
-      int number = stretch.line();
-      for (String raw : stretch.isUsers() ? all.linesOf(stretch) : List.<String>of()) {
-        String text = raw.strip();
-        String macro = Preprocessed.macroOf(text);
-        // Each compiler swallows other pragmas, and only this one changes what code means.
-        boolean counts =
-            !text.startsWith("#") || !macro.isEmpty() || text.startsWith("#pragma pack");
-        if (counts && !text.isEmpty()) {
-          lines.add(new Line(stretch.name(), number, macro, text));
-        }
-        number++;
-      }
-    }
+    lines = new Lines(new Preprocessed(withoutComments(output)), Preprocessed.Stretch::isUsers);
   }
 
   private static String withoutComments(String text) {
@@ -63,7 +44,7 @@ final class Selection {
    * anyway. The usual one is a stand-in for {@code __has_feature}.
    */
   Optional<String> firstDifference(Selection other, Probe probe) throws IOException {
-    if (textOf(lines).equals(textOf(other.lines))) {
+    if (lines.firstDifference(other.lines).isEmpty()) {
       return Optional.empty();
     }
     Set<String> used = Sets.union(usedWords(), other.usedWords());
@@ -76,21 +57,7 @@ final class Selection {
             line.macro().isEmpty()
                 || used.contains(line.macro())
                 || (steering.contains(line.macro()) && !isQuery(line.macro()));
-    List<Line> own = lines.stream().filter(matters).toList();
-    int at =
-        Arrays.mismatch(
-            textOf(own).toCharArray(),
-            textOf(other.lines.stream().filter(matters).toList()).toCharArray());
-    if (at < 0) {
-      return Optional.empty();
-    }
-    String place = probe.source().first();
-    for (Iterator<Line> rest = own.iterator(); at >= 0 && rest.hasNext(); ) {
-      Line line = rest.next();
-      at -= textOf(List.of(line)).length();
-      place = line.file() + ":" + line.number();
-    }
-    return Optional.of(place);
+    return lines.filter(matters).firstDifference(other.lines.filter(matters));
   }
 
   /** Such a name is the compiler's, and a definition only stands in for one that it lacks. */
@@ -98,17 +65,11 @@ final class Selection {
     return macro.startsWith("__has_");
   }
 
-  private static String textOf(List<Line> lines) {
-    StringBuilder text = new StringBuilder();
-    lines.forEach(line -> text.append(CharMatcher.whitespace().removeFrom(line.text())));
-    return text.toString();
-  }
-
   /** The words of the code, of the macros that it uses, and the macros that pasting may form. */
   private Set<String> usedWords() {
     Set<String> used = new HashSet<>();
     boolean pastes = false;
-    List<Line> waiting = lines;
+    List<Line> waiting = lines.all();
     for (int before = -1; before != waiting.size(); ) {
       before = waiting.size();
       List<Line> rest = new ArrayList<>();

@@ -110,6 +110,8 @@ public final class Main {
   static CommandLine parser(Subcommand command) {
     // Picocli would otherwise load JDBC and java.time to convert types that no option has.
     System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+    // It would also open every jar in search of Groovy.
+    System.setProperty("picocli.disable.closures", "true");
     return new CommandLine(command).setExpandAtFiles(false).setOverwrittenOptionsAllowed(true);
   }
 }

@@ -80,6 +80,44 @@ class CopyTest extends Tree {
   }
 
   @Test
+  void rewrittenLinesAndThoseAroundStringsKeepTheirNumbers() throws Exception {
+    file(
+        "a.cpp",
+        """
+        #include <stdio.h>
+        void mark(int n, int *__restrict a, long *__restrict sum, long *__restrict bits) {
+          int *end = a + n;
+          while (a != end) {
+            *sum += __LINE__ * sizeof "ERROR";
+            *bits |= __LINE__;
+            *a = __LINE__ * 100 + sizeof R"x(
+          )x";
+            *a += __LINE__;
+            *a += __LINE__;
+            a++;
+          }
+        }
+        int main() {
+          int a[9];
+          long sum = 0, bits = 0;
+          mark(9, a, &sum, &bits);
+          printf("%d %ld %ld\\n", a[8], sum, bits);
+        }
+        """);
+    cc("g++ a.cpp");
+
+    assertThat(outputOnThreads("a.out")).isEqualTo("723 270 6\n");
+  }
+
+  @Test
+  void aCopyMayNotAdvanceTheCounter() throws Exception {
+    file("a.c", "#define NEXT __COUNTER__\n" + TWICE.replace("2 *", "(2 + NEXT) *") + MAIN);
+
+    assertThat(cc("--verbose gcc a.c")).contains("would mean something else near a.c:4");
+    assertThat(serialOutput("a.out")).isEqualTo("14\n");
+  }
+
+  @Test
   void aFileBesideTheSourceDoesNotComeToHideAHeader() throws Exception {
     file("src/a.c", "#include \"outer.h\"\n" + TWICE.replace("2 *", "FACTOR *"));
     file("include/outer.h", "#include \"factor.h\"\n");
@@ -89,7 +127,7 @@ class CopyTest extends Tree {
     assertThat(cc(call)).contains("a.c: 1 of 1 loop annotated");
 
     file("src/factor.h", "#define FACTOR 3\n");
-    assertThat(cc(call)).contains("as it is: a copy of it would include other headers");
+    assertThat(cc(call)).contains("as it is: its copy would mean something else near src/a.c:4");
     assertThat(serialOutput("a.out")).isEqualTo("14\n");
   }
 

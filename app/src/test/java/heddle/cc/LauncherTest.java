@@ -30,12 +30,39 @@ class LauncherTest extends Tree {
     cc("gcc main.c liba.a -o at-once");
     assertThat(outputOnThreads("at-once")).isEqualTo("14\n");
 
+    file("a.h", "void twice(int, double *, const double *);\n");
+    cc("gcc main.c a.o a.h -o with-header");
+    assertThat(outputOnThreads("with-header")).isEqualTo("14\n");
+
     cc("gcc -shared -nostdlib a.o -lc -Wl,--no-undefined -o libtool.so");
     cc("gcc -r a.o b.o -o partial.o");
     assertThat(run("nm partial.o").out()).contains("U GOMP_parallel");
 
     cc("gcc -fPIC -S a.c");
     assertThat(textOf("a.s")).contains("GOMP_parallel");
+  }
+
+  @Test
+  void aPlugInCanBeUnloadedWhileTheThreadsLibraryStays() throws Exception {
+    file("a.c", TWICE);
+    file(
+        "host.c",
+        """
+        #include <dlfcn.h>
+        #include <stdio.h>
+        int main(void) {
+          double in[8] = {0, 1, 2, 3, 4, 5, 6, 7}, out[8];
+          void *plugin = dlopen("./a.so", RTLD_NOW);
+          ((void (*)(int, double *, double *))dlsym(plugin, "twice"))(8, out, in);
+          dlclose(plugin);
+          printf("%g %d %d\\n", out[7], !!dlopen("./a.so", RTLD_NOW | RTLD_NOLOAD),
+                 !!dlopen("libgomp.so.1", RTLD_NOW | RTLD_NOLOAD));
+        }
+        """);
+    cc("g++ -x c -O2 -fPIC -shared -Wall -Wextra -pedantic -Werror a.c -o a.so");
+    run("gcc host.c -o host");
+
+    assertThat(outputOnThreads("host")).isEqualTo("14 0 1\n");
   }
 
   @Test
