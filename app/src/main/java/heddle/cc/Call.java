@@ -254,6 +254,12 @@ record Call(Compiler compiler, List<String> original, List<Argument> arguments) 
             .anyMatch(word -> startsWithAny(word, "-l", "-Wl,", "-Xlinker") && !word.equals("-lm"));
   }
 
+  /** Whether the linker may send a call to another function than the one that it names. */
+  boolean redirectsSymbols() {
+    return wordsOf(Role.LINKER).stream()
+        .anyMatch(word -> word.contains("-wrap") || word.contains("-defsym"));
+  }
+
   /** The options under which each source is compiled. */
   List<String> flags() {
     return links() ? wordsOf(Role.FLAG) : wordsOf(Role.FLAG, Role.LINKER, Role.OBJECT);

@@ -198,10 +198,11 @@ final class Copy {
             .collect(Collectors.toSet());
     Predicate<Preprocessed.Stretch> compared =
         stretch -> !stretch.isPredefined() && !heddles.contains(fileOf.apply(stretch.inclusion()));
-    Optional<String> place =
-        new Lines(probe.expanded(), compared)
-            .code()
-            .firstDifference(new Lines(copy, compared).code());
+    Lines code = new Lines(probe.expanded(), compared).code();
+    if (code.all().stream().anyMatch(line -> line.text().contains(Probe.TIMESTAMP))) {
+      throw new Refusal("it uses __TIMESTAMP__, and its copy has another date");
+    }
+    Optional<String> place = code.firstDifference(new Lines(copy, compared).code());
     if (place.isPresent()) {
       throw new Refusal(
           "its copy would mean something else near "

@@ -31,6 +31,9 @@ record DependencyFile(Path path, List<String> flags) {
       }
     } else if (!call.has("-Wp,-MD,", "-Wp,-MMD,")) {
       return Optional.empty();
+    } else if (!call.has("-MT", "-MQ") && call.output().isPresent() && call.compiler().isClang()) {
+      // Unlike GCC, it takes these for -MD and -MMD.
+      flags.addAll(List.of("-MQ", call.output().get()));
     }
     for (Call.Argument argument : call.all(Call.Role.DEPENDENCIES)) {
       if (argument.first().startsWith("-MF")) {

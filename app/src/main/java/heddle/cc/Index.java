@@ -218,8 +218,12 @@ final class Index {
     if (sources.size() != 1) {
       return List.of();
     }
+    // The linker's --wrap sends calls there.
+    String wrapper = "__wrap_" + name;
     for (Row row : rows) {
-      if (!row.known() && mayDefine(row.source(), name)) {
+      if (row.known()
+          ? row.defined().contains(wrapper)
+          : mayDefine(row.source(), name) || mayDefine(row.source(), wrapper)) {
         return List.of();
       }
     }

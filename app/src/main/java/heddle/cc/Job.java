@@ -38,7 +38,9 @@ record Job(Call.Argument source, Finding finding, Optional<Entry> entry, Set<Pat
     Set<Path> reliedOn = new TreeSet<>();
     Optional<Path> database = databaseOf(alone, findings);
     Index index;
-    if (call.links() && call.all(Call.Role.SOURCE).size() > 1) {
+    if (call.redirectsSymbols()) {
+      return of(alone, Set.of());
+    } else if (call.links() && call.all(Call.Role.SOURCE).size() > 1) {
       index = Index.of(call, findings);
     } else if (database.isPresent() && dependencies.isPresent()) {
       index = Index.of(database.get(), findings);
@@ -55,7 +57,9 @@ record Job(Call.Argument source, Finding finding, Optional<Entry> entry, Set<Pat
     if (linked.finding().output().equals(alone.finding().output())) {
       return of(linked, Set.of());
     }
-    callees.others().forEach(other -> reliedOn.addAll(other.probe().files(false)));
+    callees
+        .others()
+        .forEach(other -> reliedOn.addAll(other.probe().prerequisitesFrom(probe.directory())));
     return of(linked, reliedOn);
   }
 

@@ -28,6 +28,9 @@ public final class Launcher {
   /** As a shell gives for a program that isn't there. */
   private static final int NOT_FOUND = 127;
 
+  /** What the JVM has made of bytes that it couldn't read. */
+  private static final char UNDECODED = (char) 0xfffd;
+
   private final Configuration configuration;
   private final Path caches;
   private final Call call;
@@ -59,8 +62,14 @@ public final class Launcher {
     this.colour = colour;
   }
 
-  /** Gives the exit status. Throws for a mistake in {@code heddle.toml} or in the database. */
+  /** Gives the exit status. Throws for a bad option, argument, settings file or database. */
   public int run() throws ProjectException {
+    for (String word : configuration.request().command()) {
+      if (word.indexOf(UNDECODED) >= 0) {
+        throw new ProjectException(
+            "cannot pass on an argument that isn't in the locale's encoding: " + word);
+      }
+    }
     try {
       return call.makesCode() ? build() : compiler.run(call.original());
     } catch (Compiler.MissingException e) {

@@ -91,6 +91,10 @@ final class Likeness {
   }
 
   private List<String> search() throws Refusal, IOException, CompileException, ProjectException {
+    if (!probe.isClang() && changesItsOwnFlags()) {
+      throw new Refusal(
+          "it has `#pragma GCC target` or `optimize`, whose macros GCC's preprocessor doesn't show");
+    }
     List<String> given = Arguments.anchored(driverFlags(), RealPath.of(probe.directory()));
     Selection wanted = selectionOfCompiler();
     SortedMap<String, String> ours = predefinedOfClang(given);
@@ -120,6 +124,14 @@ final class Likeness {
       }
     }
     throw refusal;
+  }
+
+  private boolean changesItsOwnFlags() {
+    return probe.expanded().stretches().stream()
+        .filter(Preprocessed.Stretch::isUsers)
+        .flatMap(stretch -> probe.expanded().linesOf(stretch).stream())
+        .anyMatch(
+            line -> Call.startsWithAny(line.strip(), "#pragma GCC target", "#pragma GCC optimize"));
   }
 
   private Selection selectionOfCompiler() throws Refusal {
@@ -183,6 +195,12 @@ final class Likeness {
     for (String macro : List.of("_OPENMP", "_OPENACC")) {
       if (theirs.containsKey(macro)) {
         flags.add(definitionOf(macro));
+      }
+    }
+    // An `optimize` attribute may name these for one function, and Clang would ignore it.
+    for (String option : List.of("no-strict-aliasing", "wrapv")) {
+      if (probe.expanded().text().contains(option)) {
+        flags.add("-f" + option);
       }
     }
     flags.add(cpp ? "-xc++" : "-xc");

@@ -118,6 +118,38 @@ class CopyTest extends Tree {
   }
 
   @Test
+  void aHeaderDoesNotComeToFindAFileBesideTheSource() throws Exception {
+    file("src/a.c", "#include \"outer.h\"\n" + TWICE.replace("2 *", "FACTOR *") + MAIN);
+    file(
+        "include/outer.h",
+        "#if __has_include(\"tune.h\")\n#define FACTOR 3\n#else\n#define FACTOR 2\n#endif\n");
+    assertThat(cc("--verbose gcc -Iinclude src/a.c")).contains("1 of 1 loop annotated");
+
+    file("src/tune.h", "");
+    cc("gcc -Iinclude src/a.c");
+    assertThat(serialOutput("a.out")).isEqualTo("14\n");
+  }
+
+  @Test
+  void aCopyHasNoDateOfItsOwn() throws Exception {
+    file("a.c", "const char *saved = __TIMESTAMP__;\n" + TWICE);
+
+    assertThat(cc("--verbose gcc -c a.c")).contains("as it is: it uses __TIMESTAMP__");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"gcc", "clang-19"})
+  void thePreprocessorsOwnDependencyFlagNamesTheSameTarget(String compiler) throws Exception {
+    file("a.c", TWICE);
+    String call = compiler + " -Wp,-MMD,deps -c a.c -o other.o";
+    run(call);
+    String plain = textOf("deps");
+    cc(call);
+
+    assertThat(textOf("deps")).isEqualTo(plain);
+  }
+
+  @Test
   void aFileBesideTheSourceDoesNotComeToHideAHeader() throws Exception {
     file("src/a.c", "#include \"outer.h\"\n" + TWICE.replace("2 *", "FACTOR *"));
     file("include/outer.h", "#include \"factor.h\"\n");

@@ -17,8 +17,8 @@ class IndexTest extends Tree {
   void writeSources() throws IOException {
     file("a.c", "double f(double);\n" + TWICE.replace("2 * in[i]", "f(in[i])"));
     file("f.c", "double g(double);\ndouble f(double x) { return g(x); }\n");
-    file("g.c", "#include \"g.h\"\ndouble g(double x) { return BODY; }\n");
-    file("g.h", "#define BODY 2 * x\n");
+    file("g.c", "#include <g.h>\ndouble g(double x) { return BODY; }\n");
+    file("system/g.h", "#define BODY 2 * x\n");
     file("heddle.toml", "version = 1\ndatabase = \".\"\n");
   }
 
@@ -27,7 +27,7 @@ class IndexTest extends Tree {
         "compile_commands.json",
         Stream.of(sources)
             .map(
-                "{\"directory\": \".\", \"file\": \"%1$s\", \"command\": \"gcc -c %1$s\"}"
+                "{\"directory\": \".\", \"file\": \"%1$s\", \"command\": \"gcc -isystem system -c %1$s\"}"
                     ::formatted)
             .collect(joining(",", "[", "]")));
   }
@@ -38,9 +38,9 @@ class IndexTest extends Tree {
 
     assertThat(cc("--verbose gcc -c a.c")).contains("0 of 1 loop annotated");
     assertThat(cc("--verbose gcc -MD -c a.c")).contains("1 of 1 loop annotated");
-    assertThat(textOf("a.d")).contains("/f.c", "/g.c", "/g.h", "/compile_commands.json");
+    assertThat(textOf("a.d")).contains(" f.c", " g.c", "system/g.h", "/compile_commands.json");
 
-    file("g.h", "double last;\n#define BODY last += x\n");
+    file("system/g.h", "double last;\n#define BODY last += x\n");
     assertThat(cc("--verbose gcc -MD -c a.c")).contains("0 of 1 loop annotated");
     assertThat(textOf("a.d")).doesNotContain("g.c");
   }
@@ -55,6 +55,9 @@ class IndexTest extends Tree {
     file("other.c", "#include \"not-yet-generated.h\"\n" + COUNTING);
     assertThat(cc("--verbose gcc -MD -c a.c")).contains("0 of 1 loop annotated");
 
+    file("other.c", COUNTING.replace(" f(", " __wrap_f("));
+    assertThat(cc("--verbose gcc -MD -c a.c")).contains("0 of 1 loop annotated");
+
     file("other.c", "#include \"not-yet-generated.h\"\n");
     assertThat(cc("--verbose gcc -MD -c a.c")).contains("1 of 1 loop annotated");
   }
@@ -62,8 +65,12 @@ class IndexTest extends Tree {
   @Test
   void sourcesThatAreLinkedInOneCallNeedNoDatabase() throws Exception {
     file("main.c", MAIN);
-    cc("gcc a.c f.c g.c main.c");
+    cc("gcc -Isystem a.c f.c g.c main.c");
 
     assertThat(outputOnThreads("a.out")).isEqualTo("14\n");
+
+    file("wrap.c", COUNTING.replace(" f(", " __wrap_f("));
+    cc("gcc -Isystem a.c f.c g.c main.c wrap.c -Wl,--wrap=f");
+    assertThat(serialOutput("a.out")).isEqualTo("14\n");
   }
 }

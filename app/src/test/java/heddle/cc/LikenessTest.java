@@ -85,6 +85,17 @@ class LikenessTest extends Tree {
   }
 
   @Test
+  void flagsThatAHeaderOrAWrapperSetsAreNotOverlooked() throws Exception {
+    file("a.c", "#include \"fast.h\"\n" + TWICE);
+    file("fast.h", "#pragma GCC target(\"avx2\")\n");
+    assertThat(cc("--verbose gcc -c a.c")).contains("as it is: it has `#pragma GCC target`");
+
+    file("fast.h", "");
+    script("single", "exec gcc -fsingle-precision-constant \"$@\"");
+    assertThat(cc("--verbose ./single -c a.c")).contains("as it is", "-fsingle-precision-constant");
+  }
+
+  @Test
   void aWrapperHidesNoFlag() throws Exception {
     file("mpi/mpi.h", "typedef float real;\n");
     file(

@@ -38,6 +38,7 @@ class CcTest extends Workspace {
     assertRefused(heddle("cc"), "cc needs a compiler");
     assertRefused(heddle("cc", "--whole-program", "gcc", "-c", source), "'--whole-program'");
     assertRefused(heddle("cc", "--min-work", "x", "gcc", "-c", source, "-o", object), "'x'");
+    assertRefused(heddle("cc", "gcc", "-DS=caf" + (char) 0xfffd), "the locale's encoding");
     file("heddle.toml", "version = 1\ntime-limit = 0\n");
     assertRefused(heddle("cc", "gcc", "-c", source, "-o", object), "heddle.toml:2: 'time-limit'");
     assertRefused(heddle("report", directory), "it holds no reports");
