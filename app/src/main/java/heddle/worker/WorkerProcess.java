@@ -191,6 +191,14 @@ final class WorkerProcess {
     kill();
   }
 
+  /** A Clang that started since the last look is known only by the files that it was given. */
+  private void killOrphans() {
+    String own = scratch + "/";
+    ProcessHandle.allProcesses()
+        .filter(each -> each.info().commandLine().orElse("").contains(own))
+        .forEach(ProcessHandle::destroyForcibly);
+  }
+
   /** Leaves no process and no temporary file. */
   void kill() {
     List<ProcessHandle> family =
@@ -198,7 +206,9 @@ final class WorkerProcess {
             .toList();
     process.toHandle().destroyForcibly();
     family.forEach(ProcessHandle::destroyForcibly);
-    process.onExit().join();
+    if (process.onExit().join().exitValue() != 0) {
+      killOrphans();
+    }
     Uninterruptibles.joinUninterruptibly(listener, 1, SECONDS);
     try {
       if (Files.exists(scratch)) {
