@@ -10,6 +10,7 @@ import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -23,6 +24,7 @@ public final class Options implements Serializable {
   private final boolean exactFloat;
   private final boolean wholeProgram;
   private final OptionalLong minWork;
+  private final Optional<Machine> machine;
   private final boolean twoVersions;
   private final List<Path> linked;
   private final Limits limits;
@@ -36,6 +38,7 @@ public final class Options implements Serializable {
     exactFloat = builder.exactFloat;
     wholeProgram = builder.wholeProgram;
     minWork = builder.minWork;
+    machine = builder.machine;
     twoVersions = builder.twoVersions;
     linked = builder.linked;
     limits = builder.limits;
@@ -64,6 +67,7 @@ public final class Options implements Serializable {
             .compilerFlags(compilerFlags);
     builder.commands = commands;
     minWork.ifPresent(builder::minWork);
+    machine.ifPresent(builder::machine);
     return builder;
   }
 
@@ -89,6 +93,11 @@ public final class Options implements Serializable {
   /** The least work worth a directive: empty for the target's default, 0 for no cost model. */
   public OptionalLong minWork() {
     return minWork;
+  }
+
+  /** The profile of the computer that will run the output; empty for cautious defaults. */
+  public Optional<Machine> machine() {
+    return machine;
   }
 
   /** What one file may take. */
@@ -141,6 +150,7 @@ public final class Options implements Serializable {
     private boolean exactFloat;
     private boolean wholeProgram;
     private OptionalLong minWork = OptionalLong.empty();
+    private Optional<Machine> machine = Optional.empty();
     private Limits limits = Limits.DEFAULT;
     private List<Path> linked = List.of();
     private boolean twoVersions;
@@ -178,6 +188,12 @@ public final class Options implements Serializable {
     public Builder minWork(long minWork) {
       checkArgument(minWork >= 0, "minWork is negative: %s", minWork);
       this.minWork = OptionalLong.of(minWork);
+      return this;
+    }
+
+    @CanIgnoreReturnValue
+    public Builder machine(Machine machine) {
+      this.machine = Optional.of(machine);
       return this;
     }
 

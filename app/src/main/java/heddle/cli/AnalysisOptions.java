@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.ForwardingCollection;
 import com.google.common.collect.Maps;
 import heddle.api.Limits;
+import heddle.api.Machine;
 import heddle.api.Options;
 import heddle.api.Project;
+import heddle.api.ProjectException;
 import heddle.api.Target;
 import heddle.report.Spelling;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -44,6 +47,12 @@ final class AnalysisOptions {
       paramLabel = "N",
       description = "The least work worth a directive. 0 annotates whatever is safe.")
   @Nullable Long minWork;
+
+  @Option(
+      names = "--machine",
+      paramLabel = "FILE",
+      description = "Weigh loops by a profile from 'heddle calibrate'.")
+  @Nullable Path machine;
 
   @Option(
       names = "--exact-float",
@@ -136,6 +145,13 @@ final class AnalysisOptions {
       }
       options.minWork(minWork);
     }
+    if (machine != null) {
+      try {
+        options.machine(Machine.read(machine));
+      } catch (ProjectException e) {
+        throw new UsageException(String.valueOf(e.getMessage()));
+      }
+    }
     return options.build();
   }
 
@@ -156,7 +172,7 @@ final class AnalysisOptions {
     return value;
   }
 
-  private static Target targetNamed(String target) {
+  static Target targetNamed(String target) {
     Map<String, Target> targets = Maps.uniqueIndex(List.of(Target.values()), Spelling::of);
     Target chosen = targets.get(target);
     if (chosen == null) {

@@ -64,11 +64,14 @@ final class Cc extends Subcommand {
   @Option(names = "--verbose", description = "Say in one line what became of each source.")
   boolean verbose;
 
-  /** The build gives the flags, and no call of a compiler is sure to be the whole program. */
+  /**
+   * The build gives the flags, and no call of a compiler is sure to be the whole program. A machine
+   * profile goes in the settings, which the cache watches.
+   */
   static final class WithoutFlags implements IModelTransformer {
     @Override
     public CommandSpec transform(CommandSpec spec) {
-      for (String name : List.of("-I", "-D", "-U", "-std", "--whole-program")) {
+      for (String name : List.of("-I", "-D", "-U", "-std", "--whole-program", "--machine")) {
         Optional.ofNullable(spec.findOption(name)).ifPresent(spec::remove);
       }
       spec.parser().stopAtPositional(true);

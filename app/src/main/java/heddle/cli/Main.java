@@ -45,6 +45,8 @@ public final class Main {
           Report::new,
           "verify",
           Verify::new,
+          "calibrate",
+          Calibrate::new,
           "cc",
           Cc::new,
           "serve",

@@ -123,7 +123,7 @@ final class TrialOptions {
     try {
       VerifyOptions.Builder how =
           VerifyOptions.builder()
-              .cc(WORDS.splitToList(cCompiler()))
+              .cc(cCompiler(cc))
               .cxx(WORDS.splitToList(cppCompiler()))
               .parallelFlags(WORDS.splitToList(parallelFlags))
               .arguments(arguments)
@@ -150,8 +150,9 @@ final class TrialOptions {
     }
   }
 
-  private String cCompiler() {
-    return cc != null ? cc : variable("CC").orElse("cc");
+  /** The words of the C compiler, given what {@code --cc} says. */
+  static List<String> cCompiler(@Nullable String chosen) {
+    return WORDS.splitToList(chosen != null ? chosen : variable("CC").orElse("cc"));
   }
 
   private String cppCompiler() {
@@ -160,7 +161,7 @@ final class TrialOptions {
     }
     String partner =
         C_COMPILER
-            .matcher(cCompiler())
+            .matcher(String.join(" ", cCompiler(cc)))
             .replaceFirst(name -> requireNonNull(CPP_COMPILERS.get(name.group())));
     return cc != null ? partner : variable("CXX").orElse(partner);
   }

@@ -1,5 +1,6 @@
 package heddle.driver;
 
+import heddle.api.Machine;
 import heddle.api.Options;
 import heddle.emit.Dialect;
 import heddle.emit.openacc.OpenAcc;
@@ -7,7 +8,7 @@ import heddle.emit.openmp.HostThreads;
 import heddle.emit.openmp.Offload;
 import heddle.plan.Profile;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.DoubleToLongFunction;
 import java.util.stream.Stream;
 
 /**
@@ -27,18 +28,17 @@ record Backend(
     int version,
     String flag) {
 
+  /** The model only estimates a loop's time, so it must promise this many times a measured cost. */
+  private static final int MARGIN = 3;
+
   static Backend of(Options options) {
-    Function<Profile, Profile> tuned =
-        profile ->
-            (options.twoVersions() ? profile.withTwoVersions() : profile)
-                .withMinWork(options.minWork().orElse(profile.minWork()));
     return switch (options.target()) {
-      case OPENMP -> openMp(tuned.apply(Profile.THREADS), new HostThreads());
-      case OPENMP_GPU -> openMp(tuned.apply(Profile.OPENMP_DEVICE), new Offload());
+      case OPENMP -> openMp(tuned(Profile.THREADS, options), new HostThreads());
+      case OPENMP_GPU -> openMp(tuned(Profile.OPENMP_DEVICE, options), new Offload());
       case OPENACC ->
           // Clang 20 knows too little of OpenACC to check it, so only the guards and copies are.
           new Backend(
-              tuned.apply(Profile.OPENACC_DEVICE),
+              tuned(Profile.OPENACC_DEVICE, options),
               new OpenAcc(options.accKernels()),
               "OpenACC",
               "acc",
@@ -46,6 +46,29 @@ record Backend(
               201711,
               "-D_OPENACC=201711");
     };
+  }
+
+  private static Profile tuned(Profile defaults, Options options) {
+    Profile profile =
+        options.machine().map(Backend::inOperations).map(defaults::on).orElse(defaults);
+    return (options.twoVersions() ? profile.withTwoVersions() : profile)
+        .withMinWork(options.minWork().orElse(profile.minWork()));
+  }
+
+  private static heddle.plan.Machine inOperations(Machine machine) {
+    DoubleToLongFunction work =
+        microseconds -> (long) Math.ceil(1000 * microseconds * machine.operationsPerNanosecond());
+    return new heddle.plan.Machine(
+        machine.threads(),
+        work.applyAsLong(MARGIN * machine.threadsPayFromMicroseconds()),
+        machine
+            .gpu()
+            .map(
+                gpu ->
+                    new heddle.plan.Machine.Device(
+                        work.applyAsLong(gpu.launchMicroseconds()),
+                        work.applyAsLong(MARGIN * gpu.regionMicroseconds()),
+                        machine.operationsPerNanosecond() / gpu.gigabytesPerSecond())));
   }
 
   private static Backend openMp(Profile profile, Dialect dialect) {

@@ -27,6 +27,7 @@ import org.tomlj.TomlArray;
 import org.tomlj.TomlParseError;
 import org.tomlj.TomlParseResult;
 import org.tomlj.TomlPosition;
+import org.tomlj.TomlTable;
 
 /** Finds and reads a {@code heddle.toml}. Whatever it doesn't understand is an error. */
 public final class SettingsFile {
@@ -34,7 +35,7 @@ public final class SettingsFile {
   private static final long VERSION = 1;
   private static final String KEYS =
       "version, paths, exclude, database, flags, target, acc-kernels, functions, min-work,"
-          + " exact-float, whole-program, time-limit and memory-limit";
+          + " exact-float, whole-program, time-limit, memory-limit and machine";
 
   private final Path file;
   private final Path directory;
@@ -121,6 +122,9 @@ public final class SettingsFile {
       case "min-work" -> options.minWork(count(key));
       case "exact-float" -> options.exactFloat(truth(key));
       case "whole-program" -> options.wholeProgram(truth(key));
+      case "machine" ->
+          options.machine(
+              new MachineTable(file, lineOf(key), value(key, TomlTable.class, "a table")).read());
       case "time-limit" -> time = Duration.ofSeconds(limit(key));
       case "memory-limit" -> memoryBytes = limit(key) << 20;
       default -> throw error(key, "unknown key '" + key + "'; the keys are " + KEYS);

@@ -195,7 +195,12 @@ final class WorkerProcess {
   private void killOrphans() {
     String own = scratch + "/";
     ProcessHandle.allProcesses()
-        .filter(each -> each.info().commandLine().orElse("").contains(own))
+        .filter(
+            each ->
+                each.info()
+                    .commandLine()
+                    .filter(line -> line.contains(own) && line.contains(" -emit-llvm "))
+                    .isPresent())
         .forEach(ProcessHandle::destroyForcibly);
   }
 
