@@ -8,14 +8,12 @@ import java.util.List;
  * @param defined the functions that other files can link to
  * @param wanted the functions that its loops call at any remove, and that no file of the run
  *     defines
- * @param called all functions without a body here that it calls
  */
-public record Symbols(List<String> defined, List<String> wanted, List<String> called) {
-  public static final Symbols NONE = new Symbols(List.of(), List.of(), List.of());
+public record Symbols(List<String> defined, List<String> wanted) {
+  public static final Symbols NONE = new Symbols(List.of(), List.of());
 
   public Symbols {
     defined = List.copyOf(defined);
     wanted = List.copyOf(wanted);
-    called = List.copyOf(called);
   }
 }

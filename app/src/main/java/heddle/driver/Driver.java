@@ -65,7 +65,8 @@ final class Driver {
     Map<Region, Reason> dropped = new LinkedHashMap<>();
     List<Region> regions = compiling(agreement.regions(), dropped);
     LoopSummaries summaries =
-        new LoopSummaries(input, stripped, agreement.meaningsDespite(dropped));
+        new LoopSummaries(
+            input, stripped, agreement.meaningsDespite(dropped), backend.profile().device());
     List<LoopResult> loops =
         Streams.zip(
                 summaries.results().stream(), summaries.outcomes().stream(), Driver::withAssumed)

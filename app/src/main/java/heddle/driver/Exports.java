@@ -20,8 +20,7 @@ final class Exports {
   static Symbols of(List<Unit> units, List<Unit> linked) {
     return new Symbols(
         sorted(units, unit -> routinesOf(unit).filter(Routine::exported).map(Routine::name)),
-        sorted(linked, unit -> bodiless(unit, reachedFromLoops(unit))),
-        sorted(units, unit -> bodiless(unit, routinesOf(unit).flatMap(Exports::calleesOf))));
+        sorted(linked, unit -> bodiless(unit, reachedFromLoops(unit))));
   }
 
   private static List<String> sorted(List<Unit> units, Function<Unit, Stream<String>> names) {

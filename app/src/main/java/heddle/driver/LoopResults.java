@@ -33,8 +33,10 @@ final class LoopResults {
   private final SourceText input;
   private final Stripped stripped;
   private final List<Region> regions;
+  private final boolean device;
 
-  LoopResults(SourceText input, Stripped stripped, List<Region> regions) {
+  LoopResults(SourceText input, Stripped stripped, List<Region> regions, boolean device) {
+    this.device = device;
     this.input = input;
     this.stripped = stripped;
     this.regions = regions;
@@ -71,6 +73,9 @@ final class LoopResults {
         .filter(finding -> finding.reason().isPresent())
         .ifPresent(finding -> describePremise(finding, notes));
     reason.map(why -> why.cause().hint()).filter(hint -> !hint.isEmpty()).ifPresent(notes::add);
+    if (device && runsOnTheHost(range)) {
+      notes.add("where the GPU wouldn't pay, it runs in parallel on the host");
+    }
     int start = stripped.inputOffset(range.start());
     return new LoopResult(
         input.line(start),
@@ -100,6 +105,13 @@ final class LoopResults {
             .flatMap(region -> region.transfers().stream())
             .map(LoopResults::transferOf)
             .toList());
+  }
+
+  private boolean runsOnTheHost(Range loop) {
+    return regions.stream()
+        .flatMap(Region::andFallbacks)
+        .flatMap(region -> region.kernels().stream())
+        .anyMatch(kernel -> kernel.range().equals(loop) && kernel.level() != Kernel.Level.DEVICE);
   }
 
   private static LoopResult.Transfer transferOf(Transfer transfer) {

@@ -27,7 +27,7 @@ final class LoopSummaries {
   private final List<Outcome> outcomes = new ArrayList<>();
   private final List<LoopResult> results = new ArrayList<>();
 
-  LoopSummaries(SourceText input, Stripped stripped, List<Meaning> meanings) {
+  LoopSummaries(SourceText input, Stripped stripped, List<Meaning> meanings, boolean device) {
     Map<Key, List<Described>> loops = new LinkedHashMap<>();
     List<Region> everywhere =
         meanings.stream()
@@ -40,7 +40,7 @@ final class LoopSummaries {
       everywhere.stream()
           .filter(region -> region.range().contains(meaning.function().range()))
           .forEach(regions::add);
-      LoopResults describer = new LoopResults(input, stripped, regions);
+      LoopResults describer = new LoopResults(input, stripped, regions, device);
       Multiset<Range> seen = HashMultiset.create();
       for (Outcome outcome : meaning.outcomes()) {
         Range range = outcome.loop().range();

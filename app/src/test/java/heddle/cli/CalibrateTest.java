@@ -51,6 +51,14 @@ class CalibrateTest extends Workspace {
   }
 
   @Test
+  void aSlowGpuLeavesALoopToTheHostAndTheReportSaysSo() throws IOException {
+    Path profile = file("machine.toml", PROFILE.replace("= 8.00", "= 0.01"));
+    Execution run =
+        heddle("explain", file("a.c", LOOP), "--target=openmp-gpu", "--machine", profile);
+    assertThat(run.succeeded().err()).contains("it runs in parallel on the host");
+  }
+
+  @Test
   void theSettingsMayHoldTheProfile() throws IOException {
     String expected = annotatedUnder(PROFILE.replace("10.00", "777"));
     file("heddle.toml", PROFILE.replace("10.00", "777"));
