@@ -58,6 +58,21 @@ class DevicePlanTest {
         .doesNotContain("collapse");
   }
 
+  /** Only a real GPU shows the fault: the writes of the inner loop are lost. */
+  @Test
+  void aKernelWithAVariableLengthArrayHasNoInnerDirective() {
+    String rows =
+        """
+        void f(int n, int a[][COLUMNS]) {
+          for (int i = 0; i < n; i++) {
+            a[i][0] = 0;
+            for (int j = 1; j < n; j++) a[i][j] = i;
+          }
+        }""";
+    assertThat(offloaded(rows.replace("COLUMNS", "n"))).containsOnlyOnce("#pragma");
+    assertThat(offloaded(rows.replace("COLUMNS", "500"))).contains("#pragma omp parallel for");
+  }
+
   @Test
   void eachArrayMovesOnlyTheWayItMust() {
     assertThat(

@@ -36,8 +36,18 @@ class LaneTrapsTest {
           y[i] = sum;
         }
       }
+      double local(int n, int k, const double *a) {
+        double sum = 0;
+        for (int i = 0; i < n; i++) {
+          double t[2];
+          t[0] = a[i], t[1] = 2 * a[i];
+          sum += t[k];
+        }
+        return sum;
+      }
       int main(void) {
         double *a = reals(401), *x = reals(100), *y = reals(4);
+        say(local(400, a[0] > 0, a));
         rows(4, 100, a, x, y), rows(4, 0, NULL, NULL, NULL), rows(1, 100, a, x, x + 50);
         say(shift(400, a + 1, a)), say(shift(400, a, a)), say(shift(100, x, a));
         show(y, 8), inner(4, 100, a, a, y), show(y, 8), inner(1, 100, x, a, y);
@@ -60,11 +70,40 @@ class LaneTrapsTest {
     assertThat(annotated.output().text())
         .containsSubsequence(
             "double shift", "parallel for", "else", "omp simd", "else", "void inner");
+    assertThat(annotated.output().text()).doesNotContainPattern("(?s)double local.*simd");
     assertThat(annotated.output().strip().text()).isEqualTo(annotated.input().text());
     annotated.assertSameResults(Build.CLANG_OPENMP);
     annotated.assertSameResults(Build.CLANG_RACES);
     assertThat(new Trap(SUMS).annotated(Options.builder().exactFloat(true).build()).output().text())
         .doesNotContain("simd");
+  }
+
+  @Test
+  void extremesAndLoopsThatClangWouldWarnOfStayOffTheLanes() {
+    Trap trap =
+        new Trap(
+            """
+        #include <math.h>
+        void least(int n, const double *a, double *b) {
+          for (int i = 0; i < n; i++)
+            for (int k = 0; k < n; k++) b[i] = a[i * n + k] < b[i] ? a[i * n + k] : b[i];
+        }
+        void some(int n, const double *a, double *b) {
+          for (int i = 0; i < n; i++) {
+            double sum = 0;
+            long double wide = 0;
+            for (int k = 0; k < n; k++) if (a[i + k] < 2) sum += a[i + k];
+            for (int k = 0; k < n; k++) wide += a[k];
+            b[i] = sum + wide;
+          }
+        }
+        int main(void) {
+          double a[4] = {INFINITY, INFINITY, 1, 2}, b[2] = {INFINITY, INFINITY};
+          least(2, a, b), show(b, 4), some(2, a, b), show(b, 4);
+        }""");
+    trap.parallelizes(Mode.OPENMP, "least", "some").holdsOnEveryTarget();
+    assertThat(trap.annotated(Mode.OPENMP).output().text()).doesNotContain("simd");
+    assertThat(trap.annotated(Mode.OPENMP_GPU).output().text()).doesNotContain("reduction(min");
   }
 
   @Test

@@ -131,6 +131,33 @@ class ResidencyTrapsTest {
   }
 
   @Test
+  void anAssertionThatThisBuildLeavesOutStillSeesTrueData() {
+    Trap trap =
+        new Trap(
+            """
+        #include <assert.h>
+        #define CHECK(x) assert(x)
+        #define LAST t[3]
+        void between(int n, int *a) {
+          for (int i = 0; i < n; i++) a[i] += 100;
+          CHECK(a[0] >= 100);
+          for (int i = 0; i < n; i++) a[i] *= 2;
+        }
+        void after(int *a) {
+          int t[4];
+          for (int i = 0; i < 4; i++) t[i] = 77 + i;
+          for (int i = 0; i < 4; i++) a[i] += t[3 - i];
+          assert(LAST == 80);
+        }
+        int main(void) {
+          int *a = ints(4);
+          between(4, a), after(a), show(a, 4);
+        }""");
+    trap.annotated(Mode.OPENMP_GPU.options().compilerFlags(List.of("-DNDEBUG")).build())
+        .assertSameResults(Build.CLANG_DEVICE);
+  }
+
+  @Test
   void onlyWhatIsSetBeforeItIsReadGoesWithoutACopyIn() {
     Trap trap =
         new Trap(
@@ -214,9 +241,18 @@ class ResidencyTrapsTest {
             show(a, 9);
           }
         }
+        void stale(int *a) {
+          int t[9];
+          for (int k = 1; k >= 0; k--) {
+            for (int s = 0; s < k; s++)
+              for (int i = 0; i < 9; i++) t[i] = a[i] + s;
+            for (int i = 0; i < 9; i++) a[i] += t[8 - i];
+            show(a, 9);
+          }
+        }
         int main(void) {
           int *a = ints(9);
-          heap(9, a), stack(a), zeroed(9, a), traced(a), show(a, 9), carried(a);
+          stale(a), heap(9, a), stack(a), zeroed(9, a), traced(a), show(a, 9), carried(a);
         }""");
     trap.parallelizes(Mode.OPENMP_GPU, "zeroed", "traced", "carried").holdsOnDevices("-DDEBUG");
     for (String function : List.of("heap", "stack")) {
@@ -256,6 +292,10 @@ class ResidencyTrapsTest {
             for (int k = 0; k < n; k++) { at = i; y[at] += a[k]; }
           }
         }
+        void scoped(int n, const int *a, int *y) {
+          for (int i = 0; i < n; i++)
+            for (int k = 0; k < n; k++) { enum { ONE = 1 }; y[i + ONE] += a[k]; }
+        }
         void reread(int n, int *a) {
           for (int i = 0; i < n; i++)
             for (int k = 0; k < n; k++) a[i * n + 1] += a[i * n + k];
@@ -264,10 +304,11 @@ class ResidencyTrapsTest {
           int *a = ints(16), *c = ints(16), *y = ints(4), *z = ints(4), *two = ints(2);
           rows(4, 4, a, y, z), rows(4, 0, a, y, z), rows(4, 4, a, a + 4, z), rows(4, 4, a, y, y);
           gram(4, a, c), gram(2, a, a), rarely(4, a, two), empty(3, a, two), named(4, a, y);
-          reread(4, a);
+          reread(4, a), scoped(3, a, y);
           show(a, 16), show(c, 16), show(y, 4), show(z, 4), show(two, 2);
         }""");
-    trap.parallelizes(Mode.OPENMP_GPU, "rarely", "empty", "named", "reread").holdsOnDevices();
+    trap.parallelizes(Mode.OPENMP_GPU, "rarely", "empty", "named", "scoped", "reread")
+        .holdsOnDevices();
     assertThat(textOf(trap, "rows"))
         .contains("reduction(+ : dot, heddle_total) reduction(^ : heddle_total2)");
     assertThat(textOf(trap, "gram")).contains("heddle_total += a[");

@@ -76,6 +76,9 @@ record InnerTotals(Candidate loop, List<Remedies.Accumulator> totals) {
     return !total.targets().isEmpty()
         && Interludes.hasOwnName(total.cell().base())
         && !textOf(study, total).contains("\n")
+        // Its text must mean the same before the loop.
+        && Collections.disjoint(
+            study.wordsIn(source.range()), List.of("enum", "typedef", "using", "constexpr"))
         // Otherwise the place may be another iteration's, or lie outside its array.
         && study.premises().prover().assuming(running).proves(total.cell().domain())
         && source.updates().stream()

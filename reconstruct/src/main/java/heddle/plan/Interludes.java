@@ -20,12 +20,15 @@ import heddle.syntax.SourceLoop;
 import heddle.syntax.Variable;
 import heddle.verdict.Study;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -108,7 +111,8 @@ final class Interludes {
   private void checkHostCode(List<Site> sites) throws Refusal {
     Body body = study.subject().body();
     Nest nest = study.nest();
-    if (body.assertions().stream().anyMatch(this::isOutsideKernels)
+    if (namesAssert()
+        || body.assertions().stream().anyMatch(this::isOutsideKernels)
         || !nest.takenAsPure().isEmpty()) {
       throw refusal(-1, "code between kernels that may read anything");
     }
@@ -139,6 +143,18 @@ final class Interludes {
         throw refusal(-1, "a call with a loop between kernels");
       }
     }
+  }
+
+  /** Under {@code NDEBUG} an assertion has no code, but the next build may give it some. */
+  private boolean namesAssert() {
+    Set<String> names = new HashSet<>(Set.of("assert"));
+    study.subject().unit().syntax().directives().stream()
+        .map(line -> study.wordsIn(line.range()))
+        .filter(words -> words.indexOf("define") == 0 && !Collections.disjoint(words, names))
+        .forEachOrdered(words -> names.add(words.get(1)));
+    ToLongFunction<Range> count =
+        text -> study.wordsIn(text).stream().filter(names::contains).count();
+    return count.applyAsLong(study.range()) > kernels.stream().mapToLong(count).sum();
   }
 
   private static boolean isNumber(CType type) {
@@ -222,7 +238,14 @@ final class Interludes {
       }
     }
     for (Access access : study.nest().accesses()) {
-      if (run(access) && (!hasOwnName(access.base()) || keptOnHost.test(access.base()))) {
+      // Clang 19 mishandles these on a GPU in other forms than its combined directive.
+      boolean variable =
+          profile.runtime().equals("omp")
+              && StandIns.rootOf(access.base())
+                  .filter(root -> Stacks.hasVariableLength(root.type()))
+                  .isPresent();
+      if (run(access)
+          && (variable || !hasOwnName(access.base()) || keptOnHost.test(access.base()))) {
         throw refusal(access.offset(), "an object that is used between kernels");
       }
     }

@@ -128,8 +128,8 @@ record Placement(
       for (Footprint second : all.subList(i + 1, all.size())) {
         Footprint first = all.get(i);
         boolean mayMeet =
-            claimsItsRange(first.base(), second.base())
-                    || claimsItsRange(second.base(), first.base())
+            (claimsItsRange(first.base(), second.base())
+                    || claimsItsRange(second.base(), first.base()))
                 ? !study.origins().areDistinctObjects(first.base(), second.base())
                 : study.mayClobber(first.accesses(), second.accesses());
         if (mayMeet) {

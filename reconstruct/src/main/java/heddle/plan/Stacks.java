@@ -4,6 +4,8 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import heddle.diagnostic.Refusal;
 import heddle.edit.Layout;
+import heddle.ir.Detail;
+import heddle.ir.Instruction;
 import heddle.ir.Opcode;
 import heddle.loops.Body;
 import heddle.loops.Loop;
@@ -15,6 +17,7 @@ import heddle.scalars.Reduction;
 import heddle.scalars.Sharing;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
+import heddle.syntax.CType;
 import heddle.syntax.Range;
 import heddle.syntax.SourceLoop;
 import heddle.verdict.Guard;
@@ -26,6 +29,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -146,16 +150,37 @@ final class Stacks {
   boolean isVectorSum(SourceLoop source) {
     Optional<Site> site = study.subject().siteOf(source).filter(any -> source.children().isEmpty());
     Optional<Loop> loop = site.flatMap(study.nest()::loopAt);
-    if (loop.isEmpty() || !new Costs(study, profile).isVectorizable(loop.get())) {
+    if (loop.isEmpty()
+        || !new Costs(study, profile).isVectorizable(loop.get())
+        || !isStraight(site.orElseThrow())) {
       return false;
     }
     try {
       Proof proof = study.proofOf(site.orElseThrow());
-      return proof.remedies().reordersFloats()
-          || proof.sharing().reductions().stream().anyMatch(Reduction::isFloating);
+      Sharing sharing = proof.sharing();
+      return (proof.remedies().reordersFloats()
+              || sharing.reductions().stream().anyMatch(Reduction::isFloating))
+          && Stream.concat(
+                  sharing.reductions().stream().map(Reduction::operator),
+                  proof.remedies().accumulators().stream().map(Remedies.Accumulator::operator))
+              .allMatch(Set.of(Reduction.Operator.SUM, Reduction.Operator.PRODUCT)::contains);
     } catch (Refusal serial) {
       return false;
     }
+  }
+
+  /** Clang warns of a {@code simd} loop that it can't vectorize, as with branches or wide types. */
+  private boolean isStraight(Site site) {
+    Body body = study.subject().body();
+    List<Instruction> code = body.instructions(site.blocks()).toList();
+    // Only the loop's own test takes a condition.
+    long choices =
+        code.stream()
+            .filter(step -> step.detail() instanceof Detail.Targets && !step.operands().isEmpty())
+            .count();
+    return choices == 1
+        && code.stream()
+            .noneMatch(step -> step.opcode() == Opcode.SELECT || step.type().bits() > Long.SIZE);
   }
 
   Stack forDevice(Candidate outer) {
@@ -291,7 +316,7 @@ final class Stacks {
   }
 
   /** The nest takes what an iteration makes for private, but its lanes would share it. */
-  private boolean hasLocalMemory(Candidate outer) {
+  boolean hasLocalMemory(Candidate outer) {
     SourceLoop source = outer.site().source();
     Body body = study.subject().body();
     return body.instructions(outer.site().blocks())
@@ -308,9 +333,24 @@ final class Stacks {
 
   /** One loop seldom has iterations enough for a device, so parallel loops inside it help out. */
   private Stack withLanes(Stack stack) {
-    return hasLocalMemory(stack.outer()) || !stack.outer().proof().sharing().reductions().isEmpty()
+    // On a GPU, Clang 19 loses what a `parallel` inside `teams` writes to a variable-length array.
+    boolean miscompiled =
+        profile.runtime().equals("omp")
+            && stack.outer().site().source().mentions().stream()
+                .anyMatch(each -> hasVariableLength(each.type()));
+    return miscompiled
+            || hasLocalMemory(stack.outer())
+            || !stack.outer().proof().sharing().reductions().isEmpty()
         ? stack
         : stack.with(lanesIn(Iterables.getLast(stack.loops()).site().source(), stack).toList());
+  }
+
+  static boolean hasVariableLength(CType type) {
+    if (type instanceof CType.Array array) {
+      return array.variable() || hasVariableLength(array.element());
+    }
+    return (type instanceof CType.Pointer pointer && hasVariableLength(pointer.target()))
+        || (type instanceof CType.Reference reference && hasVariableLength(reference.target()));
   }
 
   private Stream<Candidate> lanesIn(SourceLoop around, Stack stack) {
@@ -345,6 +385,8 @@ final class Stacks {
                 || stack.totals().stream()
                     .anyMatch(each -> each.loop().loop().equals(inner.loop())))
             && !proof.sharing().testsAStart()
+            && proof.remedies().accumulators().stream()
+                .noneMatch(Remedies.Accumulator::needsFiniteStart)
             && Stream.concat(
                     proof.sharing().reductions().stream().map(each -> each.variable().type()),
                     proof.remedies().accumulators().stream().map(Remedies.Accumulator::type))

@@ -102,6 +102,8 @@ final class Temporaries {
             .filter(i -> words.get(i).equals(variable.name()) && !words.get(i - 1).equals("sizeof"))
             .count();
     return named != known
+        || study.subject().unit().syntax().directives().stream()
+            .anyMatch(line -> study.wordsIn(line.range()).contains(variable.name()))
         || study.subject().unit().syntax().skipped().stream()
             .anyMatch(text -> study.wordsIn(text).contains(variable.name()));
   }

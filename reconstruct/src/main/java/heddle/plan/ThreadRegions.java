@@ -45,7 +45,8 @@ final class ThreadRegions {
     if (profile.minWork() > 0
         && copyable
         && needsOnlyTotals(candidate)
-        && stacks.isVectorSum(finding.site().source())) {
+        && stacks.isVectorSum(finding.site().source())
+        && !stacks.hasLocalMemory(candidate)) {
       return planSum(finding, candidate);
     }
     Stack stack = stacks.forThreads(candidate);

@@ -85,12 +85,13 @@ final class Transfers {
     if (!footprint.isWritten()) {
       return Transfer.Direction.IN;
     }
+    // On a later entry the guard may fail, and the original then reads the host's copy.
+    if (!temporaries.outliveTheRegion() && temporaries.include(footprint.base())) {
+      return Transfer.Direction.NEITHER;
+    }
     Prover running =
         study.premises().prover().assuming(guard.established()).assuming(section.when());
     boolean overwritten = new Overwrites(study, footprints, running).cover(footprint, section);
-    if (temporaries.include(footprint.base()) && (overwritten || !temporaries.outliveTheRegion())) {
-      return Transfer.Direction.NEITHER;
-    }
     return overwritten ? Transfer.Direction.OUT : Transfer.Direction.BOTH;
   }
 }
