@@ -22,14 +22,12 @@ import java.util.function.Function;
 
 /** Walks a function's loops from the outside in, and takes the outermost that a target can run. */
 public final class Planner {
-  private final Subject subject;
   private final Function<SourceLoop, Optional<Finding>> findings;
   private final Frames frames;
   private final List<Region> regions = new ArrayList<>();
   private final Map<Integer, Reason> left = new LinkedHashMap<>();
 
   private Planner(Subject subject, Function<SourceLoop, Optional<Finding>> findings) {
-    this.subject = subject;
     this.findings = findings;
     this.frames = new Frames(new Conditionals(subject.unit()));
   }
