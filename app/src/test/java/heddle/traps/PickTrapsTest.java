@@ -1,7 +1,11 @@
 package heddle.traps;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import heddle.testing.Annotated;
 import heddle.testing.Build;
 import heddle.testing.Mode;
+import heddle.testing.Program;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -9,6 +13,31 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 /** Results that one iteration decides: arg-max, conditional last values, extremes in memory. */
 @Execution(ExecutionMode.CONCURRENT)
 class PickTrapsTest {
+  @Test
+  void aFeatureMacroAfterCodeStillReachesTheCLibrary() {
+    Annotated output =
+        Program.c(
+                """
+                typedef int number;
+                #define _GNU_SOURCE
+                #include <stdio.h>
+                #include <string.h>
+                int where(const number *a, int n) {
+                  int at = -1;
+                  for (int i = 0; i < n; i++) if (a[i]) at = i;
+                  return at;
+                }
+                int main(void) {
+                  char *(*onlyInGnu)(const char *, int) = strchrnul;
+                  number a[] = {0, 1, 1, 0};
+                  printf("%d %s\\n", where(a, 4), onlyInGnu("ab", 'b'));
+                }
+                """)
+            .annotate(Mode.OPENMP);
+    assertThat(output.output().text()).contains("heddle_thread()");
+    output.assertSameResults(Build.CLANG_OPENMP);
+  }
+
   @Test
   void tiesGoWhereTheSerialLoopSendsThem() {
     new Trap(

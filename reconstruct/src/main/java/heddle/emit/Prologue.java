@@ -22,6 +22,8 @@ import java.util.Optional;
 /**
  * The macros and functions that inserted code uses, defined once near the top of the file. A source
  * file and its headers may all define them: a macro may be repeated, and the rest has guards.
+ *
+ * <p>None includes a header, which might come before a macro such as {@code _GNU_SOURCE}.
  */
 final class Prologue {
   /** Each is a resource of that name, and comes before those that use it. */

@@ -1,7 +1,6 @@
 #ifdef _OPENMP
-#include <omp.h>
-#define heddle_threads() omp_get_max_threads()
-#define heddle_thread() omp_get_thread_num()
+extern int heddle_threads(void) __asm__("omp_get_max_threads");
+extern int heddle_thread(void) __asm__("omp_get_thread_num");
 #else
 #define heddle_threads() 1
 #define heddle_thread() 0
