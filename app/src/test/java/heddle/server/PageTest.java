@@ -97,6 +97,7 @@ class PageTest {
           .contains("\"verdict\" : \"serial\"");
 
       visit.press("Share");
+      assertThat(visit.find("#sharing")).isVisible();
       link = visit.page().getByLabel("Link").inputValue();
       assertThat(link).startsWith(server.address() + "#1.");
     }
