@@ -1,5 +1,6 @@
 package heddle.syntax;
 
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -11,7 +12,14 @@ import java.util.Optional;
  * @param range from the {@code #} to the end of the logical line, without its line end
  * @param active for a conditional that opens a branch, whether that branch is compiled; for any
  *     other, whether the line itself is
- * @param statement for a pragma in a function, the statement that comes next in compiled text
+ * @param statement for a pragma, the statement or the function's definition that comes next in
+ *     compiled text
+ * @param tokens for a compiled pragma of a parallel dialect, those from the dialect's name on
  */
 public record Directive(
-    String name, String argument, Range range, boolean active, Optional<Range> statement) {}
+    String name,
+    String argument,
+    Range range,
+    boolean active,
+    Optional<Range> statement,
+    List<Lexeme> tokens) {}

@@ -16,9 +16,12 @@ final class Directives {
   private final Macros macros;
   private final Statements statements;
   private final List<Node> functions;
+  private final PragmaTokens pragmas;
   private final Map<Integer, Node> statementsByStart = new HashMap<>();
 
-  Directives(Lines lines, Macros macros, Statements statements, List<Node> functions) {
+  Directives(
+      Lines lines, Macros macros, Statements statements, List<Node> functions, Scopes scopes) {
+    this.pragmas = new PragmaTokens(macros, scopes);
     this.lines = lines;
     this.macros = macros;
     this.statements = statements;
@@ -28,15 +31,15 @@ final class Directives {
   List<Directive> list() {
     List<Directive> directives = new ArrayList<>();
     for (Lines.Line line : lines.directives()) {
+      boolean obeyed = line.active() && line.name().equals("pragma");
       directives.add(
           new Directive(
               line.name(),
               Token.join(line.rest()),
               line.range(),
               line.active(),
-              line.active() && line.name().equals("pragma")
-                  ? statementFrom(line.range().end())
-                  : Optional.empty()));
+              obeyed ? statementFrom(line.range().end()) : Optional.empty(),
+              obeyed ? pragmas.ofLine(line.rest()) : List.of()));
     }
     for (Token token : lines.codeFrom(0)) {
       macros
@@ -49,7 +52,8 @@ final class Directives {
       if (isPragma(skipped, i)) {
         Range range = new Range(skipped.get(i).start(), skipped.get(i + 3).end());
         directives.add(
-            new Directive("pragma", unquote(skipped.get(i + 2)), range, false, Optional.empty()));
+            new Directive(
+                "pragma", unquote(skipped.get(i + 2)), range, false, Optional.empty(), List.of()));
       }
     }
     directives.sort(Comparator.comparingInt(directive -> directive.range().start()));
@@ -67,7 +71,8 @@ final class Directives {
                 unquote(tokens.get(i + 2)),
                 use.range(),
                 true,
-                statementFrom(last ? use.range().end() : use.range().start())));
+                statementFrom(last ? use.range().end() : use.range().start()),
+                pragmas.ofOperator(unquote(tokens.get(i + 2)), use.range())));
       }
     }
   }
@@ -95,6 +100,9 @@ final class Directives {
   private Optional<Range> statementFrom(int offset) {
     if (statementsByStart.isEmpty()) {
       for (Node function : functions) {
+        if (!function.isExpression()) {
+          statementsByStart.putIfAbsent(function.start().offset(), function);
+        }
         for (Node node : function.last().subtree()) {
           if (node.parent().filter(Node::isStatement).isPresent() && node.isInMainFile()) {
             statementsByStart.putIfAbsent(node.start().offset(), node);
@@ -106,6 +114,10 @@ final class Directives {
         .filter(token -> macros.useAt(token.place()).filter(u -> onlyPragmas(u.tokens())).isEmpty())
         .findFirst()
         .map(token -> statementsByStart.get(token.start()))
-        .map(statements::range);
+        .map(
+            node ->
+                node.isFunction() && !node.isExpression()
+                    ? macros.range(node)
+                    : statements.range(node));
   }
 }

@@ -152,6 +152,14 @@ final class Macros {
     return Optional.empty();
   }
 
+  /** What a name stands for at an offset of the main file. */
+  Optional<Macro> definedAt(String name, int offset) {
+    return Lists.reverse(changes.get(name)).stream()
+        .filter(change -> change.offset() <= offset)
+        .findFirst()
+        .flatMap(Change::macro);
+  }
+
   /** Whether a name has been a macro at any time. */
   boolean isEverDefined(String name) {
     return changes.containsKey(name);

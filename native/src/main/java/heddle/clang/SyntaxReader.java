@@ -110,7 +110,9 @@ final class SyntaxReader {
         wantsSymbols |= !idle && found.stream().anyMatch(folding -> folding.site().isPresent());
       }
     }
-    this.directives = new Directives(lines, macros, statements, functions.definitions()).list();
+    Scopes scopes = new Scopes(topLevel, functions.definitions(), macros, variables);
+    this.directives =
+        new Directives(lines, macros, statements, functions.definitions(), scopes).list();
     this.hints =
         new HintReader(
                 unit,
