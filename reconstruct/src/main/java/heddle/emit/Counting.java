@@ -20,21 +20,9 @@ public final class Counting {
 
   /** The same region, with its guard inside a call. */
   static Region guardOf(Region region) {
-    return new Region(
-        region.range(),
-        region.setup(),
-        List.of(call(region)),
-        region.copied() || (region.guard().isEmpty() && !region.instances().isEmpty()),
-        region.inBlock(),
-        region.several(),
-        region.kernels(),
-        region.rewrite(),
-        region.transfers(),
-        region.stretches(),
-        region.callees(),
-        region.build(),
-        region.instances(),
-        region.fallbacks());
+    return region.guardedBy(
+        call(region),
+        region.copied() || (region.guard().isEmpty() && !region.instances().isEmpty()));
   }
 
   /** Whether a region is directives alone, which on a device have no clause to hold a guard. */

@@ -75,13 +75,14 @@ final class DeviceRegions {
         throw new Refusal(Cause.NOT_ON_DEVICE.at(-1, "a total or a counter that kernels share"));
       }
       stacks.add(
-          new Stacks(study, profile, frames.objectionToCopy(study).isEmpty()).forDevice(outer));
+          new DeviceStacks(study, profile, frames.objectionToCopy(study).isEmpty()).of(outer));
     }
     Placement placement = Placement.of(study, Lists.transform(stacks, Stack::outer), deep, profile);
     checkHeaders(study, stacks);
     boolean estimated = weighed && profile.minWork() > 0;
     Enforcement tests = conditions(study, stacks, placement, estimated);
-    Costs costs = new Costs(study, profile, tests.guard().established());
+    Costs core = new Costs(study, profile);
+    DeviceCosts costs = new DeviceCosts(study, profile, tests.guard().established());
     List<Footprint> moved = Lists.transform(placement.moved(), tests.footprints()::of);
     for (Range stretch : placement.interludes().ranges()) {
       if (!costs.isShort(stretch, moved)) {
@@ -94,7 +95,7 @@ final class DeviceRegions {
       Poly gain =
           costs
               .gainOnDevice(stacks, placement.interludes().ranges())
-              .minus(costs.overhead(trial.overheads(), List.of()));
+              .minus(core.overhead(trial.overheads(), List.of()));
       for (int i = 0; i < moved.size(); i++) {
         gain = gain.minus(costs.copy(moved.get(i), transfers.get(i).direction().copies()));
       }
@@ -102,7 +103,7 @@ final class DeviceRegions {
       for (Footprint staged : Lists.transform(placement.staged(), tests.footprints()::of)) {
         gain = gain.minus(costs.copy(staged, staged.isWritten() ? 4 : 2));
       }
-      costs.demand(gain, profile.minWork(), tests.guard(), "a device");
+      core.demand(gain, profile.minWork(), tests.guard(), "a device");
     }
     Region region = carryOut(study, stacks, placement, tests);
     checkNotShadowed(study, region);

@@ -85,6 +85,7 @@ final class Frames {
         callees,
         conditionals.sameBranches(range, function.range(), relied),
         instances,
+        Optional.empty(),
         List.of());
   }
 }

@@ -242,7 +242,7 @@ final class Interludes {
       boolean variable =
           profile.runtime().equals("omp")
               && StandIns.rootOf(access.base())
-                  .filter(root -> Stacks.hasVariableLength(root.type()))
+                  .filter(root -> DeviceStacks.hasVariableLength(root.type()))
                   .isPresent();
       if (run(access)
           && (variable || !hasOwnName(access.base()) || keptOnHost.test(access.base()))) {

@@ -21,6 +21,7 @@ import java.util.stream.Stream;
  * @param callees the file's functions that its kernels call
  * @param build the preprocessor's test for the builds in which the analysis holds
  * @param instances in a template, a test for each instance in which it holds; else none
+ * @param team present if its kernels share one team of the host's threads
  * @param fallbacks humbler regions in the original text, which runs if the guard fails
  */
 public record Region(
@@ -37,25 +38,23 @@ public record Region(
     List<Range> callees,
     Optional<Expression> build,
     List<Expression> instances,
+    Optional<Team> team,
     List<Region> fallbacks) {
 
   /** The same region, with others in its original text. */
   Region withFallbacks(List<Region> more) {
-    return new Region(
-        range,
-        setup,
-        guard,
-        copied,
-        inBlock,
-        several,
-        kernels,
-        rewrite,
-        transfers,
-        stretches,
-        callees,
-        build,
-        instances,
-        Stream.concat(fallbacks.stream(), more.stream()).toList());
+    List<Region> all = Stream.concat(fallbacks.stream(), more.stream()).toList();
+    return with(guard, copied, build, instances, team, all);
+  }
+
+  /** The same kernels, on one team. */
+  Region on(Team shared) {
+    return with(guard, copied, build, instances, Optional.of(shared), fallbacks);
+  }
+
+  /** The same region, with one test for its guard. */
+  public Region guardedBy(Expression test, boolean twoVersions) {
+    return with(List.of(test), twoVersions, build, instances, team, fallbacks);
   }
 
   /** Whether its original text runs, in every build and instance, just if its guard fails. */
@@ -70,29 +69,25 @@ public record Region(
 
   /** The same text, for some instances of its template. */
   public Region forInstances(List<Expression> tests) {
-    return new Region(
-        range, setup, guard, copied, inBlock, several, kernels, rewrite, transfers, stretches,
-        callees, build, tests, fallbacks);
+    return with(guard, copied, build, tests, team, fallbacks);
   }
 
   /** The same text, for those of its builds that also pass a test of the preprocessor's. */
   public Region forBuilds(Expression test) {
     Expression both = build.map(own -> Expression.join("&&", List.of(test, own))).orElse(test);
+    return with(guard, copied, Optional.of(both), instances, team, fallbacks);
+  }
+
+  private Region with(
+      List<Expression> guard,
+      boolean copied,
+      Optional<Expression> build,
+      List<Expression> instances,
+      Optional<Team> team,
+      List<Region> fallbacks) {
     return new Region(
-        range,
-        setup,
-        guard,
-        copied,
-        inBlock,
-        several,
-        kernels,
-        rewrite,
-        transfers,
-        stretches,
-        callees,
-        Optional.of(both),
-        instances,
-        fallbacks);
+        range, setup, guard, copied, inBlock, several, kernels, rewrite, transfers, stretches,
+        callees, build, instances, team, fallbacks);
   }
 
   /** Whether its kernels share data that outlives each of them. */

@@ -4,20 +4,14 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import heddle.diagnostic.Refusal;
 import heddle.edit.Layout;
-import heddle.ir.Detail;
-import heddle.ir.Instruction;
 import heddle.ir.Opcode;
 import heddle.loops.Body;
-import heddle.loops.Loop;
 import heddle.loops.Site;
-import heddle.memory.Access;
 import heddle.memory.Bounds;
 import heddle.memory.Ranges;
-import heddle.scalars.Reduction;
 import heddle.scalars.Sharing;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
-import heddle.syntax.CType;
 import heddle.syntax.Range;
 import heddle.syntax.SourceLoop;
 import heddle.verdict.Guard;
@@ -29,7 +23,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -37,12 +30,6 @@ import java.util.stream.Stream;
 final class Stacks {
   /** Compilers multiply the trip counts of collapsed loops in the type of their counters. */
   static final BigInteger MAX_COLLAPSED = BigInteger.valueOf(2_000_000_000);
-
-  /** Fewer iterations than this leave most of a warp idle. */
-  private static final int MIN_LANES = 16;
-
-  /** Fewer iterations than this can't be dealt out evenly to the threads of a large host. */
-  private static final BigInteger MIN_SHARES = BigInteger.valueOf(16);
 
   /** Fewer than this take less time than joining the totals of the lanes does. */
   private static final BigInteger MIN_TOTALLED = BigInteger.valueOf(64);
@@ -98,103 +85,17 @@ final class Stacks {
     return new Stack(List.of(outer), outer.needs(), List.of());
   }
 
-  private boolean isPlain(Candidate outer) {
+  boolean isPlain(Candidate outer) {
     return outer.normalization().isEmpty()
         && outer.proof().remedies().isEmpty()
         && study.assumptions().untakenExits().isEmpty();
   }
 
-  /** Collapses loops while they are too short to share evenly, and finds sums for vector lanes. */
-  Stack forThreads(Candidate outer) {
-    Stack stack = of(outer);
-    Sharing sharing = outer.proof().sharing();
-    if (!copyable
-        || !isPlain(outer)
-        || outer.site().source().header().isEmpty()
-        || sharing.counters().size() > 1
-        || !sharing.picks().isEmpty()
-        || !sharing.lastValues().isEmpty()) {
-      return stack;
-    }
-    Costs costs = new Costs(study, profile);
-    BigInteger shares = costs.typicalTrips(outer.loop());
-    while (shares.compareTo(MIN_SHARES) < 0) {
-      Optional<Stack> deeper = deepen(stack);
-      if (deeper.isEmpty()) {
-        break;
-      }
-      stack = deeper.get();
-      shares = shares.multiply(costs.typicalTrips(Iterables.getLast(stack.loops()).loop()));
-    }
-    return hasLocalMemory(outer) ? stack : withSums(withTotals(stack, this::isVectorSum));
-  }
-
-  private Stack withSums(Stack stack) {
-    List<Candidate> lanes =
-        insideOf(stack).stream()
-            .filter(loop -> isVectorSum(loop) && !followsADirective(loop))
-            .flatMap(loop -> parallel(loop).stream())
-            .filter(inner -> totalsOnLanes(inner, stack))
-            .toList();
-    return stack.with(lanes);
-  }
-
-  private static List<SourceLoop> insideOf(Stack stack) {
+  static List<SourceLoop> insideOf(Stack stack) {
     return Iterables.getLast(stack.loops()).site().source().andDescendants().skip(1).toList();
   }
 
-  /**
-   * Whether a loop streams through memory and sums floating-point numbers. Compilers vectorize any
-   * other such loop unasked, but may not reorder this one.
-   */
-  boolean isVectorSum(SourceLoop source) {
-    Optional<Site> site = study.subject().siteOf(source).filter(any -> source.children().isEmpty());
-    Optional<Loop> loop = site.flatMap(study.nest()::loopAt);
-    if (loop.isEmpty()
-        || !new Costs(study, profile).isVectorizable(loop.get())
-        || !isStraight(site.orElseThrow())) {
-      return false;
-    }
-    try {
-      Proof proof = study.proofOf(site.orElseThrow());
-      Sharing sharing = proof.sharing();
-      return (proof.remedies().reordersFloats()
-              || sharing.reductions().stream().anyMatch(Reduction::isFloating))
-          && Stream.concat(
-                  sharing.reductions().stream().map(Reduction::operator),
-                  proof.remedies().accumulators().stream().map(Remedies.Accumulator::operator))
-              .allMatch(Set.of(Reduction.Operator.SUM, Reduction.Operator.PRODUCT)::contains);
-    } catch (Refusal serial) {
-      return false;
-    }
-  }
-
-  /** Clang warns of a {@code simd} loop that it can't vectorize, as with branches or wide types. */
-  private boolean isStraight(Site site) {
-    Body body = study.subject().body();
-    List<Instruction> code = body.instructions(site.blocks()).toList();
-    // Only the loop's own test takes a condition.
-    long choices =
-        code.stream()
-            .filter(step -> step.detail() instanceof Detail.Targets && !step.operands().isEmpty())
-            .count();
-    return choices == 1
-        && code.stream()
-            .noneMatch(step -> step.opcode() == Opcode.SELECT || step.type().bits() > Long.SIZE);
-  }
-
-  Stack forDevice(Candidate outer) {
-    Stack stack = of(outer);
-    if (!isPlain(outer)) {
-      return stack;
-    }
-    for (Optional<Stack> deeper = deepen(stack); deeper.isPresent(); deeper = deepen(stack)) {
-      stack = deeper.get();
-    }
-    return withLanes(withTotals(stack, any -> true));
-  }
-
-  private Stack withTotals(Stack stack, Predicate<SourceLoop> wanted) {
+  Stack withTotals(Stack stack, Predicate<SourceLoop> wanted) {
     List<InnerTotals> totals = new ArrayList<>();
     Condition needs = stack.needs();
     for (SourceLoop loop : insideOf(stack)) {
@@ -222,7 +123,7 @@ final class Stacks {
   }
 
   /** A compiler's hint must stay next to its loop. */
-  private boolean followsADirective(SourceLoop loop) {
+  boolean followsADirective(SourceLoop loop) {
     Layout layout = Layout.of(study.subject().unit().source());
     int start = loop.range().start();
     return study.subject().unit().syntax().directives().stream()
@@ -239,7 +140,7 @@ final class Stacks {
   }
 
   /** An inner loop that is parallel with no more than the region's guard tests anyway. */
-  private Optional<Candidate> parallel(SourceLoop loop) {
+  Optional<Candidate> parallel(SourceLoop loop) {
     Optional<Site> site = study.subject().siteOf(loop);
     if (site.isEmpty()) {
       return Optional.empty();
@@ -262,7 +163,7 @@ final class Stacks {
   }
 
   /** Takes in the next loop of a perfect, rectangular nest. */
-  private Optional<Stack> deepen(Stack stack) {
+  Optional<Stack> deepen(Stack stack) {
     SourceLoop last = Iterables.getLast(stack.loops()).site().source();
     if (!last.is(SourceLoop.Trait.ONLY_LOOPS) || last.children().size() != 1) {
       return Optional.empty();
@@ -331,54 +232,8 @@ final class Stacks {
                     .orElse(true));
   }
 
-  /** One loop seldom has iterations enough for a device, so parallel loops inside it help out. */
-  private Stack withLanes(Stack stack) {
-    // On a GPU, Clang 19 loses what a `parallel` inside `teams` writes to a variable-length array.
-    boolean miscompiled =
-        profile.runtime().equals("omp")
-            && stack.outer().site().source().mentions().stream()
-                .anyMatch(each -> hasVariableLength(each.type()));
-    return miscompiled
-            || hasLocalMemory(stack.outer())
-            || !stack.outer().proof().sharing().reductions().isEmpty()
-        ? stack
-        : stack.with(lanesIn(Iterables.getLast(stack.loops()).site().source(), stack).toList());
-  }
-
-  static boolean hasVariableLength(CType type) {
-    if (type instanceof CType.Array array) {
-      return array.variable() || hasVariableLength(array.element());
-    }
-    return (type instanceof CType.Pointer pointer && hasVariableLength(pointer.target()))
-        || (type instanceof CType.Reference reference && hasVariableLength(reference.target()));
-  }
-
-  private Stream<Candidate> lanesIn(SourceLoop around, Stack stack) {
-    return around.children().stream()
-        .flatMap(
-            loop ->
-                Optional.of(loop)
-                    .filter(
-                        any -> stack.loops().size() == 1 || profile.gpu().orElseThrow().workers())
-                    .flatMap(this::parallel)
-                    .filter(inner -> suitsLanes(inner, stack))
-                    .map(Stream::of)
-                    .orElseGet(() -> lanesIn(loop, stack)));
-  }
-
-  private boolean suitsLanes(Candidate inner, Stack stack) {
-    Proof proof = inner.proof();
-    if (proof.sharing().reductions().isEmpty() && proof.remedies().isEmpty()) {
-      Poly trips = inner.loop().count().orElseThrow().trips();
-      return stack.loops().size() == 1 && !Condition.atMost(Poly.of(MIN_LANES), trips).isFalse();
-    }
-    return totalsOnLanes(inner, stack)
-        && (stack.loops().size() == 1
-            || streamsBetter(inner.loop(), Iterables.getLast(stack.loops()).loop()));
-  }
-
   /** Whether a {@code reduction} clause can name all that a loop totals, and would pay. */
-  private boolean totalsOnLanes(Candidate inner, Stack stack) {
+  boolean totalsOnLanes(Candidate inner, Stack stack) {
     Proof proof = inner.proof();
     boolean plainTotals =
         (proof.remedies().isEmpty()
@@ -394,14 +249,6 @@ final class Stacks {
             && proof.sharing().reductions().stream().noneMatch(each -> each.variable().register());
     return plainTotals
         && inner.site().source().children().isEmpty()
-        && new Costs(study, profile).typicalTrips(inner.loop()).compareTo(MIN_TOTALLED) >= 0;
-  }
-
-  /** A collapsed nest has threads enough, so lanes only pay if they read memory in one piece. */
-  private boolean streamsBetter(Loop inner, Loop outer) {
-    List<Access> accesses = Strides.accessesIn(study.nest(), inner).toList();
-    return accesses.stream().noneMatch(access -> Strides.jumps(access, inner))
-        && accesses.stream()
-            .anyMatch(access -> Strides.jumps(access, outer) && Strides.streams(access, inner));
+        && new Trips(study).typicalTrips(inner.loop()).compareTo(MIN_TOTALLED) >= 0;
   }
 }

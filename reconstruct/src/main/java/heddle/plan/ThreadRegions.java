@@ -40,16 +40,11 @@ final class ThreadRegions {
   Region plan(Finding finding) throws Refusal {
     Study study = finding.study();
     Candidate candidate = Candidate.of(study, finding.site(), profile);
-    boolean copyable = frames.objectionToCopy(study).isEmpty();
-    Stacks stacks = new Stacks(study, profile, copyable);
-    if (profile.minWork() > 0
-        && copyable
-        && needsOnlyTotals(candidate)
-        && stacks.isVectorSum(finding.site().source())
-        && !stacks.hasLocalMemory(candidate)) {
+    ThreadStacks stacks = new ThreadStacks(study, profile, frames.objectionToCopy(study).isEmpty());
+    if (profile.minWork() > 0 && needsOnlyTotals(candidate) && stacks.isLoneSum(candidate)) {
       return planSum(finding, candidate);
     }
-    Stack stack = stacks.forThreads(candidate);
+    Stack stack = stacks.of(candidate);
     if (stack.all().count() > 1) {
       try {
         return plan(finding, stack, Kernel.Level.THREADS);
@@ -133,7 +128,8 @@ final class ThreadRegions {
     tests.testData();
     Treatment treatment = new Treatment(study, candidate, tests);
     Kernel kernel =
-        treatment.kernel(stack, level, costs.isUneven(candidate.loop()), Kernel.OnDevice.NONE);
+        treatment.kernel(
+            stack, level, costs.trips().isUneven(candidate.loop()), Kernel.OnDevice.NONE);
     Guard guard = tests.guard();
     // A false clause still costs most of a microsecond, which a loop around this one multiplies.
     boolean reentered = study.subject().body().flow().parentOf(finding.site().blocks()).isPresent();
