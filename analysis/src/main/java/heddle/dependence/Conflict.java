@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /**
  * Two accesses of one base in two iterations of a loop, at least one of them a write. The second
@@ -85,12 +84,6 @@ public record Conflict(Loop loop, Access first, Access second) {
 
   /** Whether the place of either access is data that changes in the loop. */
   boolean dependsOnData() {
-    return Stream.of(first, second)
-        .flatMap(access -> access.address().parts().stream())
-        .flatMap(part -> part.atoms().stream())
-        .anyMatch(
-            atom ->
-                (atom instanceof Atom.Unknown || atom instanceof Atom.Load)
-                    && Poly.of(atom).variesIn(loop.id()));
+    return first.followsDataIn(loop.id()) || second.followsDataIn(loop.id());
   }
 }

@@ -2,6 +2,7 @@ package heddle.memory;
 
 import heddle.symbolic.Address;
 import heddle.symbolic.Arithmetic;
+import heddle.symbolic.Atom;
 import heddle.symbolic.Base;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
@@ -29,6 +30,21 @@ public record Access(
 
   public Base base() {
     return address.base();
+  }
+
+  /** The same access of other bytes. */
+  public Access at(Address start, long length) {
+    return new Access(start, length, write, aliasType, domain, loops, offset, instruction);
+  }
+
+  /** Whether its place is data that changes in a loop. */
+  public boolean followsDataIn(int loop) {
+    return address.parts().stream()
+        .flatMap(part -> part.atoms().stream())
+        .anyMatch(
+            atom ->
+                (atom instanceof Atom.Unknown || atom instanceof Atom.Load)
+                    && Poly.of(atom).variesIn(loop));
   }
 
   /** Whether C's aliasing rules let the two touch the same bytes. */

@@ -122,12 +122,18 @@ final class Independence {
       if (rest.size() < accesses.size() || accesses.get(0).base() instanceof Base.Anonymous) {
         throw refusal;
       }
-      if (remedies.privatize(accesses, condition) || (irregular && remedies.scatter(accesses))) {
+      Optional<Condition> scratch = remedies.privatize(accesses, condition);
+      if (scratch.isPresent()) {
+        condition = condition.and(scratch.get());
         return;
       }
       if (!irregular) {
         throw refusal;
       }
+      if (remedies.scatter(accesses)) {
+        return;
+      }
+      checkInspectable(loop, accesses, refusal);
       Optional<Atom.Load> list =
           study.assumptions().listsRise()
               ? RisingLists.behind(study, loop, accesses)
@@ -135,6 +141,37 @@ final class Independence {
       list.ifPresentOrElse(
           rising::add, () -> remedies.inspect(accesses.get(0).base(), refusal.reason()));
     }
+  }
+
+  /** An inspector that is sure to fail would only keep the loops inside from their threads. */
+  private void checkInspectable(Loop loop, List<Access> accesses, Refusal otherwise)
+      throws Refusal {
+    if (!accesses.get(0).base().isFixedIn(loop.id())) {
+      return;
+    }
+    Condition before = condition;
+    List<Access> regular =
+        accesses.stream().filter(access -> !access.followsDataIn(loop.id())).toList();
+    try {
+      compare(loop, regular, regular, Poly.ZERO);
+    } catch (Refusal refusal) {
+      if (refusal.reason().cause() == Cause.DEPENDENCE) {
+        throw refusal;
+      }
+    }
+    condition = before;
+    if (accesses.stream().anyMatch(access -> access.write() && repeats(access, loop))) {
+      throw otherwise;
+    }
+  }
+
+  /** Whether an access goes to the same places in every iteration. */
+  private static boolean repeats(Access access, Loop loop) {
+    Condition when = access.domain().without(loop.count().orElseThrow().stay());
+    return Stream.concat(access.address().parts().stream(), when.values())
+        .noneMatch(
+            part ->
+                part.mentions(atom -> atom.equals(loop.counter()) || atom instanceof Atom.Unknown));
   }
 
   /** Hands the inspector each pair with a base that it lists anyway, or that has no fixed place. */

@@ -3,6 +3,7 @@ package heddle.verdict;
 import static java.util.Objects.requireNonNull;
 
 import heddle.dependence.Cascade;
+import heddle.dependence.Columns;
 import heddle.dependence.Coverage;
 import heddle.diagnostic.Reason;
 import heddle.ir.Detail;
@@ -11,6 +12,7 @@ import heddle.loops.Body;
 import heddle.loops.Loop;
 import heddle.loops.Site;
 import heddle.memory.Access;
+import heddle.memory.Ranges;
 import heddle.scalars.MemoryUpdate;
 import heddle.scalars.Reduction;
 import heddle.scalars.Reductions;
@@ -153,6 +155,10 @@ final class RemedySearch {
                         atom -> atom instanceof Atom.Load || atom instanceof Atom.Unknown))) {
       return false;
     }
+    // So it does for the blocks that a list of offsets marks off.
+    if (base.isFixedIn(loop.id()) && loop.around().isEmpty() && keepToABlock(accesses)) {
+      return false;
+    }
     // A member of a packed struct has no atomic instruction.
     boolean aligned =
         accesses.stream()
@@ -169,8 +175,31 @@ final class RemedySearch {
     return folding.isPresent();
   }
 
-  /** Whether a base is scratch space, of which each thread then gets its own. */
-  boolean privatize(List<Access> accesses, Condition assumed) {
+  /** Whether all go to one block, which ends where the next iteration's starts. */
+  private boolean keepToABlock(List<Access> accesses) {
+    Atom counter = loop.counter();
+    List<Optional<List<Poly>>> blocks =
+        accesses.stream()
+            .map(
+                access ->
+                    Ranges.of(
+                            access.first(),
+                            access.domain(),
+                            loop.id() + 1,
+                            study.premises().prover())
+                        .map(block -> List.of(block.low(), block.high().plus(1))))
+            .distinct()
+            .toList();
+    return blocks.size() == 1
+        && blocks
+            .get(0)
+            .filter(
+                ends -> ends.get(0).replace(counter, Poly.of(counter).plus(1)).equals(ends.get(1)))
+            .isPresent();
+  }
+
+  /** The condition under which a base is scratch space, of which each thread then gets its own. */
+  Optional<Condition> privatize(List<Access> accesses, Condition assumed) {
     Base base = accesses.get(0).base();
     Variable variable =
         base instanceof Base.Storage storage
@@ -180,11 +209,14 @@ final class RemedySearch {
     boolean number = element instanceof CType.Integral || element instanceof CType.Floating;
     boolean live = !(base instanceof Base.Storage own && isUsedOnlyHere(own.variable()));
     // A private copy of a C++ object would run its constructor.
+    boolean records = element instanceof CType.Struct && !isSingle(base) && isOfC();
     if (variable == null
         || variable.opaque()
         || variable.type() instanceof CType.Reference
         || base.shape().wrapped()
-        || !(number || (isSingle(base) && !live && isOfC()))
+        || !(number || records || (isSingle(base) && !live && isOfC()))
+        || (base.shape().rank() > 1
+            && !(base instanceof Base.Storage && variable.type().bytes() > 0))
         || (accesses.stream().allMatch(Access::write) && !isSingle(base))
         || isNamedByCallee(variable)
         || castsConstAway()
@@ -194,22 +226,39 @@ final class RemedySearch {
         || !site.source().mentions().contains(variable)
         || study.nest().accesses().stream()
             .anyMatch(each -> each.base().equals(base) && !accesses.contains(each))) {
-      return false;
+      return Optional.empty();
     }
     if (number
         && isSingle(base)
         && accesses.stream().anyMatch(access -> access.bytes() != element.bytes())) {
-      return false;
+      return Optional.empty();
     }
-    Coverage coverage = new Coverage(loop, accesses, study.premises().prover().assuming(assumed));
+    if (!number && !records && variable.type().bytes() > MAX_OBJECT_BYTES) {
+      return Optional.empty();
+    }
     Remedies.Scratch scratch = new Remedies.Scratch(base, variable, live);
-    if ((!number && variable.type().bytes() > MAX_OBJECT_BYTES)
-        || !coverage.readsOnlyItsOwn()
-        || ((live || !scratch.fitsStack()) && !coverage.writesTheSameEachTime())) {
-      return false;
+    Condition needed = Condition.always();
+    for (List<Access> column : records ? Columns.of(accesses) : List.of(accesses)) {
+      Condition known = assumed.and(needed);
+      if (!isScratch(scratch, coverageOf(column, known))) {
+        Condition ends = coverageOf(column, known).endsWithItsWrites(study.nest().id());
+        if (ends.isTrue() || !isScratch(scratch, coverageOf(column, known.and(ends)))) {
+          return Optional.empty();
+        }
+        needed = needed.and(ends);
+      }
     }
     scratches.add(scratch);
-    return true;
+    return Optional.of(needed);
+  }
+
+  private Coverage coverageOf(List<Access> accesses, Condition assumed) {
+    return new Coverage(loop, accesses, study.premises().prover().assuming(assumed));
+  }
+
+  private static boolean isScratch(Remedies.Scratch scratch, Coverage coverage) {
+    return coverage.readsOnlyItsOwn()
+        && ((scratch.fitsStack() && !scratch.live()) || coverage.writesTheSameEachTime());
   }
 
   /** Whether the loop compares pointers or keeps one, so that a copy elsewhere might not do. */
