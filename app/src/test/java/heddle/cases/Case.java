@@ -39,6 +39,8 @@ final class Case {
     return inputs.files().stream()
         .filter(path -> !Inputs.isHeader(path))
         .map(Program::read)
+        // These are large unless they get arguments, and have a test of their own.
+        .filter(program -> !program.text().contains("#pragma api"))
         .map(Case::new)
         .toList();
   }

@@ -1,0 +1,18 @@
+/* Linked into each GPU program with --wrap=main. It creates the context and loads the kernels
+   before the program's clock starts. */
+int cudaFree(void *);
+int __real_main(int argc, char **argv);
+
+int __wrap_main(int argc, char **argv) {
+  int ready = 0;
+#if defined _OPENACC
+#pragma acc parallel copy(ready) num_gangs(1)
+  ready = 1;
+#elif defined _OPENMP
+#pragma omp target map(tofrom : ready)
+  ready = 1;
+#else
+  ready = !cudaFree(0);
+#endif
+  return ready ? __real_main(argc, argv) : 1;
+}
