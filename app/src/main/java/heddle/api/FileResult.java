@@ -18,6 +18,7 @@ public final class FileResult implements Serializable {
   private final Statistics statistics;
   private final Instrumentation instrumentation;
   private final Symbols symbols;
+  private final List<ConstructResult> constructs;
 
   private FileResult(
       Path path,
@@ -28,7 +29,8 @@ public final class FileResult implements Serializable {
       List<LoopResult> loops,
       Statistics statistics,
       Instrumentation instrumentation,
-      Symbols symbols) {
+      Symbols symbols,
+      List<ConstructResult> constructs) {
     this.path = path;
     this.input = input.clone();
     this.output = output.clone();
@@ -38,6 +40,7 @@ public final class FileResult implements Serializable {
     this.statistics = statistics;
     this.instrumentation = instrumentation;
     this.symbols = symbols;
+    this.constructs = List.copyOf(constructs);
   }
 
   /** Internal: the result for a file that was annotated. */
@@ -57,7 +60,24 @@ public final class FileResult implements Serializable {
         loops,
         statistics,
         Instrumentation.NONE,
-        Symbols.NONE);
+        Symbols.NONE,
+        List.of());
+  }
+
+  /** Internal: the result for a file that was checked. */
+  public static FileResult checked(
+      Path path, byte[] input, byte[] fixed, List<String> notes, List<ConstructResult> constructs) {
+    return new FileResult(
+        path,
+        input,
+        fixed,
+        Optional.empty(),
+        notes,
+        List.of(),
+        Statistics.NONE,
+        Instrumentation.NONE,
+        Symbols.NONE,
+        constructs);
   }
 
   /** Internal: the result for a file that was stripped. */
@@ -76,19 +96,38 @@ public final class FileResult implements Serializable {
         List.of(),
         Statistics.NONE,
         Instrumentation.NONE,
-        Symbols.NONE);
+        Symbols.NONE,
+        List.of());
   }
 
   /** Internal: the same result, with what verification needs. */
   public FileResult with(Instrumentation instrumentation) {
     return new FileResult(
-        path, input, output, failure, notes, loops, statistics, instrumentation, symbols);
+        path,
+        input,
+        output,
+        failure,
+        notes,
+        loops,
+        statistics,
+        instrumentation,
+        symbols,
+        constructs);
   }
 
   /** Internal: the same result, with what ties the file to others. */
   public FileResult with(Symbols symbols) {
     return new FileResult(
-        path, input, output, failure, notes, loops, statistics, instrumentation, symbols);
+        path,
+        input,
+        output,
+        failure,
+        notes,
+        loops,
+        statistics,
+        instrumentation,
+        symbols,
+        constructs);
   }
 
   /** Internal: what ties the file to others. */
@@ -133,6 +172,11 @@ public final class FileResult implements Serializable {
   /** The file's loops in source order. */
   public List<LoopResult> loops() {
     return loops;
+  }
+
+  /** The directives of a file that was checked, in source order. */
+  public List<ConstructResult> constructs() {
+    return constructs;
   }
 
   public Statistics statistics() {
