@@ -13,6 +13,7 @@ import heddle.symbolic.Poly;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -84,6 +85,15 @@ public final class Premises {
 
   /** Holds when each loop of the nest has an iteration, and so simplifies most bounds. */
   public Condition loopsRun() {
+    return run(loop -> true);
+  }
+
+  /** The same without the loops of callees and block copies that only some paths reach. */
+  public Condition evidentLoopsRun() {
+    return run(loop -> loop.header() >= 0);
+  }
+
+  private Condition run(Predicate<Loop> evenIfAvoidable) {
     Condition all = Condition.always();
     for (Loop loop : nest.loops()) {
       Condition tests =
@@ -95,7 +105,9 @@ public final class Premises {
       Condition runs = existence(tests, nest, prover);
       // A loop that only some paths reach may have bounds that are safe to read only there.
       boolean always = loop.entry().without(tests).isTrue();
-      if ((always || isPlain(runs)) && testsFirst(loop, tests) && isUseful(all.and(runs))) {
+      if ((always || (evenIfAvoidable.test(loop) && isPlain(runs)))
+          && testsFirst(loop, tests)
+          && isUseful(all.and(runs))) {
         all = all.and(runs);
       }
     }

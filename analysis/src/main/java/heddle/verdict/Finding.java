@@ -109,7 +109,7 @@ public record Finding(Site site, Study study, Verdict verdict) {
   /** The footprints to show: those of a run in which every loop runs and the premise holds. */
   public List<Footprint> footprints() {
     Premises premises = study.premises();
-    Condition known = premises.loopsRun().and(premise().orElse(Condition.always()));
+    Condition known = premises.evidentLoopsRun().and(premise().orElse(Condition.always()));
     return study.footprints(premises.prover().essence(known)).all().stream()
         .map(
             each ->

@@ -53,7 +53,7 @@ public final class Study {
   private final Map<Integer, Proof> proofs = new HashMap<>();
   private final Supplier<ImmutableSet<Base>> frozenBases = Suppliers.memoize(this::findFrozenBases);
   private final Supplier<Prover> running =
-      Suppliers.memoize(() -> premises().prover().assuming(premises().loopsRun()));
+      Suppliers.memoize(() -> premises().prover().assuming(premises().evidentLoopsRun()));
   private final Supplier<StatedFacts> stated = Suppliers.memoize(() -> new StatedFacts(this));
   private @Nullable Condition requirements;
 

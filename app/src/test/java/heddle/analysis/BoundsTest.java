@@ -17,6 +17,19 @@ class BoundsTest {
   }
 
   @Test
+  void aCopyThatMayNeverBeReachedIsNotTakenToHaveALength() {
+    assertThat(
+            loopIn(
+                """
+        #include <string.h>
+        void f(int n, unsigned char k, int *a, int *b) {
+          for (int i = 1; i < n; i++)
+            if (a[i] == a[i - 1]++) memcpy(b, a + i, k * sizeof *a);
+        }"""))
+        .touches("a[0 .. max(k + n - 2, n - 1)]", "b[0 .. k - 1]");
+  }
+
+  @Test
   void flatSubscripts() {
     assertThat(
             loopIn(
