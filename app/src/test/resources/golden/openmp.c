@@ -48,18 +48,19 @@ double energy(const double x[N]) {
 }
 
 void diffuse(int steps, int n, double *u, double *v) {
+  /* heddle copy aed2c9 */
+  if (steps > 0 && n > 2 && n >= 7100 && 1.0 * n * steps >= 29000
+      && HEDDLE_APART(u, 0, n, v, 0, n)) {
+    #pragma omp parallel
+    for (int t = 0; t < steps; t++) {
+      #pragma omp for schedule(static)
+      for (int i = 1; i < n - 1; i++) v[i] = (u[i - 1] + u[i] + u[i + 1]) / 3;
+      #pragma omp for schedule(static)
+      for (int i = 1; i < n - 1; i++) u[i] = (v[i - 1] + v[i] + v[i + 1]) / 3;
+    }
+  } else /* heddle end */
   for (int t = 0; t < steps; t++) {
-    /* heddle copy bafcfb */
-    if (n > 2 && n >= 57000 && HEDDLE_APART(u, 0, n, v, 1, n - 1)) {
-        #pragma omp parallel for
-        for (int i = 1; i < n - 1; i++) v[i] = (u[i - 1] + u[i] + u[i + 1]) / 3;
-    } else /* heddle end */
     for (int i = 1; i < n - 1; i++) v[i] = (u[i - 1] + u[i] + u[i + 1]) / 3;
-    /* heddle copy 21eb2c */
-    if (n > 2 && n >= 57000 && HEDDLE_APART(v, 0, n, u, 1, n - 1)) {
-        #pragma omp parallel for
-        for (int i = 1; i < n - 1; i++) u[i] = (v[i - 1] + v[i] + v[i + 1]) / 3;
-    } else /* heddle end */
     for (int i = 1; i < n - 1; i++) u[i] = (v[i - 1] + v[i] + v[i + 1]) / 3;
   }
 }

@@ -13,11 +13,11 @@ import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Where the value of one register may still be read. */
-final class Liveness {
+public final class Liveness {
   private final Body body;
   private final int register;
 
-  Liveness(Body body, int register) {
+  public Liveness(Body body, int register) {
     this.body = body;
     this.register = register;
   }
@@ -27,7 +27,7 @@ final class Liveness {
     return reaches(List.of(loop.header()), loop::contains, block -> firstUse(block) == Opcode.LOAD);
   }
 
-  boolean isReadAfter(NaturalLoop loop) {
+  public boolean isReadAfter(NaturalLoop loop) {
     List<Integer> next =
         body.flow().exitsOf(loop).stream()
             .flatMap(block -> body.block(block).successors().stream())

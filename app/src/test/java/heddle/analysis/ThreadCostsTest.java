@@ -84,6 +84,27 @@ class ThreadCostsTest {
   }
 
   @Test
+  void aNestWhoseSizesACallerMayFixKeepsItsSerialText() throws CompileException {
+    String nest =
+        "void f(int n, double a[][9]) { for (int i = 0; i < n; i++) for (int j = 0; j < 9; j++) a[i][j] *= 2; }";
+    assertThat(regionsOf(nest, Profile.THREADS)).extracting(Region::copied).containsExactly(false);
+    assertThat(regionsOf(nest + "void g(double a[9][9]) { f(9, a); }", Profile.THREADS))
+        .extracting(Region::copied)
+        .containsExactly(true);
+  }
+
+  @Test
+  void stepsThatAreTooSmallForAForkMayPayForABarrier() throws CompileException {
+    String steps =
+        "void f(int *a) { for (int t = 0; t < %d; t++) for (int i = 0; i < %d; i++) a[i] /= i + 1; }";
+    assertThat(regionsOf(steps.formatted(1000, 20_000), Profile.THREADS))
+        .singleElement()
+        .matches(region -> region.team().isPresent());
+    assertThat(regionsOf(steps.formatted(2, 20_000), Profile.THREADS)).isEmpty();
+    assertThat(regionsOf(steps.formatted(1000, 500), Profile.THREADS)).isEmpty();
+  }
+
+  @Test
   void aMachineSetsTheLeastWorkAndOneCoreGetsNoThreads() throws CompileException {
     String source = "void f(int *a) { for (int i = 0; i < 5000; i++) a[i] /= i + 1; }";
     assertThat(regionsOf(source, Profile.THREADS)).isEmpty();

@@ -179,6 +179,11 @@ public final class Emitter {
       closers.add("}");
     }
     List<Insertion> insertions = new ArrayList<>();
+    for (Stretch stretch : region.stretches()) {
+      Range text = stretch.range();
+      requireNonNull(lines.get(text.start())).add("{");
+      insertions.add(layout.linesAfter(text.end(), layout.indentAt(text.start()), List.of("}")));
+    }
     lines.forEach((offset, before) -> insertions.add(layout.linesBefore(offset, before)));
     if (!closers.isEmpty()) {
       insertions.add(layout.linesAfter(range.end(), layout.indentAt(range.start()), closers));

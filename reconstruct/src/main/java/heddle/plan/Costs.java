@@ -63,8 +63,20 @@ final class Costs {
 
   /** The same, with some more operations for each access that leaves its cache line. */
   Poly work(int jump) {
+    return work(nest.loops(), 0, jump);
+  }
+
+  /** The time of the loops inside one iteration of a loop. */
+  Poly workInOneTurn(Loop outer) {
+    return work(
+        nest.loops().stream().filter(outer::encloses).toList(), outer.around().size() + 1, 0);
+  }
+
+  /** The time of some loops, in one iteration of the first {@code fixed} loops around them. */
+  private Poly work(List<Loop> loops, int fixed, int jump) {
     Poly total = Poly.ZERO;
-    for (Loop loop : nest.loops()) {
+    for (Loop loop : loops) {
+      List<Integer> around = loop.around().subList(fixed, loop.around().size());
       long jumps =
           Strides.accessesIn(nest, loop)
               .filter(
@@ -81,10 +93,7 @@ final class Costs {
               .count();
       total =
           total.plus(
-              trips
-                  .turnsOf(loop.around())
-                  .times(trips.of(loop))
-                  .times(Math.max(1, parts >> sloped)));
+              trips.turnsOf(around).times(trips.of(loop)).times(Math.max(1, parts >> sloped)));
     }
     return leadingTerms(total);
   }

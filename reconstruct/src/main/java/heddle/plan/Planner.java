@@ -43,6 +43,9 @@ public final class Planner {
           .ifPresent(host -> planner.fallBack(loops, new ThreadRegions(host, planner.frames)));
     } else {
       planner.planOnThreads(loops, new ThreadRegions(profile, planner.frames));
+      if (profile.minWork() > 0 && profile.host().threads() > 1) {
+        new Teams(planner, subject, new TeamRegions(profile, planner.frames)).plan(loops);
+      }
     }
     planner.regions.sort(Comparator.comparingInt(region -> region.range().start()));
     return new Plan(List.copyOf(planner.regions), ImmutableMap.copyOf(planner.left));
@@ -109,7 +112,17 @@ public final class Planner {
     regions.add(region);
   }
 
-  private boolean isTooSmall(SourceLoop loop) {
+  /** Takes a region in place of those inside it. */
+  void replace(Region region) {
+    regions.removeIf(inner -> region.range().contains(inner.range()));
+    regions.add(region);
+  }
+
+  Optional<Region> regionOf(SourceLoop loop) {
+    return regions.stream().filter(region -> region.range().equals(loop.range())).findFirst();
+  }
+
+  boolean isTooSmall(SourceLoop loop) {
     Reason reason = left.get(loop.range().start());
     return reason != null && reason.cause() == Cause.TOO_SMALL;
   }

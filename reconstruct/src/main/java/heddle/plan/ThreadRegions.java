@@ -4,8 +4,10 @@ import com.google.common.math.LongMath;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
 import heddle.loops.Loop;
+import heddle.loops.Site;
 import heddle.plan.Stacks.Stack;
 import heddle.scalars.Sharing;
+import heddle.symbolic.Base;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
 import heddle.syntax.Expression;
@@ -15,8 +17,12 @@ import heddle.verdict.Guard;
 import heddle.verdict.Proof;
 import heddle.verdict.Remedies;
 import heddle.verdict.Study;
+import heddle.verdict.Subject;
 import heddle.verdict.Verdict;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** Plans one loop for a team of threads that share the host's memory. */
 final class ThreadRegions {
@@ -58,7 +64,7 @@ final class ThreadRegions {
     return plan(finding, Stacks.of(candidate), Kernel.Level.THREADS);
   }
 
-  private static boolean needsOnlyTotals(Candidate candidate) {
+  static boolean needsOnlyTotals(Candidate candidate) {
     Sharing sharing = candidate.proof().sharing();
     Remedies remedies = candidate.proof().remedies();
     return candidate.canonical().isPresent()
@@ -123,7 +129,8 @@ final class ThreadRegions {
       Enforcement trial = conditions(study, stack);
       trial.testData();
       Poly gain = costs.work().minus(costs.overhead(trial.overheads(), List.of(proof)));
-      costs.demand(gain, leastWork(finding), tests.guard(), "threads");
+      costs.demand(
+          gain, leastWork(profile, study.subject(), finding.site()), tests.guard(), "threads");
     }
     tests.testData();
     Treatment treatment = new Treatment(study, candidate, tests);
@@ -133,13 +140,18 @@ final class ThreadRegions {
     Guard guard = tests.guard();
     // A false clause still costs most of a microsecond, which a loop around this one multiplies.
     boolean reentered = study.subject().body().flow().parentOf(finding.site().blocks()).isPresent();
+    // It also runs the outlined loop, which lacks the constants that a caller in the file gives.
+    boolean specialized =
+        profile.minWork() > 0
+            && (Visits.isSingle(study.subject(), finding.site())
+                || (study.nest().loops().size() > 1 && Visits.hasCaller(study.subject())));
     // It switches off neither vector lanes nor a collapse.
     boolean onlyThreads = level == Kernel.Level.THREADS && stack.all().count() == 1;
     boolean copied =
         !guard.tests().isEmpty()
             && (!onlyThreads
                 || !clauseRestoresSerial(study, candidate, finding)
-                || ((reentered || profile.twoVersions())
+                || ((reentered || specialized || profile.twoVersions())
                     && frames.objectionToCopy(study).isEmpty()));
     return frames.region(
         study, guard, copied, List.of(kernel), treatment.rewrite(), List.of(), List.of());
@@ -158,25 +170,49 @@ final class ThreadRegions {
     }
   }
 
-  private long leastWork(Finding finding) {
-    boolean single = Visits.isSingle(finding.study().subject(), finding.site());
-    return LongMath.saturatedMultiply(profile.minWork(), single ? FIRST_FORK : 1);
+  static long leastWork(Profile profile, Subject subject, Site site) {
+    return LongMath.saturatedMultiply(
+        profile.minWork(), Visits.isSingle(subject, site) ? FIRST_FORK : 1);
   }
 
   private static Enforcement conditions(Study study, Stack stack) throws Refusal {
-    List<Proof.Overlap> all =
-        stack.all().flatMap(each -> each.proof().overlaps().stream()).distinct().toList();
-    List<Proof.Overlap> strictest =
-        all.stream()
-            .filter(
-                each ->
-                    !each.orSame()
-                        || !all.contains(new Proof.Overlap(each.first(), each.second(), false)))
-            .toList();
+    List<Stack> stacks = List.of(stack);
+    return conditions(study, stacks, strictest(overlapsOf(stacks)), Condition.always());
+  }
+
+  /** Starts the guard of some kernels. */
+  static Enforcement conditions(
+      Study study, List<Stack> stacks, List<Proof.Overlap> overlaps, Condition more)
+      throws Refusal {
     Enforcement tests =
-        new Enforcement(study, List.of(stack.outer().proof()), strictest, stack.needs());
-    tests.guard().limitProduct(stack.lengths(), Stacks.MAX_COLLAPSED);
+        new Enforcement(
+            study,
+            stacks.stream().map(stack -> stack.outer().proof()).toList(),
+            overlaps,
+            stacks.stream().map(Stack::needs).reduce(more, Condition::and));
+    for (Stack stack : stacks) {
+      tests.guard().limitProduct(stack.lengths(), Stacks.MAX_COLLAPSED);
+    }
     return tests;
+  }
+
+  static List<Proof.Overlap> overlapsOf(List<Stack> stacks) {
+    return stacks.stream()
+        .flatMap(Stack::all)
+        .flatMap(each -> each.proof().overlaps().stream())
+        .toList();
+  }
+
+  /** One test for each pair of bases. */
+  static List<Proof.Overlap> strictest(List<Proof.Overlap> all) {
+    Map<Set<Base>, Proof.Overlap> kept = new LinkedHashMap<>();
+    for (Proof.Overlap each : all) {
+      kept.merge(
+          Set.of(each.first(), each.second()),
+          each,
+          (old, next) -> old.orSame() && !next.orSame() ? next : old);
+    }
+    return List.copyOf(kept.values());
   }
 
   /** Whether the loop under {@code if (false)} does just what it does with no directive. */

@@ -36,6 +36,13 @@ final class Trips {
     return known.computeIfAbsent(loop.id(), unused -> most(loop).orElse(Poly.of(UNKNOWN_TRIPS)));
   }
 
+  /** How many lengths are guessed, of a loop and of those inside it. */
+  long guessesIn(Loop outer) {
+    return nest.loops().stream()
+        .filter(loop -> (loop.equals(outer) || outer.encloses(loop)) && most(loop).isEmpty())
+        .count();
+  }
+
   private Optional<Poly> most(Loop loop) {
     return loop.count()
         .flatMap(

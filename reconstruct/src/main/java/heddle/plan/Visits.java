@@ -1,13 +1,12 @@
 package heddle.plan;
 
-import heddle.ir.Instruction;
 import heddle.ir.Routine;
 import heddle.loops.Body;
 import heddle.loops.Site;
 import heddle.verdict.Subject;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Guesses how often a program gets to a loop. Only costs rest on this, never a proof. */
 final class Visits {
@@ -32,18 +31,24 @@ final class Visits {
     return name.equals("main");
   }
 
+  /** Whether the file itself calls a function. */
+  static boolean hasCaller(Subject subject) {
+    return callersOf(subject, subject.body().routine().name()).findAny().isPresent();
+  }
+
+  /** The routine around each call. */
+  private static Stream<Routine> callersOf(Subject subject, String callee) {
+    return subject.unit().routines().values().stream()
+        .flatMap(
+            each ->
+                each.blocks().stream()
+                    .flatMap(block -> block.instructions().stream())
+                    .filter(step -> step.callee().equals(callee))
+                    .map(call -> each));
+  }
+
   private static Optional<Routine> onlyCaller(Subject subject, String callee) {
-    Predicate<Instruction> calls = step -> step.callee().equals(callee);
-    List<Routine> callers =
-        subject.unit().routines().values().stream()
-            .flatMap(
-                each ->
-                    each.blocks().stream()
-                        .flatMap(block -> block.instructions().stream())
-                        .filter(calls)
-                        .map(call -> each))
-            .limit(2)
-            .toList();
+    List<Routine> callers = callersOf(subject, callee).limit(2).toList();
     if (callers.size() != 1) {
       return Optional.empty();
     }
@@ -52,7 +57,7 @@ final class Visits {
         .filter(
             any ->
                 body.instructions().stream()
-                    .filter(calls)
+                    .filter(step -> step.callee().equals(callee))
                     .allMatch(call -> body.flow().isInSameLoop(0, body.blockOf(call))))
         .findFirst();
   }

@@ -5,11 +5,12 @@ import heddle.emit.Pragma;
 import heddle.plan.Kernel;
 import heddle.plan.Region;
 import heddle.plan.Stretch;
+import heddle.syntax.Expression;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** {@code parallel for}. */
+/** {@code parallel for}, or {@code parallel} around several {@code for}. */
 public final class HostThreads implements Dialect {
   @Override
   public List<Pragma> kernel(Kernel kernel, Region region) {
@@ -23,13 +24,27 @@ public final class HostThreads implements Dialect {
       // thread.
       clauses.add("schedule(static, 8)");
     }
+    if (region.team().isPresent()) {
+      // Only a stated schedule gives a thread the same iterations of each loop.
+      if (!kernel.uneven()) {
+        clauses.add("schedule(static)");
+      }
+      if (region.team().get().unawaited().contains(kernel.range())) {
+        clauses.add("nowait");
+      }
+      return List.of(new Pragma("omp for", clauses));
+    }
     String name =
         switch (kernel.level()) {
           case THREADS -> "omp parallel for";
           case LANES -> "omp simd";
           case DEVICE -> throw new IllegalArgumentException("threads have no device");
         };
-    return List.of(new Pragma(name, clauses, region.copied() ? List.of() : region.guard()));
+    return List.of(new Pragma(name, clauses, conditionOf(region)));
+  }
+
+  private static List<Expression> conditionOf(Region region) {
+    return region.copied() ? List.of() : region.guard();
   }
 
   @Override
@@ -39,7 +54,7 @@ public final class HostThreads implements Dialect {
 
   @Override
   public Pragma stretch(Stretch stretch) {
-    throw new IllegalArgumentException("threads have no memory of their own");
+    return new Pragma("omp single", List.of());
   }
 
   @Override
@@ -49,6 +64,13 @@ public final class HostThreads implements Dialect {
 
   @Override
   public Optional<Pragma> data(Region region) {
-    return Optional.empty();
+    return region
+        .team()
+        .map(
+            team ->
+                new Pragma(
+                    "omp parallel",
+                    Pragma.clause("private", team.privates()),
+                    conditionOf(region)));
   }
 }
