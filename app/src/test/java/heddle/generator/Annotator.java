@@ -4,23 +4,29 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import heddle.api.FileResult;
 import heddle.api.Heddle;
+import heddle.api.Machine;
 import heddle.api.Options;
 import heddle.api.Target;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** Runs Heddle with the cost model off, and outlives a run that fails or hangs. */
+/** Runs Heddle, and outlives a run that fails or hangs. */
 final class Annotator {
   /** Only there to end a run that hangs. */
   private static final int PATIENCE_MINUTES = 3;
 
+  /** On it a device and threads both pay for a few elements. */
+  private static final Machine EAGER =
+      new Machine(1, 2, 0.01, Optional.of(new Machine.Gpu(0.001, 0.001, 1000)));
+
   private Annotator() {}
 
-  static FileResult annotate(String source, Target target) throws Rejection {
-    Options options = Options.builder().target(target).minWork(0).build();
+  static FileResult annotate(String source, Target target, int minWork) throws Rejection {
+    Options options = Options.builder().target(target).machine(EAGER).minWork(minWork).build();
     FutureTask<FileResult> task =
         new FutureTask<>(
             () -> Heddle.annotate(Path.of("batch.c"), source.getBytes(UTF_8), options));

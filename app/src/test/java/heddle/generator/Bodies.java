@@ -29,7 +29,17 @@ final class Bodies {
     expressions = new Expressions(dice);
   }
 
-  List<Statement> function() {
+  List<Statement> function(boolean pipeline) {
+    List<Statement> body =
+        new ArrayList<>(
+            pipeline ? new Pipelines(dice, () -> nest(Place.TOP, 1)).function() : nests());
+    for (String local : live) {
+      body.add(line("result = result * 31 + (long)" + read(local) + ";"));
+    }
+    return body;
+  }
+
+  private List<Statement> nests() {
     int depth = dice.oneOf(List.of(1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 3));
     if (depth == 1) {
       dice.note(Shape.SINGLE_LOOP);
@@ -42,13 +52,9 @@ final class Bodies {
       }
       body.add(dice.as(Shape.SIBLING_LOOPS, nest(Place.TOP, 1)));
       if (dice.percent(40)) {
-        body =
-            new ArrayList<>(
-                List.of(Statement.loop("for (int step = 0; step < 2; step++) {", body, "}")));
+        dice.note(Shape.TIME_LOOP);
+        return List.of(Statement.loop("for (int step = 0; step < 2; step++) {", body, "}"));
       }
-    }
-    for (String local : live) {
-      body.add(line("result = result * 31 + (long)" + read(local) + ";"));
     }
     return body;
   }

@@ -1,6 +1,6 @@
 package heddle.generator;
 
-import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -16,17 +16,19 @@ import java.util.stream.IntStream;
  * depends on the seed and its own number only, so any one can be run again alone.
  */
 record Campaign(long seed, int first, int functions, int threads) {
-  private static final int BATCH_SIZE = 100;
-
   /** Hears of each batch as it ends, on the thread that ran it. */
   interface Listener {
     void finished(Workshop workshop, List<Observation> batch) throws IOException;
   }
 
   Tally run(Listener listener) {
-    List<Integer> numbers = IntStream.range(first, first + functions).boxed().toList();
     Queue<List<Integer>> batches =
-        new ConcurrentLinkedQueue<>(Lists.partition(numbers, BATCH_SIZE));
+        new ConcurrentLinkedQueue<>(
+            Multimaps.asMap(
+                    Multimaps.index(
+                        IntStream.range(first, first + functions).iterator(),
+                        number -> number / Specimen.BATCH_SIZE))
+                .values());
     List<CompletableFuture<List<Observation>>> workers =
         IntStream.range(0, threads)
             .mapToObj(

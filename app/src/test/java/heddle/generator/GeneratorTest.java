@@ -30,6 +30,10 @@ class GeneratorTest {
                 assertThat(tally.count(seen -> seen.tested(claim)))
                     .as("functions that tested a %s", claim)
                     .isGreaterThan(FUNCTIONS / 20));
+    assertThat(Form.values())
+        .allSatisfy(
+            form ->
+                assertThat(tally.of(form).observations()).as("outputs with %s", form).isNotEmpty());
     assertThat(Shape.values())
         .allSatisfy(
             shape ->

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What a trial saw of one function. */
 final class Observation {
@@ -18,6 +19,7 @@ final class Observation {
   private final List<Fault> faults = new ArrayList<>();
   private final Set<Target> parallel = EnumSet.noneOf(Target.class);
   private final Multiset<Fault.Kind> tested = EnumMultiset.create(Fault.Kind.class);
+  private final Set<Form> forms = EnumSet.noneOf(Form.class);
   private int calls;
 
   Observation(Specimen specimen) {
@@ -37,6 +39,14 @@ final class Observation {
     for (int i = 0; i < CLAIMS.size(); i++) {
       tested.add(CLAIMS.get(i), counts.get(i));
     }
+  }
+
+  void wrote(String output, Target target) {
+    Stream.of(Form.values()).filter(form -> form.isIn(output, target)).forEach(forms::add);
+  }
+
+  boolean has(Form form) {
+    return forms.contains(form);
   }
 
   void ranInParallel(Target target) {

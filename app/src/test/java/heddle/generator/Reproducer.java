@@ -31,10 +31,11 @@ final class Reproducer {
                 case DEVICE -> Target.OPENMP_GPU;
                 case OPENACC -> Target.OPENACC;
                 default -> Target.OPENMP;
-              });
+              },
+              fault.specimen().minWork());
       if (!Observation.CLAIMS.contains(fault.kind())) {
         String output = new String(result.output(), UTF_8);
-        return "With --min-work 0:"
+        return "With --min-work %d:".formatted(fault.specimen().minWork())
             + output.substring(output.indexOf(Listing.START) + Listing.START.length());
       }
       StringBuilder text = new StringBuilder();

@@ -21,11 +21,18 @@ record Tally(List<Observation> observations) {
         observations.stream().filter(seen -> seen.specimen().shapes().contains(shape)).toList());
   }
 
+  Tally of(Form form) {
+    return new Tally(observations.stream().filter(seen -> seen.has(form)).toList());
+  }
+
   String table() {
     StringBuilder text =
         new StringBuilder(ROW.formatted("shape", "functions", "threads", "device", "faulty"));
     for (Shape shape : Shape.values()) {
       text.append(of(shape).row(shape.label()));
+    }
+    for (Form form : Form.values()) {
+      text.append(of(form).row(form.label()));
     }
     text.append(row("all"));
     text.append(

@@ -86,10 +86,13 @@ final class Trial {
   /** A function that Heddle left byte for byte as it was needs no second run. */
   private void replayChanges(Runner runner, String source, String output, List<Traced> calls)
       throws IOException, Rejection {
+    Map<Integer, String> sections = Listing.sectionsOf(output);
     Set<Integer> changed =
-        Maps.difference(Listing.sectionsOf(source), Listing.sectionsOf(output))
-            .entriesDiffering()
-            .keySet();
+        Maps.difference(Listing.sectionsOf(source), sections).entriesDiffering().keySet();
+    changed.stream()
+        .filter(function -> function >= 0)
+        .forEach(
+            function -> observations.get(function).wrote(sections.get(function), runner.target()));
     if (changed.isEmpty()) {
       return;
     }
@@ -102,7 +105,7 @@ final class Trial {
   }
 
   private FileResult annotate(String source, Target target) throws Rejection {
-    FileResult result = Annotator.annotate(source, target);
+    FileResult result = Annotator.annotate(source, target, specimens.get(0).minWork());
     for (LoopResult loop : result.loops()) {
       if (loop.internalFault()) {
         fault(
