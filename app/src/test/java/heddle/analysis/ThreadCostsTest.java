@@ -105,6 +105,26 @@ class ThreadCostsTest {
   }
 
   @Test
+  void aSumThatIsASmallPartOfAStepIsNotReorderedForATeam() throws CompileException {
+    String steps =
+        """
+        void f(int n, double a[][100]) {
+          double sum = 0;
+          for (int k = 0; k < 100; k++) {
+            for (int i = 0; i < n; i++) sum += a[i][k];
+            for (int i = 0; i < n; i++)
+              for (int j = 0; j < %s; j++) a[i][j] /= sum;
+          }
+        }""";
+    assertThat(regionsOf(steps.formatted(2), Profile.THREADS))
+        .singleElement()
+        .matches(region -> region.team().isPresent());
+    assertThat(regionsOf(steps.formatted(100), Profile.THREADS))
+        .hasSize(2)
+        .noneMatch(region -> region.team().isPresent());
+  }
+
+  @Test
   void aMachineSetsTheLeastWorkAndOneCoreGetsNoThreads() throws CompileException {
     String source = "void f(int *a) { for (int i = 0; i < 5000; i++) a[i] /= i + 1; }";
     assertThat(regionsOf(source, Profile.THREADS)).isEmpty();

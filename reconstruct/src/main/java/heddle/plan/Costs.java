@@ -66,6 +66,14 @@ final class Costs {
     return work(nest.loops(), 0, jump);
   }
 
+  /** The part of that which one loop takes, with those inside it. */
+  Poly workOf(Loop outer) {
+    return work(
+        nest.loops().stream().filter(loop -> loop.equals(outer) || outer.encloses(loop)).toList(),
+        0,
+        0);
+  }
+
   /** The time of the loops inside one iteration of a loop. */
   Poly workInOneTurn(Loop outer) {
     return work(

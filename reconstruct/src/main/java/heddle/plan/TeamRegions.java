@@ -13,6 +13,7 @@ import heddle.loops.Loop;
 import heddle.loops.Site;
 import heddle.memory.Access;
 import heddle.plan.Stacks.Stack;
+import heddle.scalars.Reduction;
 import heddle.scalars.Sharing;
 import heddle.solver.Prover;
 import heddle.symbolic.Base;
@@ -41,6 +42,9 @@ final class TeamRegions {
 
   /** A loop with no more iterations than this is not worth a version of its own. */
   private static final int FEW_TRIPS = 4;
+
+  /** A loop with less than one in this many parts of a team's work. */
+  private static final int MINOR_PART = 50;
 
   private final Profile profile;
   private final Frames frames;
@@ -138,7 +142,8 @@ final class TeamRegions {
     for (Member member : members) {
       Candidate loop = Candidate.of(study, member.finding().site(), profile);
       Sharing sharing = loop.proof().sharing();
-      if (!ThreadRegions.needsOnlyTotals(loop)
+      if (reordersForNothing(member, study)
+          || !ThreadRegions.needsOnlyTotals(loop)
           || !loop.proof().remedies().isEmpty()
           || !loop.proof().rising().isEmpty()
           || sharing.testsAStart()
@@ -156,6 +161,17 @@ final class TeamRegions {
       stacks.add(stack);
     }
     return stacks;
+  }
+
+  /** Whether a loop is a floating-point sum, and too small a part of the work to matter. */
+  private boolean reordersForNothing(Member member, Study study) throws Refusal {
+    Site site = member.finding().site();
+    Loop loop = study.loopAt(site);
+    Costs costs = new Costs(study, profile);
+    return study.proofOf(site).sharing().reductions().stream().anyMatch(Reduction::isFloating)
+        && Trips.typical(costs.workOf(loop).times(MINOR_PART))
+                .compareTo(Trips.typical(costs.work()))
+            < 0;
   }
 
   /**
