@@ -125,6 +125,14 @@ class ThreadCostsTest {
   }
 
   @Test
+  void threadsGoDownTheColumnsOfWideRowsOnly() throws CompileException {
+    String columns =
+        "void f(double a[][%d]) { for (int j = 0; j < %1$d; j++) for (int i = 1; i < 900; i++) a[i][j] += a[i - 1][j]; }";
+    assertThat(regionsOf(columns.formatted(100), Profile.THREADS)).isEmpty();
+    assertThat(regionsOf(columns.formatted(2000), Profile.THREADS)).hasSize(1);
+  }
+
+  @Test
   void aMachineSetsTheLeastWorkAndOneCoreGetsNoThreads() throws CompileException {
     String source = "void f(int *a) { for (int i = 0; i < 5000; i++) a[i] /= i + 1; }";
     assertThat(regionsOf(source, Profile.THREADS)).isEmpty();

@@ -22,6 +22,9 @@ public record Build(
     ImmutableMap<String, String> environment) {
   private static final Pattern WARNING = Pattern.compile("warning: (.*)");
 
+  private static final Pattern VECTORIZED =
+      Pattern.compile(":(\\d+):\\d+: (?:optimized: loop vectorized|remark: vectorized loop)");
+
   /** GCC numbers the copies of a variable, as in 'a_39', and any edit renumbers them. */
   private static final Pattern COPY_NUMBER = Pattern.compile("_[0-9]+'");
 
@@ -96,7 +99,8 @@ public record Build(
   /** Builds under -Wall -Wextra and runs. A status other than 0 from either fails the test. */
   public Run run(Program program, String... arguments) {
     try (Scratch scratch = Scratch.create()) {
-      ImmutableSet<String> warnings = compile(program, scratch.path(), "-o", "program", "-lm");
+      ImmutableSet<String> warnings =
+          warningsIn(compile(program, scratch.path(), "-o", "program", "-lm"));
       List<String> command = new ArrayList<>(List.of("./program"));
       command.addAll(List.of(arguments));
       Execution run = Execution.of(scratch.path(), environment, command).succeeded();
@@ -108,6 +112,19 @@ public record Build(
 
   /** The warnings under -Wall -Wextra, without their places. The source needs no {@code main}. */
   public ImmutableSet<String> warnings(Program program) {
+    return warningsIn(logOf(program));
+  }
+
+  /** The lines of the loops that the compiler says it vectorized, if the flags have it say so. */
+  public ImmutableSet<String> vectorizedLines(Program program) {
+    return VECTORIZED
+        .matcher(logOf(program))
+        .results()
+        .map(match -> match.group(1))
+        .collect(toImmutableSet());
+  }
+
+  private String logOf(Program program) {
     try (Scratch scratch = Scratch.create()) {
       return compile(program, scratch.path(), "-c");
     } catch (IOException e) {
@@ -120,8 +137,7 @@ public record Build(
     return cCompiler + " " + String.join(" ", flags);
   }
 
-  private ImmutableSet<String> compile(Program program, Path directory, String... last)
-      throws IOException {
+  private String compile(Program program, Path directory, String... last) throws IOException {
     String name = program.path().getFileName().toString();
     Files.write(directory.resolve(name), program.bytes());
     List<String> command =
@@ -129,7 +145,10 @@ public record Build(
     command.addAll(flags);
     command.addAll(List.of("-iquote", program.path().getParent().toString(), name));
     command.addAll(List.of(last));
-    String log = Execution.of(directory, Map.of("LC_ALL", "C"), command).succeeded().err();
+    return Execution.of(directory, Map.of("LC_ALL", "C"), command).succeeded().err();
+  }
+
+  private static ImmutableSet<String> warningsIn(String log) {
     return WARNING
         .matcher(log)
         .results()

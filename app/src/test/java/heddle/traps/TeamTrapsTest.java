@@ -6,6 +6,7 @@ import heddle.api.LoopResult;
 import heddle.api.Options;
 import heddle.testing.Annotated;
 import heddle.testing.Build;
+import heddle.testing.Program;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
@@ -143,6 +144,27 @@ class TeamTrapsTest {
   void noTeamRunsAHeaderOrADeclarationThatIsNeededOnce() {
     assertThat(List.of("counted", "skipping", "declaring"))
         .allSatisfy(function -> assertThat(directivesOf(function)).containsExactly("parallel for"));
+  }
+
+  @Test
+  void loopsThatWereVectorizedStillAreOnATeam() {
+    Annotated steps =
+        Program.c(
+                """
+        void f(int steps, int n, float *a, float *b) {
+          for (int t = 0; t < steps; t++) {
+            for (int i = 1; i < n; i++) b[i] = a[i - 1] + a[i];
+            for (int i = 1; i < n; i++) a[i] = b[i - 1] - b[i];
+          }
+        }""")
+            .annotate(Options.builder().build());
+    assertThat(steps.output().text()).contains("omp for");
+    Build gcc = Build.GCC_OPENMP.withFlags("-O3", "-fopt-info-vec-optimized");
+    Build clang = Build.CLANG_OPENMP.withFlags("-Rpass=loop-vectorize");
+    for (Build build : List.of(gcc, clang)) {
+      assertThat(build.vectorizedLines(steps.input())).as("%s", build).hasSize(2);
+      assertThat(build.vectorizedLines(steps.output())).as("%s", build).hasSize(4);
+    }
   }
 
   private static String textOf(String function) {

@@ -40,6 +40,9 @@ final class Costs {
   /** An atomic update that no other thread contends for: about 5 nanoseconds. */
   private static final int ATOMIC = 20;
 
+  /** Each core fetches ahead into the next one's part of a row, which must then fetch it back. */
+  private static final int SHARED_ROW = 1000;
+
   private final Study study;
   private final Nest nest;
   private final Profile profile;
@@ -141,7 +144,8 @@ final class Costs {
   }
 
   /**
-   * What the scans before a region and the atomics in it cost, as work that it must make up for.
+   * What the scans before a region cost, and the atomics and shared rows of some of its loops, as
+   * work that it must make up for.
    */
   Poly overhead(List<Enforcement.Overhead> scans, List<Proof> proofs) {
     Poly total = Poly.ZERO;
@@ -156,9 +160,32 @@ final class Costs {
         total = total.plus(trips.turnsOf(access.loops()).times(ATOMIC));
       }
     }
+    for (Proof proof : proofs) {
+      total = total.plus(sharedRowsOf(proof.loop()).times(SHARED_ROW));
+    }
     // Threads save less than all of the work, so an overhead counts for more.
     int threads = profile.host().threads();
     return leadingTerms(total).times(PARTS * (long) threads / Math.max(1, threads - 1));
+  }
+
+  /** How many rows the threads of a loop write side by side, each going down its own columns. */
+  private Poly sharedRowsOf(Loop loop) {
+    return nest.loops().stream()
+        .filter(inner -> loop.encloses(inner) && nest.loops().stream().noneMatch(inner::encloses))
+        .filter(
+            inner ->
+                Strides.accessesIn(nest, inner)
+                    .anyMatch(
+                        each ->
+                            each.write()
+                                && Strides.streams(each, loop)
+                                && Strides.jumps(each, inner)))
+        .map(
+            inner ->
+                trips
+                    .turnsOf(inner.around().stream().filter(id -> id != loop.id()).toList())
+                    .times(trips.of(inner)))
+        .reduce(Poly.ZERO, Poly::plus);
   }
 
   /**

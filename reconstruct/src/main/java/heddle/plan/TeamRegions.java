@@ -264,7 +264,11 @@ final class TeamRegions {
     Enforcement trial = ThreadRegions.conditions(study, stacks, overlaps, more);
     trial.testData();
     Costs costs = new Costs(study, profile);
-    return costs.work().minus(costs.overhead(trial.overheads(), List.of()));
+    return costs
+        .work()
+        .minus(
+            costs.overhead(
+                trial.overheads(), Lists.transform(stacks, stack -> stack.outer().proof())));
   }
 
   private Region carryOut(
