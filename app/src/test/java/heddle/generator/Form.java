@@ -11,7 +11,7 @@ enum Form {
   NOWAIT(Target.OPENMP, "nowait\\b(?:(?!omp parallel).)*omp for"),
   SINGLE(Target.OPENMP, "omp single"),
   LONE_SIMD(Target.OPENMP, "0\\.5 \\* [^#]*#pragma omp simd"),
-  DEVICE_THEN_THREADS(Target.OPENMP_GPU, "heddle end.*omp parallel for");
+  DEVICE_THEN_THREADS(Target.OPENMP_GPU, "heddle end(?:(?!omp target).)*?omp parallel for");
 
   private final Target target;
   private final Pattern text;

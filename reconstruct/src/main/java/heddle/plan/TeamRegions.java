@@ -1,10 +1,7 @@
 package heddle.plan;
 
-import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Multimaps;
 import com.google.common.math.LongMath;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
@@ -16,7 +13,6 @@ import heddle.plan.Stacks.Stack;
 import heddle.scalars.Reduction;
 import heddle.scalars.Sharing;
 import heddle.solver.Prover;
-import heddle.symbolic.Base;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
 import heddle.syntax.Range;
@@ -65,8 +61,8 @@ final class TeamRegions {
   Region planRun(List<Member> members) throws Refusal {
     Study study = studyOf(Lists.transform(members, each -> each.finding().site()), members);
     List<Stack> stacks = stacksOf(study, members);
-    List<Proof.Overlap> overlaps = overlapsOf(study, stacks, List.of());
-    Enforcement tests = ThreadRegions.conditions(study, stacks, overlaps, Condition.always());
+    List<Proof.Overlap> overlaps = ThreadGuards.overlapsOfTeam(study, stacks, List.of());
+    Enforcement tests = ThreadGuards.conditions(study, stacks, overlaps, Condition.always());
     Guard guard = tests.guard();
     if (!fallbacksOf(study, members, stacks, guard).isEmpty()) {
       throw refusal();
@@ -95,8 +91,8 @@ final class TeamRegions {
         study.nest().accesses().stream()
             .filter(access -> steps.header().range().contains(access.offset()))
             .toList();
-    List<Proof.Overlap> overlaps = overlapsOf(study, stacks, header);
-    Enforcement tests = ThreadRegions.conditions(study, stacks, overlaps, loop.runs());
+    List<Proof.Overlap> overlaps = ThreadGuards.overlapsOfTeam(study, stacks, header);
+    Enforcement tests = ThreadGuards.conditions(study, stacks, overlaps, loop.runs());
     Guard guard = tests.guard();
     List<Region> fallbacks = fallbacksOf(study, members, stacks, guard);
     List<Range> unawaited =
@@ -189,37 +185,6 @@ final class TeamRegions {
     }
   }
 
-  /**
-   * The pairs of the loops' own proofs, and each that could change a bound or a subscript.
-   *
-   * @param header the reads that every thread makes between barriers, whoever writes meanwhile
-   */
-  private static List<Proof.Overlap> overlapsOf(
-      Study study, List<Stack> stacks, List<Access> header) throws Refusal {
-    ListMultimap<Base, Access> byBase = Multimaps.index(study.nest().accesses(), Access::base);
-    ImmutableSet<Base> steering = study.nest().steeringBases();
-    List<Proof.Overlap> all = new ArrayList<>(ThreadRegions.overlapsOf(stacks));
-    for (Base fixed : byBase.keySet()) {
-      boolean inHeader = header.stream().anyMatch(read -> read.base().equals(fixed));
-      if (inHeader && byBase.get(fixed).stream().anyMatch(Access::write)) {
-        throw refusal();
-      }
-      for (Base other : byBase.keySet()) {
-        List<Access> writes = byBase.get(other).stream().filter(Access::write).toList();
-        if ((inHeader || steering.contains(fixed))
-            && !other.equals(fixed)
-            && !writes.isEmpty()
-            && study.mayClobber(byBase.get(fixed), writes)) {
-          if (!fixed.isFixedIn(study.nest().id()) || !other.isFixedIn(study.nest().id())) {
-            throw refusal();
-          }
-          all.add(new Proof.Overlap(fixed, other, false));
-        }
-      }
-    }
-    return ThreadRegions.strictest(all);
-  }
-
   /** The regions of the loops that may be large though the team's conditions fail. */
   private static List<Region> fallbacksOf(
       Study study, List<Member> members, List<Stack> stacks, Guard guard) {
@@ -261,7 +226,7 @@ final class TeamRegions {
   /** The test of size comes before the scans, whose cost it must already know. */
   private Poly gainOf(Study study, List<Stack> stacks, List<Proof.Overlap> overlaps, Condition more)
       throws Refusal {
-    Enforcement trial = ThreadRegions.conditions(study, stacks, overlaps, more);
+    Enforcement trial = ThreadGuards.conditions(study, stacks, overlaps, more);
     trial.testData();
     Costs costs = new Costs(study, profile);
     return costs

@@ -7,7 +7,6 @@ import heddle.loops.Loop;
 import heddle.loops.Site;
 import heddle.plan.Stacks.Stack;
 import heddle.scalars.Sharing;
-import heddle.symbolic.Base;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
 import heddle.syntax.Expression;
@@ -19,10 +18,7 @@ import heddle.verdict.Remedies;
 import heddle.verdict.Study;
 import heddle.verdict.Subject;
 import heddle.verdict.Verdict;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 
 /** Plans one loop for a team of threads that share the host's memory. */
 final class ThreadRegions {
@@ -113,7 +109,7 @@ final class ThreadRegions {
     Candidate candidate = stack.outer();
     Proof proof = candidate.proof();
     Costs costs = new Costs(study, profile);
-    Enforcement tests = conditions(study, stack);
+    Enforcement tests = ThreadGuards.conditions(study, stack);
     if (level == Kernel.Level.LANES) {
       demandVectorTrips(study, candidate.loop(), tests.guard());
     } else if (profile.minWork() > 0) {
@@ -126,7 +122,7 @@ final class ThreadRegions {
         throw new Refusal(Cause.TOO_SMALL.at(-1, "threads, as nothing reads what it writes"));
       }
       // The test of size comes before the scans, whose cost it must already know.
-      Enforcement trial = conditions(study, stack);
+      Enforcement trial = ThreadGuards.conditions(study, stack);
       trial.testData();
       Poly gain = costs.work().minus(costs.overhead(trial.overheads(), List.of(proof)));
       costs.demand(
@@ -173,46 +169,6 @@ final class ThreadRegions {
   static long leastWork(Profile profile, Subject subject, Site site) {
     return LongMath.saturatedMultiply(
         profile.minWork(), Visits.isSingle(subject, site) ? FIRST_FORK : 1);
-  }
-
-  private static Enforcement conditions(Study study, Stack stack) throws Refusal {
-    List<Stack> stacks = List.of(stack);
-    return conditions(study, stacks, strictest(overlapsOf(stacks)), Condition.always());
-  }
-
-  /** Starts the guard of some kernels. */
-  static Enforcement conditions(
-      Study study, List<Stack> stacks, List<Proof.Overlap> overlaps, Condition more)
-      throws Refusal {
-    Enforcement tests =
-        new Enforcement(
-            study,
-            stacks.stream().map(stack -> stack.outer().proof()).toList(),
-            overlaps,
-            stacks.stream().map(Stack::needs).reduce(more, Condition::and));
-    for (Stack stack : stacks) {
-      tests.guard().limitProduct(stack.lengths(), Stacks.MAX_COLLAPSED);
-    }
-    return tests;
-  }
-
-  static List<Proof.Overlap> overlapsOf(List<Stack> stacks) {
-    return stacks.stream()
-        .flatMap(Stack::all)
-        .flatMap(each -> each.proof().overlaps().stream())
-        .toList();
-  }
-
-  /** One test for each pair of bases. */
-  static List<Proof.Overlap> strictest(List<Proof.Overlap> all) {
-    Map<Set<Base>, Proof.Overlap> kept = new LinkedHashMap<>();
-    for (Proof.Overlap each : all) {
-      kept.merge(
-          Set.of(each.first(), each.second()),
-          each,
-          (old, next) -> old.orSame() && !next.orSame() ? next : old);
-    }
-    return List.copyOf(kept.values());
   }
 
   /** Whether the loop under {@code if (false)} does just what it does with no directive. */
