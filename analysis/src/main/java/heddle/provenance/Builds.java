@@ -20,7 +20,7 @@ import java.util.Set;
  * to by tests before a loop.
  */
 final class Builds {
-  private static final Range NO_TEXT = new Range(0, 0);
+  static final Range NO_TEXT = new Range(0, 0);
 
   private final Program program;
 

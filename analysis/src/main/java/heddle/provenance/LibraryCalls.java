@@ -32,6 +32,11 @@ final class LibraryCalls {
     };
   }
 
+  /** Whether a function is {@code free} or {@code delete[]}. */
+  static boolean frees(String name) {
+    return Library.effectOf(name) == Library.Effect.FREE || name.startsWith("_ZdaPv");
+  }
+
   /** Whether a function is C++'s {@code operator new} for one object, which vectors call. */
   static boolean isOperatorNew(String name) {
     return name.startsWith("_Znw");

@@ -83,6 +83,16 @@ public final class Provenance {
             .toList());
   }
 
+  /** What the rest of the program does with the function's arrays. */
+  public Lifetimes lifetimes() {
+    return new Lifetimes(
+        program,
+        host,
+        callees,
+        function ->
+            callersOf(function).filter(all -> all.stream().allMatch(builds::isSameInEveryBuild)));
+  }
+
   private SourceFunction sourceOf(Program.Definition function) {
     return program.routine(function).source().orElseThrow();
   }

@@ -121,8 +121,7 @@ final class DeviceRegions {
     if (placement.standIns().isPresent()) {
       placement.standIns().get().write(tests.guard(), mapping, copy);
     }
-    Map<Base, Transfer> mapped =
-        mapping.transfers(placement.moved(), new Temporaries(study, placement.deviceCode()));
+    Map<Base, Transfer> mapped = mapping.transfers(placement.moved());
     List<Transfer> transfers = new ArrayList<>(mapped.values());
     List<Stretch> stretches = placement.interludes().stretches(mapped);
     List<Kernel> kernels = new ArrayList<>();

@@ -75,7 +75,7 @@ final class Mapping implements Pointers {
   }
 
   /** The transfer of each base. */
-  Map<Base, Transfer> transfers(List<Base> moved, Temporaries temporaries) throws Refusal {
+  Map<Base, Transfer> transfers(List<Base> moved) throws Refusal {
     for (Base base : moved) {
       // GCC can't map an instance of a template before something has needed its size.
       boolean instance =
@@ -93,7 +93,7 @@ final class Mapping implements Pointers {
             || !copy.build().equals(Rewrite.NONE)
             || kernels.stream().anyMatch(each -> each.kernel().normalization().isPresent());
     Map<Base, Transfer> transfers = new LinkedHashMap<>();
-    Transfers sections = new Transfers(study, tests, temporaries, hoists);
+    Transfers sections = new Transfers(study, tests, hoists);
     for (Base base : moved) {
       boolean own = !needsAlias(base);
       String name = own ? StandIns.rootOf(base).map(Variable::name).orElse("") : to(base).print();

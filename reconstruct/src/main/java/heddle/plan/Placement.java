@@ -8,7 +8,6 @@ import heddle.memory.Bounds;
 import heddle.memory.Footprint;
 import heddle.symbolic.Base;
 import heddle.syntax.CType;
-import heddle.syntax.Range;
 import heddle.verdict.Proof;
 import heddle.verdict.Study;
 import java.util.ArrayList;
@@ -74,14 +73,6 @@ record Placement(
       }
     }
     return new Placement(kernels, moved, staged, standIns, callees.constants(), interludes);
-  }
-
-  /** The text that runs on the device. */
-  List<Range> deviceCode() {
-    return Stream.concat(
-            kernels.stream().map(each -> each.kernel().site().source().range()),
-            interludes.ranges().stream())
-        .toList();
   }
 
   private static void checkMappable(Study study, Base base) throws Refusal {

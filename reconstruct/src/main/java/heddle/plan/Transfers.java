@@ -5,6 +5,7 @@ import heddle.diagnostic.Refusal;
 import heddle.memory.Bounds;
 import heddle.memory.Footprint;
 import heddle.memory.Footprints;
+import heddle.provenance.Lifetimes;
 import heddle.solver.Prover;
 import heddle.symbolic.Arithmetic;
 import heddle.symbolic.Atom;
@@ -27,13 +28,10 @@ final class Transfers {
   private final Enforcement tests;
   private final Guard guard;
   private final Footprints footprints;
-
-  private final Temporaries temporaries;
   private final boolean hoisted;
 
   /** The sections are {@code hoisted} if they are computed once, before the region. */
-  Transfers(Study study, Enforcement tests, Temporaries temporaries, boolean hoisted) {
-    this.temporaries = temporaries;
+  Transfers(Study study, Enforcement tests, boolean hoisted) {
     this.hoisted = hoisted;
     this.study = study;
     this.tests = tests;
@@ -85,13 +83,20 @@ final class Transfers {
     if (!footprint.isWritten()) {
       return Transfer.Direction.IN;
     }
-    // On a later entry the guard may fail, and the original then reads the host's copy.
-    if (!temporaries.outliveTheRegion() && temporaries.include(footprint.base())) {
-      return Transfer.Direction.NEITHER;
-    }
+    Lifetimes.Life life = lifeOf(footprint.base());
     Prover running =
         study.premises().prover().assuming(guard.established()).assuming(section.when());
-    boolean overwritten = new Overwrites(study, footprints, running).cover(footprint, section);
-    return overwritten ? Transfer.Direction.OUT : Transfer.Direction.BOTH;
+    if (life.setBefore() && !new Overwrites(study, footprints, running).cover(footprint, section)) {
+      return life.usedAfter() ? Transfer.Direction.BOTH : Transfer.Direction.IN;
+    }
+    return life.usedAfter() ? Transfer.Direction.OUT : Transfer.Direction.NEITHER;
+  }
+
+  private Lifetimes.Life lifeOf(Base base) {
+    Lifetimes lifetimes = study.subject().provenance().lifetimes();
+    return StandIns.rootOf(base)
+        .filter(root -> Interludes.hasOwnName(base))
+        .map(root -> lifetimes.around(study.sites().get(0), study.range(), root))
+        .orElse(Lifetimes.Life.UNKNOWN);
   }
 }
