@@ -50,6 +50,11 @@ public final class Library {
           "__errno_location __error perror fetestexcept fegetexceptflag fegetenv feholdexcept"
               + " fesetround fesetenv feenableexcept");
 
+  private static final ImmutableSet<String> REPORTING =
+      words(
+          "printf fprintf __printf_chk __fprintf_chk puts fputs putchar putc fputc fflush"
+              + " clock omp_get_wtime");
+
   private static ImmutableSet<String> words(String text) {
     return ImmutableSet.copyOf(Splitter.on(' ').split(text));
   }
@@ -73,6 +78,11 @@ public final class Library {
       case "threadlocal" -> intrinsic ? Effect.THREAD_LOCAL : Effect.UNKNOWN;
       default -> Effect.UNKNOWN;
     };
+  }
+
+  /** Whether a function always returns, and touches only its own state and its arguments. */
+  public static boolean printsOrTellsTime(String callee) {
+    return REPORTING.contains(callee);
   }
 
   /** Whether a call can show the difference that other threads make to errno or to the flags. */

@@ -15,37 +15,45 @@ import java.util.OptionalInt;
  * @param untakenExits tests that leave the loop, and that no iteration passes
  * @param generations how many generations of callers tell its objects apart, if they are traced
  * @param listsRise that the index lists which it writes through are sorted, with no duplicates
+ * @param hostCode that the region is a device's, whose code outside kernels keeps its order. That
+ *     may print, and the nest lists its {@link CalleeLoops}
  */
 public record Assumptions(
     boolean pinsMacros,
     Condition coldPathsUntaken,
     List<SourceLoop.ExitTest> untakenExits,
     OptionalInt generations,
-    boolean listsRise) {
+    boolean listsRise,
+    boolean hostCode) {
 
   public static final Assumptions NONE =
-      new Assumptions(false, Condition.always(), List.of(), OptionalInt.empty(), false);
+      new Assumptions(false, Condition.always(), List.of(), OptionalInt.empty(), false, false);
 
   public Assumptions withPinnedMacros() {
-    return new Assumptions(true, coldPathsUntaken, untakenExits, generations, listsRise);
+    return new Assumptions(true, coldPathsUntaken, untakenExits, generations, listsRise, hostCode);
   }
 
   public Assumptions with(Condition more) {
     return new Assumptions(
-        pinsMacros, coldPathsUntaken.and(more), untakenExits, generations, listsRise);
+        pinsMacros, coldPathsUntaken.and(more), untakenExits, generations, listsRise, hostCode);
   }
 
   public Assumptions withoutExits(List<SourceLoop.ExitTest> exits) {
-    return new Assumptions(pinsMacros, coldPathsUntaken, exits, generations, listsRise);
+    return new Assumptions(pinsMacros, coldPathsUntaken, exits, generations, listsRise, hostCode);
   }
 
   public Assumptions withCallers(int count) {
     return new Assumptions(
-        pinsMacros, coldPathsUntaken, untakenExits, OptionalInt.of(count), listsRise);
+        pinsMacros, coldPathsUntaken, untakenExits, OptionalInt.of(count), listsRise, hostCode);
   }
 
   public Assumptions withRisingLists() {
-    return new Assumptions(pinsMacros, coldPathsUntaken, untakenExits, generations, true);
+    return new Assumptions(pinsMacros, coldPathsUntaken, untakenExits, generations, true, hostCode);
+  }
+
+  public Assumptions withHostCode() {
+    return new Assumptions(
+        pinsMacros, coldPathsUntaken, untakenExits, generations, listsRise, true);
   }
 
   /** A branch's test, without the parts that the assumptions settle. */

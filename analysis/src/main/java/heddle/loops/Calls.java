@@ -82,6 +82,8 @@ final class Calls {
     if (routine == null && pure.isPresent() && Library.effectOf(name) == Library.Effect.UNKNOWN) {
       takeAsPure(pure.get(), call, arguments, reach.condition(), offset);
       result = Optional.empty();
+    } else if (routine == null && onlyReports(call)) {
+      result = Optional.empty();
     } else if (routine == null) {
       result = library(call, arguments, reach.condition(), offset);
     } else {
@@ -99,6 +101,27 @@ final class Calls {
       insidePure = outer;
     }
     return result.orElseGet(() -> trace.unknown(call.type()));
+  }
+
+  /** Whether a call between a device's kernels touches none of the program's memory. */
+  private boolean onlyReports(Instruction call) {
+    if (!trace.mode.assumptions().hostCode() || !Library.printsOrTellsTime(call.callee())) {
+      return false;
+    }
+    Body caller = bodies.apply(requireNonNull(trace.unit.routines().get(active.element())));
+    return call.operands().stream()
+        .filter(operand -> caller.typeOf(operand).isPointer())
+        .allMatch(
+            operand ->
+                (operand instanceof Operand.GlobalAddress text
+                        && requireNonNull(trace.unit.globals().get(text.name())).constant())
+                    || caller
+                        .definition(operand, Opcode.LOAD)
+                        .filter(
+                            load ->
+                                load.operand(0) instanceof Operand.GlobalAddress stream
+                                    && List.of("stdout", "stderr").contains(stream.name()))
+                        .isPresent());
   }
 
   /** A rehearsal looks for counters and bounds, and those come from short functions. */

@@ -188,6 +188,62 @@ final class Frame {
   }
 
   private Value address(Value start, List<Step> steps) {
+    return start instanceof Value.Pointer pointer && steps.size() == 1
+        ? alongCalleeRows(pointer, steps.get(0)).orElseGet(() -> follow(start, steps))
+        : follow(start, steps);
+  }
+
+  /**
+   * A callee's step through rows of variable length, if its caller's array has such rows too. It
+   * requires that both mean the same lengths.
+   */
+  private Optional<Value> alongCalleeRows(Value.Pointer start, Step step) {
+    Instruction product = body.definition(step.index(), Opcode.MUL).orElse(null);
+    if (product == null
+        || arguments.isEmpty()
+        || !trace.isRegion()
+        || !(valueOf(product.operand(0)) instanceof Value.Int index)) {
+      return Optional.empty();
+    }
+    List<Operand> lengths = lengthsIn(product.operand(1), body.blockOf(product));
+    Value.Pointer end =
+        Subscripts.apply(
+            start,
+            List.of(
+                new Subscripts.Move(step.kind(), index.read(true), step.stride(), lengths.size())));
+    if (lengths.isEmpty()
+        || end.route() == Value.Route.RESHAPING
+        || !lengths.stream().allMatch(length -> valueOf(length) instanceof Value.Int)
+        || end.level() + lengths.size() >= end.address().base().shape().rank()) {
+      return Optional.empty();
+    }
+    for (int i = 0; i < lengths.size(); i++) {
+      trace.requireEqual(
+          ((Value.Int) valueOf(lengths.get(i))).read(true),
+          Poly.of(new Atom.Extent(end.address().base(), end.level() + 1 + i)));
+    }
+    return Optional.of(end);
+  }
+
+  /**
+   * The lengths that an operand is the product of, or none. The user's own right operand is
+   * computed in the block that multiplies by it.
+   */
+  private List<Operand> lengthsIn(Operand operand, int block) {
+    Instruction definition = body.definition(operand).orElse(null);
+    if (definition == null || body.blockOf(definition) != block) {
+      return definition == null ? List.of() : List.of(operand);
+    }
+    List<List<Operand>> factors =
+        definition.opcode() == Opcode.MUL
+            ? definition.operands().stream().map(each -> lengthsIn(each, block)).toList()
+            : List.of();
+    return factors.contains(List.of())
+        ? List.of()
+        : factors.stream().flatMap(List::stream).toList();
+  }
+
+  private Value follow(Value start, List<Step> steps) {
     List<Subscripts.Move> moves = new ArrayList<>();
     for (Step step : steps) {
       Optional<Instruction> product = body.definition(step.index(), Opcode.MUL);

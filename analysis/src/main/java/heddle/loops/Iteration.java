@@ -71,7 +71,11 @@ final class Iteration {
       count = rehearsedTest.flatMap(this::count);
     }
     if (trace.isRecording()) {
+      int first = trace.nextAccess();
       trace.inside(id, () -> evaluator.iterate(loop, atHeader(), this));
+      if (evaluator.isCallee() && trace.mode.assumptions().hostCode()) {
+        trace.visit(CalleeLoops.Visit.of(body, loop, id, entry, first, trace.nextAccess()));
+      }
       trace.loop(
           id,
           evaluator.isCallee() ? -1 : loop.header(),

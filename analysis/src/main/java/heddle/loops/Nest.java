@@ -22,6 +22,7 @@ import java.util.stream.Stream;
  * @param macros those that were replaced by their present values
  * @param takenAsPure the functions of which it trusts a comment that says so
  * @param reached the blocks of the region's own routine that its assumptions don't switch off
+ * @param calleeLoops empty unless its assumptions ask for them
  */
 public record Nest(
     int id,
@@ -32,7 +33,8 @@ public record Nest(
     List<Routine> callees,
     List<Atom.Macro> macros,
     List<String> takenAsPure,
-    ImmutableSet<Integer> reached) {
+    ImmutableSet<Integer> reached,
+    CalleeLoops calleeLoops) {
 
   /** What must hold wherever {@code domain} does, such as that a subscript doesn't wrap. */
   public record Requirement(Condition claim, Condition domain, int offset) {}

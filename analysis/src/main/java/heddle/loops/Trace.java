@@ -78,6 +78,8 @@ final class Trace {
   private final Map<Integer, Long> costs = new HashMap<>();
   private final List<Loop> loops = new ArrayList<>();
   private final Set<Access> accesses = new LinkedHashSet<>();
+  private final List<Access> allAccesses = new ArrayList<>();
+  private final List<CalleeLoops.Visit> visits = new ArrayList<>();
   private final Set<Nest.Requirement> requirements = new LinkedHashSet<>();
   private final Set<Nest.Obstacle> obstacles = new LinkedHashSet<>();
   private final Map<String, Routine> callees = new LinkedHashMap<>();
@@ -244,6 +246,11 @@ final class Trace {
     }
   }
 
+  /** Requires two values to be equal wherever the present instruction runs. */
+  void requireEqual(Poly left, Poly right) {
+    require(Condition.equal(left.map(atom -> unwrap(atom, reached, -1)), right), reached, -1);
+  }
+
   void refuse(Reason reason) {
     Nest.Obstacle obstacle = new Nest.Obstacle(reason, reached);
     if (!isRecording()) {
@@ -265,10 +272,23 @@ final class Trace {
   void access(
       Address address, long bytes, boolean write, String aliasType, Condition domain, int offset) {
     if (isRecording()) {
-      accesses.add(
+      Access access =
           new Access(
-              address, bytes, write, aliasType, domain, List.copyOf(open), offset, instruction));
+              address, bytes, write, aliasType, domain, List.copyOf(open), offset, instruction);
+      accesses.add(access);
+      if (mode.assumptions().hostCode()) {
+        allAccesses.add(access);
+      }
     }
+  }
+
+  /** The number of the next of {@link CalleeLoops#steps}. */
+  int nextAccess() {
+    return allAccesses.size();
+  }
+
+  void visit(CalleeLoops.Visit calleeLoop) {
+    visits.add(calleeLoop);
   }
 
   void loop(
@@ -335,6 +355,7 @@ final class Trace {
         List.copyOf(callees.values()),
         List.copyOf(macros),
         List.copyOf(takenAsPure),
-        ImmutableSet.copyOf(blocks));
+        ImmutableSet.copyOf(blocks),
+        new CalleeLoops(List.copyOf(allAccesses), List.copyOf(visits)));
   }
 }

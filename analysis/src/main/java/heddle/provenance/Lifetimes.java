@@ -29,13 +29,16 @@ public final class Lifetimes {
    *
    * @param setBefore whether it may hold values when the region starts
    * @param usedAfter whether anything may go to it once the region has ended
+   * @param passed whether it is an argument, so that this rests on the callers
    */
-  public record Life(boolean setBefore, boolean usedAfter) {
-    public static final Life UNKNOWN = new Life(true, true);
-    private static final Life NONE = new Life(false, false);
+  public record Life(boolean setBefore, boolean usedAfter, boolean passed) {
+    public static final Life UNKNOWN = new Life(true, true, false);
+    private static final Life NONE = new Life(false, false, false);
+    private static final Life PASSED = new Life(false, false, true);
 
     private Life or(Life other) {
-      return new Life(setBefore || other.setBefore, usedAfter || other.usedAfter);
+      return new Life(
+          setBefore || other.setBefore, usedAfter || other.usedAfter, passed || other.passed);
     }
   }
 
@@ -93,7 +96,8 @@ public final class Lifetimes {
         ? Life.UNKNOWN
         : new Life(
                 others.stream().anyMatch(touch -> reaches(body, touch, focus)),
-                others.stream().anyMatch(touch -> reaches(body, focus, touch)))
+                others.stream().anyMatch(touch -> reaches(body, focus, touch)),
+                false)
             .or(originOf(function, slot, depth));
   }
 
@@ -131,7 +135,7 @@ public final class Lifetimes {
         .filter(
             call ->
                 body.users(call).stream().filter(use -> use.opcode() != Opcode.ICMP).count() == 1)
-        .map(call -> new Life(call.callee().equals("calloc"), false))
+        .map(call -> new Life(call.callee().equals("calloc"), false, false))
         .orElse(Life.UNKNOWN);
   }
 
@@ -142,7 +146,7 @@ public final class Lifetimes {
             all ->
                 all.stream()
                     .flatMap(caller -> inCaller(caller, function.name(), argument, depth + 1))
-                    .reduce(Life.NONE, Life::or))
+                    .reduce(Life.PASSED, Life::or))
         .orElse(Life.UNKNOWN);
   }
 

@@ -109,6 +109,11 @@ public final class Enforcement {
     return Optional.of(new Bounds(Poly.ZERO, last, Condition.always(), true)).filter(any -> inside);
   }
 
+  /** Whether all of a base is transferred, and not just what the region surely touches. */
+  public boolean isMappedWhole(Base base) throws Refusal {
+    return wholeOf(base).equals(Optional.of(boundsOf(base)));
+  }
+
   private static boolean isReferred(Base base) {
     return base instanceof Base.Pointee pointee
         && pointee.variable().type() instanceof CType.Reference;

@@ -161,6 +161,22 @@ public final class Guard {
     add(new Binary(Expression.join("*", spelled), "<", Expression.of(limit)));
   }
 
+  /** Adds the tests that make a value safe to compute in any iteration of the region's loops. */
+  public void prepareFixedParts(Poly value) throws Refusal {
+    preconditions.prepareFixedParts(value);
+  }
+
+  /** The products that its tests keep far from overflow, which {@link #established} leaves out. */
+  public List<Poly> smallProducts() {
+    return preconditions.overflows().limited();
+  }
+
+  /** Adds the tests that keep each term of a value far from overflow. */
+  public void keepSmall(Poly value) throws Refusal {
+    preconditions.prepare(value, Overflows.WORD_BITS);
+    value.withoutConstant().terms().keySet().forEach(preconditions.overflows()::limit);
+  }
+
   /** Adds {@code amount >= least}, computed in floating point. */
   public void estimate(Poly amount, BigInteger least) throws Refusal {
     for (Atom atom : amount.atoms()) {

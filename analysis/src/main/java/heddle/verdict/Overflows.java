@@ -11,7 +11,7 @@ import heddle.syntax.Expression;
 import heddle.syntax.Expression.Binary;
 import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -26,7 +26,7 @@ final class Overflows {
   private static final BigInteger LARGE_VALUE = BigInteger.TEN.pow(14);
 
   private final Guard guard;
-  private final Set<Monomial> small = new HashSet<>();
+  private final Set<Monomial> small = new LinkedHashSet<>();
 
   Overflows(Guard guard) {
     this.guard = guard;
@@ -71,8 +71,13 @@ final class Overflows {
         || small.stream().anyMatch(tested -> tested.dividedBy(term).isPresent());
   }
 
+  /** The products that have a test. */
+  List<Poly> limited() {
+    return small.stream().map(term -> Poly.of(BigInteger.ONE, term)).toList();
+  }
+
   /** Adds a test that a product, and every part of it, is far from overflow. */
-  private void limit(Monomial term) {
+  void limit(Monomial term) {
     if (isSmall(term)) {
       return;
     }

@@ -41,6 +41,10 @@ final class Preconditions {
     this.overflows = new Overflows(guard);
   }
 
+  Overflows overflows() {
+    return overflows;
+  }
+
   /** Whether the tests that were added for a condition's sake make it true as well. */
   boolean settle(Condition part) {
     return overflows.followsFromSize(part);

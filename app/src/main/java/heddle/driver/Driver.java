@@ -22,9 +22,11 @@ import heddle.syntax.Expression;
 import heddle.syntax.SourceLoop;
 import heddle.syntax.SourceText;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Takes one compiled file through the other stages: analyse, plan, emit, and compile again. */
@@ -63,7 +65,7 @@ final class Driver {
                 .toList(),
             emitter);
     Map<Region, Reason> dropped = new LinkedHashMap<>();
-    List<Region> regions = compiling(agreement.regions(), dropped);
+    List<Region> regions = withTheirGuests(compiling(agreement.regions(), dropped), dropped);
     LoopSummaries summaries =
         new LoopSummaries(
             input, stripped, agreement.meaningsDespite(dropped), backend.profile().device());
@@ -131,6 +133,24 @@ final class Driver {
             compiling(regions.subList(0, half), dropped).stream(),
             compiling(regions.subList(half, regions.size()), dropped).stream())
         .toList();
+  }
+
+  /** A region that keeps data on a device for its callees is wrong unless theirs are all kept. */
+  private List<Region> withTheirGuests(List<Region> regions, Map<Region, Reason> dropped) {
+    Predicate<Region> kept =
+        guest ->
+            regions.stream()
+                .filter(each -> each.range().equals(guest.range()))
+                .anyMatch(each -> emitter.textOf(each).equals(emitter.textOf(guest)));
+    List<Region> rest = new ArrayList<>();
+    for (Region region : regions) {
+      if (region.residence().guests().stream().allMatch(kept)) {
+        rest.add(region);
+      } else {
+        dropped.put(region, Cause.NOT_ON_DEVICE.at(-1, "a call of loops that stay on the host"));
+      }
+    }
+    return rest.size() == regions.size() ? rest : withTheirGuests(rest, dropped);
   }
 
   private List<Problem> problemsWith(List<Region> regions) {

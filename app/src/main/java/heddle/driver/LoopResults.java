@@ -76,6 +76,9 @@ final class LoopResults {
     if (device && runsOnTheHost(range)) {
       notes.add("where the GPU wouldn't pay, it runs in parallel on the host");
     }
+    regions.stream()
+        .filter(region -> region.range().start() == range.start())
+        .forEach(region -> describeSpared(region.residence().spared(), notes));
     int start = stripped.inputOffset(range.start());
     return new LoopResult(
         input.line(start),
@@ -148,6 +151,15 @@ final class LoopResults {
           "its arrays are distinct in every call, going by `"
               + String.join("` and `", callers)
               + "`; annotate again when a call is added or changed");
+    }
+  }
+
+  private static void describeSpared(List<String> arrays, List<String> notes) {
+    if (!arrays.isEmpty()) {
+      notes.add(
+          "copies of `"
+              + String.join("` and `", arrays)
+              + "` that no caller needs are left out; annotate again when a caller changes");
     }
   }
 

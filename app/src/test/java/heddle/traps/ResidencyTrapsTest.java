@@ -69,31 +69,83 @@ class ResidencyTrapsTest {
           show(a, 20);
         }""");
     trap.holdsOnDevices();
-    assertThat(textOf(trap, "steps"))
+    assertThat(trap.textOf("steps"))
         .containsOnlyOnce("target data")
         .containsSubsequence(
             "target data", "for (int t", "log[t] = sum", "omp target map", "map(tofrom: last)")
         .doesNotContain("log[0:");
-    assertThat(textOf(trap, "neighbours")).containsOnlyOnce("target data");
-    assertThat(textOf(trap, "interleaved")).containsOnlyOnce("target data");
+    assertThat(trap.textOf("neighbours")).containsOnlyOnce("target data");
+    assertThat(trap.textOf("interleaved")).containsOnlyOnce("target data");
   }
 
   @Test
-  void codeThatCannotMoveEndsTheRegion() {
+  void theHostFetchesWhatItTouchesOrElseEndsTheRegion() {
     Trap trap =
         new Trap(
             """
-        void bump(int n, int *a) { for (int i = 0; i < n; i++) a[i]++; }
+        int level = 1, grid[6][6];
+        void pivots(int n, int *a) {
+          for (int t = 0; t < 3; t++) {
+            int pivot = a[t];
+            for (int i = 0; i < n; i++) a[i] += pivot;
+            const int last = a[n - 1 - t];
+            for (int i = 0; i < n; i++) a[i] ^= last;
+          }
+        }
+        void sweeps(int n, int *a, int *edge) {
+          for (int t = 2; t >= 0; t--) {
+            for (int i = 0; i < 3 * n; i++) a[i] = (a[i] + edge[i % n]) % 7;
+            for (int i = 2; i < n; i += 2) a[t * n + i] += a[t * n + i - 2];
+            for (int i = 1; i < n; i++) edge[i] += edge[i - 1] + a[t * n];
+          }
+        }
+        void reports(int n, int every, int *a) {
+          for (int t = 0; t < 5; t++) {
+            for (int i = 0; i < n; i++) a[i] += level;
+            if (t % every == 0) show(a, n);
+            if (a[0] > 100) printf("%d\\n", a[n - 1]);
+            level = putchar('0' + t);
+          }
+        }
+        void rarely(int n, int far, int *a) {
+          for (int t = 0; t < 3; t++) {
+            for (int i = 0; i < n; i++) a[i] += t;
+            if (far < n) printf("%d\\n", a[n - 1]);
+            if (t > 0) printf("%d\\n", a[t - 1]);
+          }
+        }
+        void rows(void) {
+          for (int t = 0; t < 6; t += 2) {
+            for (int i = 0; i < 6; i++)
+              for (int j = 0; j < 6; j++) grid[i][j] += i * j + grid[i][j] % 3;
+            printf("%d\\n", grid[t][1]++);
+          }
+        }
+        void hides(int n, int *a) {
+          for (int t = 0; t < 3; t++) {
+            int k = t;
+            for (int i = 0; i < n; i++) a[i] += 2;
+            { int t = 2 - k; printf("%d\\n", a[t]); }
+          }
+        }
+        void branches(int n, int *a) {
+          for (int t = 0; t < 4; t++) {
+            for (int i = 0; i < n; i++) a[i] += 1;
+            if (t % 2) {
+              for (int i = 0; i < n; i++) a[i] *= 2;
+            }
+            int seen = a[1];
+            say(seen);
+          }
+        }
+        void bounded(int n, int *a) {
+          for (int t = 0; t < a[0]; t++)
+            for (int i = 0; i < n; i++) a[i] -= 1;
+        }
         void pointer(int n, int *a) {
           for (int t = 0; t < 3; t++) {
             int *row = a + t * n;
             for (int i = 0; i < n; i++) row[i] += t;
-          }
-        }
-        void declares(int n, int *a) {
-          for (int t = 0; t < 3; t++) {
-            int pivot = a[t];
-            for (int i = 0; i < n; i++) a[i] += pivot;
           }
         }
         void tests(int n, int *a) {
@@ -102,32 +154,43 @@ class ResidencyTrapsTest {
             for (int i = 0; i < n; i++) a[i] += 1;
           }
         }
-        void calls(int n, int *a, int *b) {
-          for (int t = 0; t < 3; t++) {
-            for (int i = 0; i < n; i++) a[i] += b[i];
-            bump(n + 1, b);
-          }
-        }
-        void sweeps(int n, int *a) {
-          for (int t = 0; t < 3; t++) {
-            for (int i = 0; i < n; i++) a[i] %= 7;
-            for (int i = 1; i < n; i++) a[i] += a[i - 1];
-          }
-        }
         void scoped(int n, int *a) {
           for (int i = 0; i < n; i++) a[i] += 1;
           int later = 4;
           for (int i = 0; i < n; i++) a[i] += later;
           say(later);
         }
+        void counts(int n, int *a) {
+          for (int t = 0; t < 3; t++) {
+            for (int i = 0; i < n; i++) a[i] += 1;
+            printf("%d%n\\n", t, a);
+          }
+        }
         int main(void) {
-          int *a = ints(30), *b = ints(31);
-          pointer(10, a), declares(30, a), tests(30, a), calls(30, a, b), show(a, 30);
-          sweeps(30, a), scoped(30, a), show(a, 30), show(b, 31);
+          int *a = ints(30), *edge = ints(10);
+          pivots(30, a), show(a, 30), sweeps(10, a, edge), show(a, 30), show(edge, 10);
+          sweeps(10, a, a + 20), reports(30, 2, a), reports(30, -2, a), rarely(30, 40, a), rarely(30, 0, a);
+          rows(), show(grid, 36), hides(30, a), branches(30, a), show(a, 30);
+          pointer(10, a), tests(30, a), scoped(30, a), counts(30, a), show(a, 30);
+          a[0] = 9, bounded(30, a), show(a, 30);
         }""");
-    trap.parallelizes(Mode.OPENMP_GPU, "pointer", "declares", "tests", "calls", "sweeps", "scoped")
-        .holdsOnDevices();
-    assertThat(trap.annotated(Mode.OPENMP_GPU).output().text()).doesNotContain("target data");
+    trap.parallelizes(Mode.OPENMP_GPU, "pointer", "tests", "scoped", "counts").holdsOnDevices();
+    assertThat(trap.textOf("pivots")).containsSubsequence("target data", "from(a[t:1])", "pivot =");
+    assertThat(trap.textOf("sweeps"))
+        .containsSubsequence(
+            "map(to: edge[0:n])",
+            "update from(a[1LL * n * t:",
+            "update to(a[1LL * n * t:",
+            "update from(a[1LL * n * t:1])",
+            "update to(edge[0:n])")
+        .doesNotContain("from(edge");
+    assertThat(trap.textOf("rarely")).contains("from(a[t - 1LL:1]) if (t > 0)");
+    for (String function : List.of("rows", "hides", "branches")) {
+      assertThat(trap.textOf(function)).containsOnlyOnce("target data").contains("update from(");
+    }
+    for (String function : List.of("bounded", "pointer", "tests", "scoped", "counts")) {
+      assertThat(trap.textOf(function)).doesNotContain("target data");
+    }
   }
 
   @Test
@@ -197,7 +260,7 @@ class ResidencyTrapsTest {
         }""");
     trap.parallelizes(Mode.OPENMP_GPU, "padded", "ahead", "sometimes", "shorter", "triangle")
         .holdsOnDevices();
-    assertThat(textOf(trap, "full")).contains("map(from: t[").doesNotContain("tofrom");
+    assertThat(trap.textOf("full")).contains("map(from: t[").doesNotContain("tofrom");
   }
 
   @Test
@@ -256,7 +319,7 @@ class ResidencyTrapsTest {
         }""");
     trap.parallelizes(Mode.OPENMP_GPU, "zeroed", "traced", "carried").holdsOnDevices("-DDEBUG");
     for (String function : List.of("heap", "stack")) {
-      assertThat(textOf(trap, function))
+      assertThat(trap.textOf(function))
           .containsPattern("target data map\\(tofrom: a\\S*\\)[\\s\\\\]*map\\(alloc: t");
     }
   }
@@ -309,11 +372,11 @@ class ResidencyTrapsTest {
         }""");
     trap.parallelizes(Mode.OPENMP_GPU, "rarely", "empty", "named", "scoped", "reread")
         .holdsOnDevices();
-    assertThat(textOf(trap, "rows"))
+    assertThat(trap.textOf("rows"))
         .contains("reduction(+ : dot, heddle_total) reduction(^ : heddle_total2)");
-    assertThat(textOf(trap, "gram")).contains("heddle_total += a[");
+    assertThat(trap.textOf("gram")).contains("heddle_total += a[");
     for (String function : List.of("rarely", "empty", "named", "reread")) {
-      assertThat(textOf(trap, function)).doesNotContain("heddle_total");
+      assertThat(trap.textOf(function)).doesNotContain("heddle_total");
     }
     assertThat(trap.annotated(Mode.OPENACC).output().text())
         .contains("gang worker num_workers(8) collapse(2)");
@@ -358,12 +421,5 @@ class ResidencyTrapsTest {
               : both.contains("thread 1") ? "threads" : "serial");
     }
     assertThat(paths).containsExactly("serial", "threads", "device");
-  }
-
-  /** A function of the output for OpenMP, up to the next. */
-  private static String textOf(Trap trap, String function) {
-    String text = trap.annotated(Mode.OPENMP_GPU).output().text();
-    int start = text.indexOf("\nvoid " + function + "(");
-    return text.substring(start, text.indexOf("\n}\n", start));
   }
 }

@@ -66,6 +66,15 @@ final class Trap {
     return program.annotate(options);
   }
 
+  /** A {@code void} function of the output for {@code openmp-gpu}, up to the next. */
+  String textOf(String function) {
+    String text = annotated(Mode.OPENMP_GPU).output().text();
+    int start = text.indexOf("void " + function + "(");
+    int end = text.indexOf("\n}\n", start);
+    int next = text.indexOf("void ", start + 1);
+    return text.substring(start, next < 0 ? end : Math.min(end, next));
+  }
+
   /** Keeps a test from passing only because nothing was annotated. */
   @CanIgnoreReturnValue
   Trap parallelizes(Mode mode, String... functions) {

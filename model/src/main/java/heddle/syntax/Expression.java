@@ -1,6 +1,7 @@
 package heddle.syntax;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A C expression that Heddle writes. {@link #print} is the only place that spells one. */
 public sealed interface Expression {
@@ -25,6 +26,14 @@ public sealed interface Expression {
 
   /** A call of a function or a macro. */
   record Call(String name, List<Expression> arguments) implements Expression {}
+
+  /** The operands of its {@code &&}, or else itself. */
+  default List<Expression> conjuncts() {
+    return this instanceof Binary both && both.operator().equals("&&")
+        ? Stream.concat(both.left().conjuncts().stream(), both.right().conjuncts().stream())
+            .toList()
+        : List.of(this);
+  }
 
   static Expression of(Object token) {
     return new Token(token.toString());

@@ -3,6 +3,7 @@ package heddle.emit;
 import heddle.plan.Kernel;
 import heddle.plan.Region;
 import heddle.plan.Stretch;
+import heddle.plan.Update;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,6 +18,11 @@ public interface Dialect {
 
   /** The directive before statements that one thread of a device runs. */
   Pragma stretch(Stretch stretch);
+
+  /** The directive that copies data between kernels. A target that has one memory needs none. */
+  default Pragma update(Update update) {
+    throw new UnsupportedOperationException("no device");
+  }
 
   /** The directive before a statement that must update memory atomically. */
   Pragma atomic();

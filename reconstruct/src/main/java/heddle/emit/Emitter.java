@@ -158,6 +158,7 @@ public final class Emitter {
   public ListMultimap<Integer, Pragma> pragmasOf(Region region) {
     ListMultimap<Integer, Pragma> pragmas = MultimapBuilder.treeKeys().arrayListValues().build();
     dialect.data(region).ifPresent(data -> pragmas.put(region.range().start(), data));
+    region.residence().updates().forEach(each -> pragmas.put(each.offset(), dialect.update(each)));
     for (Kernel kernel : region.kernels()) {
       pragmas.putAll(kernel.range().start(), dialect.kernel(kernel, region));
       kernel.lanes().forEach(lane -> pragmas.put(lane.range().start(), dialect.lane(lane, kernel)));
@@ -350,7 +351,8 @@ public final class Emitter {
       boolean isData = all.isEmpty() && needsDataBlock(region);
       List<String> lines = all.computeIfAbsent(pragma.getKey(), unused -> new ArrayList<>());
       build.ifPresent(test -> lines.add(Insertion.encode("#if " + test.print())));
-      lines.add(Insertion.encode(pragma.getValue().print(widthAt(pragma.getKey()))));
+      String step = unit.source().at(pragma.getKey()) == '}' ? layout.stepIn(region.range()) : "";
+      lines.add(step + Insertion.encode(pragma.getValue().print(widthAt(pragma.getKey()))));
       build.ifPresent(test -> lines.add("#endif"));
       if (isData) {
         lines.add("{");

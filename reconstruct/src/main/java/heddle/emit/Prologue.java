@@ -26,6 +26,9 @@ import java.util.Optional;
  * <p>None includes a header, which might come before a macro such as {@code _GNU_SOURCE}.
  */
 final class Prologue {
+  /** The one that is a variable. */
+  private static final String RESIDENT = "heddle_resident";
+
   /** Each is a resource of that name, and comes before those that use it. */
   private static final ImmutableList<String> NAMES =
       ImmutableList.of(
@@ -39,6 +42,7 @@ final class Prologue {
           "heddle_pick",
           "heddle_widen",
           "heddle_thread",
+          RESIDENT,
           "heddle_touch",
           "heddle_sort",
           "heddle_disjoint",
@@ -54,7 +58,7 @@ final class Prologue {
     insertions.forEach(insertion -> users.append(insertion.text()));
     Deque<String> definitions = new ArrayDeque<>();
     for (String name : NAMES.reverse()) {
-      if (users.indexOf(name + "(") >= 0) {
+      if (isUsedIn(users.toString(), name)) {
         definitions.push(guarded(name, resource(name + ".h").strip()));
         users.append(definitions.element());
       }
@@ -72,8 +76,14 @@ final class Prologue {
   /** Whether some insertions call any of the functions, as against the macros. */
   static boolean isCalledBy(List<Insertion> insertions) {
     return NAMES.stream()
-        .filter(name -> insertions.stream().anyMatch(each -> each.text().contains(name + "(")))
+        .filter(name -> insertions.stream().anyMatch(each -> isUsedIn(each.text(), name)))
         .anyMatch(name -> resource(name + ".h").contains("static "));
+  }
+
+  private static boolean isUsedIn(String text, String name) {
+    return name.equals(RESIDENT)
+        ? text.contains(name) && Conditionals.wordsOf(text).contains(name)
+        : text.contains(name + "(");
   }
 
   private static String guarded(String name, String definition) {

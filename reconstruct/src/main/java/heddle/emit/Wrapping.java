@@ -12,6 +12,13 @@ final class Wrapping {
 
   /** {@code open a && b close}, cut wherever a line may break; nothing if there are no tests. */
   static List<String> conjunction(String open, List<Expression> tests, String close) {
+    if (tests.size() == 1
+        && tests.get(0) instanceof Expression.Binary either
+        && either.operator().equals("||")
+        && either.right().conjuncts().size() > 1) {
+      return conjunction(
+          open + either.left().print() + " || (", either.right().conjuncts(), ")" + close);
+    }
     List<String> words = new ArrayList<>();
     for (int i = 0; i < tests.size(); i++) {
       String test = tests.size() == 1 ? tests.get(i).print() : tests.get(i).printConjunct();

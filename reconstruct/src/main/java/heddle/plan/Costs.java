@@ -61,12 +61,12 @@ final class Costs {
 
   /** The time of the whole region on one core. */
   Poly work() {
-    return work(0);
+    return work(nest.loops(), 0);
   }
 
-  /** The same, with some more operations for each access that leaves its cache line. */
-  Poly work(int jump) {
-    return work(nest.loops(), 0, jump);
+  /** That of some loops, with more operations for each access that leaves its cache line. */
+  Poly work(List<Loop> loops, int jump) {
+    return work(loops, 0, jump);
   }
 
   /** The part of that which one loop takes, with those inside it. */
@@ -123,7 +123,7 @@ final class Costs {
 
   /** Whether a loop is an innermost one without calls, whose accesses stream or stay. */
   boolean isVectorizable(Loop loop) {
-    return loop.header() >= 0
+    return (loop.header() >= 0 || codeOf(loop).findAny().isPresent())
         && nest.loops().stream().noneMatch(loop::encloses)
         && Strides.accessesIn(nest, loop).noneMatch(access -> Strides.jumps(access, loop))
         && codeOf(loop)
@@ -133,8 +133,11 @@ final class Costs {
   }
 
   private Stream<Instruction> codeOf(Loop loop) {
-    return siteOf(loop).stream()
-        .flatMap(site -> study.subject().body().instructions(site.blocks()));
+    return Stream.concat(
+        siteOf(loop).stream().flatMap(site -> study.subject().body().instructions(site.blocks())),
+        nest.calleeLoops().visits().stream()
+            .filter(visit -> visit.loop() == loop.id())
+            .flatMap(visit -> visit.code().stream()));
   }
 
   Optional<Site> siteOf(Loop loop) {

@@ -23,7 +23,6 @@ import heddle.syntax.Variable;
 import heddle.verdict.Study;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -37,7 +36,7 @@ final class DeviceCallees {
   private final Study study;
   private final Profile profile;
   private final Unit unit;
-  private final Set<String> seen = new HashSet<>();
+  private final Set<String> seen = new LinkedHashSet<>();
   private final Deque<String> active = new ArrayDeque<>();
   private final Set<Kernel.Constant> constants = new LinkedHashSet<>();
 
@@ -50,6 +49,15 @@ final class DeviceCallees {
   /** The global constants that the callees so far name. */
   List<Kernel.Constant> constants() {
     return List.copyOf(constants);
+  }
+
+  /** The definitions of those that the file has. */
+  List<Range> ranges() {
+    return seen.stream()
+        .flatMap(name -> requireNonNull(unit.routines().get(name)).source().stream())
+        .map(SourceFunction::range)
+        .filter(text -> text.start() >= 0)
+        .toList();
   }
 
   void check(Routine callee) throws Refusal {

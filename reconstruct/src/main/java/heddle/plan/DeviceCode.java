@@ -61,13 +61,6 @@ final class DeviceCode {
         }
       }
     }
-    // All of the file's own are marked for the device, also those that only the host calls.
-    for (Routine callee : study.nest().callees()) {
-      if (!profile.richLoops()
-          && callee.source().filter(own -> own.range().start() >= 0).isPresent()) {
-        callees.check(callee);
-      }
-    }
   }
 
   private static boolean isAccessor(String callee) {

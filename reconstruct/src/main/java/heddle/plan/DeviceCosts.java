@@ -8,10 +8,13 @@ import com.google.common.math.BigIntegerMath;
 import heddle.loops.Loop;
 import heddle.loops.Nest;
 import heddle.memory.Access;
+import heddle.memory.Bounds;
 import heddle.memory.Footprint;
+import heddle.memory.Footprints;
 import heddle.memory.Ranges;
-import heddle.plan.Stacks.Stack;
 import heddle.symbolic.Arithmetic;
+import heddle.symbolic.Atom;
+import heddle.symbolic.Base;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
 import heddle.syntax.Range;
@@ -26,7 +29,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What a device adds to a region's {@link Costs}: launches, serial iterations and copies. */
@@ -54,45 +56,22 @@ final class DeviceCosts {
     this.trips = core.trips();
   }
 
-  /**
-   * The host's time, less that of a device's launches and of what its threads do in sequence.
-   *
-   * @param stretches the text that one thread runs between the kernels
-   */
-  Poly gainOnDevice(List<Stack> kernels, List<Range> stretches) {
+  /** The host's time for some launches, less theirs and that of what each thread does in turn. */
+  Poly gainOnDevice(List<Launch> launches) {
     Poly cost = Poly.ZERO;
-    for (Stack kernel : kernels) {
-      Loop outer = kernel.outer().loop();
-      Set<Integer> spread =
-          Stream.concat(kernel.loops().stream(), kernel.lanes().stream())
-              .map(each -> each.loop().id())
-              .collect(Collectors.toSet());
-      cost = cost.plus(leadingTerms(trips.turnsOf(outer.around())).times(device().launch()));
-      for (Loop inner : nest.loops()) {
-        if (outer.encloses(inner) && !spread.contains(inner.id())) {
-          List<Integer> serial =
-              inner.around().stream().filter(id -> !spread.contains(id)).toList();
-          cost =
-              cost.plus(
-                  leadingTerms(trips.turnsOf(serial).times(trips.of(inner))).times(DEVICE_STEP));
-        }
-      }
-    }
-    for (Range stretch : stretches) {
-      List<Integer> around =
-          nest.loops().stream()
-              .filter(
-                  loop ->
-                      textOf(loop)
-                          .filter(text -> text.contains(stretch) && !text.equals(stretch))
-                          .isPresent())
-              .map(Loop::id)
-              .toList();
+    for (Launch launch : launches) {
       cost =
           cost.plus(
-              leadingTerms(trips.turnsOf(around)).times(timeOf(stretch).plus(device().launch())));
+              leadingTerms(trips.turnsOf(launch.around()))
+                  .times(stepsOf(launch).plus(device().launch())));
     }
-    Poly work = core.work(JUMP);
+    Poly work =
+        core.work(
+            nest.loops().stream()
+                .filter(
+                    loop -> launches.stream().anyMatch(each -> each.loops().contains(loop.id())))
+                .toList(),
+            JUMP);
     // Where threads are the other choice, the device must beat those.
     Poly host =
         profile.gpu().orElseThrow().hostThreads()
@@ -104,31 +83,82 @@ final class DeviceCosts {
     return host.minus(cost.times(PARTS));
   }
 
-  /** The operations that a core does while one thread of a device runs the loops in some text. */
-  private Poly timeOf(Range stretch) {
-    Predicate<Loop> inside = loop -> textOf(loop).filter(stretch::contains).isPresent();
-    return leadingTerms(
-            nest.loops().stream()
-                .filter(inside)
-                .map(
-                    loop ->
-                        trips
-                            .turnsOf(
-                                loop.around().stream()
-                                    .filter(id -> inside.test(nest.loop(id)))
-                                    .toList())
-                            .times(trips.of(loop)))
-                .reduce(Poly.ZERO, Poly::plus))
-        .times(DEVICE_STEP);
+  /** The operations that a core does while one thread of a device runs a launch's serial loops. */
+  private Poly stepsOf(Launch launch) {
+    Poly steps = Poly.ZERO;
+    Predicate<Integer> serial = id -> launch.loops().contains(id) && !launch.spread().contains(id);
+    for (Loop loop : nest.loops()) {
+      if (serial.test(loop.id())) {
+        Poly turns = trips.turnsOf(loop.around().stream().filter(serial).toList());
+        steps = steps.plus(leadingTerms(turns.times(trips.of(loop))));
+      }
+    }
+    return steps.times(DEVICE_STEP);
   }
 
-  /** Whether a device runs some serial text in less time than a launch, or a trip of its data. */
-  boolean isShort(Range stretch, List<Footprint> moved) {
+  /** Whether a device runs a statement in less time than it takes to fetch and return its data. */
+  boolean isShort(Range statement, List<Access> accesses) {
     Poly trip =
-        moved.stream()
-            .map(each -> copy(each, 2))
-            .reduce(Poly.of(device().launch() * PARTS), Poly::plus);
-    return typical(timeOf(stretch).times(PARTS)).compareTo(typical(trip)) <= 0;
+        new Footprints(accesses, nest.id(), study.premises().prover().assuming(established))
+            .all().stream()
+                .map(each -> copy(each, 2))
+                .reduce(Poly.of(device().launch() * PARTS), Poly::plus);
+    // The loop of a block copy has no text.
+    Set<Integer> loops = new HashSet<>(Launch.of(study, statement).loops());
+    List<Integer> around = Launch.around(study, statement);
+    accesses.forEach(access -> loops.addAll(access.loops()));
+    around.forEach(loops::remove);
+    return typical(stepsOf(new Launch(around, loops, Set.of())).times(PARTS))
+            .compareTo(typical(trip))
+        <= 0;
+  }
+
+  /** The time of all the updates of one statement and base, each of which waits like a launch. */
+  Poly update(Updates.Need need, Optional<Bounds> part, Footprint whole) {
+    Condition inside =
+        Condition.all(
+            need.around().stream()
+                .flatMap(id -> nest.loop(id).count().stream())
+                .map(Loop.Count::stay)
+                .toList());
+    Poly once =
+        part.flatMap(
+                own ->
+                    Ranges.of(
+                        own.high().minus(own.low()).plus(1),
+                        inside,
+                        nest.id(),
+                        study.premises().prover()))
+            .map(bounds -> bounds.high().map(trips::constantOrSelf))
+            .filter(length -> need.base().shape().rank() == 1 && Guard.canSpell(study, length))
+            .map(length -> copy(need.base(), length, 1))
+            .orElseGet(() -> copy(whole, 1))
+            .plus(device().launch() * PARTS);
+    BigInteger period = part.map(own -> periodOf(own.when())).orElse(BigInteger.ONE);
+    return leadingTerms(trips.turnsOf(need.around()))
+        .times(once)
+        .times(need.copies())
+        .withCoefficients(each -> BigIntegerMath.divide(each, period, RoundingMode.UP));
+  }
+
+  /** 100 for {@code t % 100 == 0}. */
+  private static BigInteger periodOf(Condition when) {
+    return when.conjuncts().stream()
+        .filter(
+            test ->
+                test instanceof Condition.Comparison equation
+                    && equation.relation() == Condition.Relation.EQUAL)
+        .flatMap(Condition::atoms)
+        .flatMap(
+            atom ->
+                atom instanceof Atom.Operation rest
+                        && rest.operator() == Atom.Operator.REMAINDER
+                        && rest.left().mentions(inner -> inner instanceof Atom.Counter)
+                    ? Stream.of(rest.right().withPresentMacros())
+                    : Stream.empty())
+        .filter(Poly::isConstant)
+        .map(Poly::constant)
+        .reduce(BigInteger.ONE, BigInteger::max);
   }
 
   /** The time to copy an array some times. */
@@ -139,10 +169,12 @@ final class DeviceCosts {
             .map(this::elementsOf)
             .max(Comparator.comparing(Trips::typical))
             .orElseThrow();
+    return copy(footprint.base(), elements, times);
+  }
+
+  private Poly copy(Base base, Poly elements, int times) {
     return leadingTerms(elements)
-        .times(
-            Math.round(
-                footprint.base().shape().elementBytes() * device().perByte() * times * PARTS));
+        .times(Math.round(base.shape().elementBytes() * device().perByte() * times * PARTS));
   }
 
   /** Neighbours in a stencil span as much as each other. */
@@ -188,10 +220,5 @@ final class DeviceCosts {
 
   private Machine.Device device() {
     return profile.gpu().orElseThrow().costs();
-  }
-
-  /** Where a loop is written, unless it is a callee's. */
-  private Optional<Range> textOf(Loop loop) {
-    return core.siteOf(loop).map(site -> site.source().range());
   }
 }

@@ -1,26 +1,31 @@
 package heddle.plan;
 
-import com.google.common.collect.Iterables;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Lists;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
 import heddle.directives.Conditionals;
 import heddle.loops.Site;
 import heddle.memory.Access;
+import heddle.memory.Bounds;
 import heddle.memory.Footprint;
 import heddle.plan.Stacks.Stack;
 import heddle.symbolic.Base;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
-import heddle.syntax.Range;
+import heddle.syntax.Expression;
+import heddle.syntax.Statement;
 import heddle.syntax.Variable;
 import heddle.verdict.Enforcement;
 import heddle.verdict.Guard;
 import heddle.verdict.Proof;
 import heddle.verdict.Study;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Plans a run of loops for a device, with one guard and one set of transfers. Each loop of the run
@@ -30,7 +35,10 @@ final class DeviceRegions {
   private final Profile profile;
   private final Frames frames;
 
-  DeviceRegions(Profile profile, Frames frames) {
+  private final Residency residency;
+
+  DeviceRegions(Profile profile, Frames frames, Residency residency) {
+    this.residency = residency;
     this.profile = profile;
     this.frames = frames;
   }
@@ -43,6 +51,9 @@ final class DeviceRegions {
   Region plan(Study study, List<Site> kernelSites, boolean weighed) throws Refusal {
     study.subject().pragmas().checkNoDeviceCode();
     study.subject().pragmas().checkFree(study.range(), study.nest().callees());
+    if (!study.nest().obstacles().isEmpty()) {
+      throw new Refusal(study.nest().obstacles().get(0).reason());
+    }
     try {
       return plan(study, kernelSites, weighed, false);
     } catch (Refusal shallow) {
@@ -77,37 +88,63 @@ final class DeviceRegions {
       stacks.add(
           new DeviceStacks(study, profile, frames.objectionToCopy(study).isEmpty()).of(outer));
     }
-    Placement placement = Placement.of(study, Lists.transform(stacks, Stack::outer), deep, profile);
+    Placement placement =
+        Placement.of(study, Lists.transform(stacks, Stack::outer), deep, profile, residency);
+    if (stacks.isEmpty() && placement.guests().isEmpty()) {
+      throw new Refusal(Cause.NOT_ON_DEVICE.at(-1, "a loop without kernels"));
+    }
     checkHeaders(study, stacks);
     boolean estimated = weighed && profile.minWork() > 0;
-    Enforcement tests = conditions(study, stacks, placement, estimated);
-    Costs core = new Costs(study, profile);
-    DeviceCosts costs = new DeviceCosts(study, profile, tests.guard().established());
-    List<Footprint> moved = Lists.transform(placement.moved(), tests.footprints()::of);
-    for (Range stretch : placement.interludes().ranges()) {
-      if (!costs.isShort(stretch, moved)) {
-        throw new Refusal(Cause.NOT_ON_DEVICE.at(stretch.start(), "a long serial loop"));
+    boolean offered = weighed && residency.isCalled();
+    Enforcement tests = conditions(study, stacks, placement, estimated || offered);
+    Optional<Refusal> tooSmall = Optional.empty();
+    try {
+      if (estimated) {
+        weigh(study, stacks, placement, tests);
       }
-    }
-    if (estimated) {
-      Enforcement trial = conditions(study, stacks, placement, true);
-      List<Transfer> transfers = carryOut(study, stacks, placement, trial).transfers();
-      Poly gain =
-          costs
-              .gainOnDevice(stacks, placement.interludes().ranges())
-              .minus(core.overhead(trial.overheads(), List.of()));
-      for (int i = 0; i < moved.size(); i++) {
-        gain = gain.minus(costs.copy(moved.get(i), transfers.get(i).direction().copies()));
+    } catch (Refusal refusal) {
+      if (!offered || refusal.reason().cause() != Cause.TOO_SMALL) {
+        throw refusal;
       }
-      // A deep copy is made on the host as well as on the device.
-      for (Footprint staged : Lists.transform(placement.staged(), tests.footprints()::of)) {
-        gain = gain.minus(costs.copy(staged, staged.isWritten() ? 4 : 2));
-      }
-      core.demand(gain, profile.minWork(), tests.guard(), "a device");
+      tooSmall = Optional.of(refusal);
     }
     Region region = carryOut(study, stacks, placement, tests);
     checkNotShadowed(study, region);
-    return region;
+    placement.guests().check(region, tests);
+    Optional<Resident> terms =
+        offered && frames.objectionToCopy(study).isEmpty()
+            ? Resident.of(study, stacks, placement, tests)
+            : Optional.empty();
+    if (terms.isEmpty() && tooSmall.isPresent()) {
+      throw tooSmall.get();
+    }
+    terms.ifPresent(residency::offer);
+    return terms.isEmpty() ? region : Resident.switchable(region, tooSmall.isEmpty());
+  }
+
+  /** Adds the test that the device would pay. */
+  private void weigh(Study study, List<Stack> stacks, Placement placement, Enforcement tests)
+      throws Refusal {
+    Costs core = new Costs(study, profile);
+    DeviceCosts costs = new DeviceCosts(study, profile, tests.guard().established());
+    Enforcement trial = conditions(study, stacks, placement, true);
+    List<Transfer> transfers = carryOut(study, stacks, placement, trial).transfers();
+    List<Launch> launches = new ArrayList<>(placement.ownLaunches(study, stacks));
+    launches.addAll(placement.guests().launches());
+    Poly gain = costs.gainOnDevice(launches).minus(core.overhead(trial.overheads(), List.of()));
+    List<Footprint> moved = Lists.transform(placement.moved(), tests.footprints()::of);
+    for (int i = 0; i < moved.size(); i++) {
+      gain = gain.minus(costs.copy(moved.get(i), transfers.get(i).direction().copies()));
+    }
+    for (Updates.Need need : placement.updated()) {
+      Optional<Bounds> part = new Updates(study, trial, need).part();
+      gain = gain.minus(costs.update(need, part, tests.footprints().of(need.base())));
+    }
+    // A deep copy is made on the host as well as on the device.
+    for (Footprint staged : Lists.transform(placement.staged(), tests.footprints()::of)) {
+      gain = gain.minus(costs.copy(staged, staged.isWritten() ? 4 : 2));
+    }
+    core.demand(gain, profile.minWork(), tests.guard(), "a device");
   }
 
   private Region carryOut(Study study, List<Stack> stacks, Placement placement, Enforcement tests)
@@ -116,14 +153,20 @@ final class DeviceRegions {
     Rewrite.Draft copy = new Rewrite.Draft();
     Mapping mapping = new Mapping(study, placement.kernels(), tests, copy);
     Staging staging =
-        new Staging(study, placement.kernels().get(0), placement.staged(), tests.guard(), copy);
+        new Staging(study, placement.kernels(), placement.staged(), tests.guard(), copy);
     Pointers pointers = placement.staged().isEmpty() ? mapping : staging;
     if (placement.standIns().isPresent()) {
       placement.standIns().get().write(tests.guard(), mapping, copy);
     }
-    Map<Base, Transfer> mapped = mapping.transfers(placement.moved());
+    Map<Base, Transfer> mapped =
+        mapping.transfers(placement.moved(), placement.interludes()::deviceWrites);
     List<Transfer> transfers = new ArrayList<>(mapped.values());
     List<Stretch> stretches = placement.interludes().stretches(mapped);
+    Residence residence =
+        new Residence(
+            updatesOf(study, placement, tests, mapped),
+            placement.guests().regions(),
+            mapping.spared());
     List<Kernel> kernels = new ArrayList<>();
     for (int i = 0; i < stacks.size(); i++) {
       Stack stack = stacks.get(i);
@@ -134,7 +177,7 @@ final class DeviceRegions {
         treatment.recount(pointers, staging.rebindings(), transfers);
       }
       List<Transfer> data =
-          stacks.size() == 1 && stretches.isEmpty()
+          stacks.size() == 1 && stretches.isEmpty() && residence.guests().isEmpty()
               ? transfers
               : mapped.keySet().stream().filter(text::touches).map(mapped::get).toList();
       kernels.add(
@@ -148,9 +191,35 @@ final class DeviceRegions {
       tests.stage(placement.staged());
       staging.travel(profile.runtime());
     }
+    if (!residence.guests().isEmpty()) {
+      mapping.useAliases();
+      copy.before(new Statement.Simple(new Expression.Prefix("++", Resident.FLAG)));
+      copy.atEnd(new Statement.Simple(new Expression.Prefix("--", Resident.FLAG)));
+    }
     Guard guard = tests.guard();
     boolean copied = !guard.tests().isEmpty() || !stretches.isEmpty();
-    return frames.region(study, guard, copied, kernels, copy.build(), transfers, stretches);
+    return frames.region(
+        study,
+        guard,
+        copied,
+        kernels,
+        copy.build(),
+        transfers,
+        stretches,
+        residence,
+        placement.callees());
+  }
+
+  private static List<Update> updatesOf(
+      Study study, Placement placement, Enforcement tests, Map<Base, Transfer> mapped)
+      throws Refusal {
+    List<Update> updates = new ArrayList<>();
+    for (Updates.Need need : placement.updated()) {
+      updates.addAll(new Updates(study, tests, need).of(requireNonNull(mapped.get(need.base()))));
+    }
+    // Between two statements, what the first wrote leaves before the second fetches anything.
+    updates.sort(Comparator.comparing(update -> update.data().direction()));
+    return List.copyOf(updates);
   }
 
   /**
@@ -172,10 +241,14 @@ final class DeviceRegions {
       Study study, List<Stack> stacks, Placement placement, boolean estimated) throws Refusal {
     List<Proof> proofs = stacks.stream().map(stack -> stack.outer().proof()).toList();
     Condition needs = Condition.all(stacks.stream().map(Stack::needs).toList());
+    if (!placement.guests().isEmpty()) {
+      needs = needs.and(study.requirements()).and(placement.guests().needs());
+    }
     // Where there is a guard anyway, it may as well spare the sections their tests for emptiness.
     boolean guarded =
         estimated
             || !needs.isTrue()
+            || !placement.updated().isEmpty()
             || proofs.stream().anyMatch(proof -> !proof.condition().isTrue())
             || placement.moved().stream().anyMatch(base -> base instanceof Base.Loaded);
     Enforcement tests =
@@ -188,6 +261,7 @@ final class DeviceRegions {
     for (Stack stack : stacks) {
       tests.guard().limitProduct(stack.lengths(), Stacks.MAX_COLLAPSED);
     }
+    placement.guests().enforce(tests);
     return tests;
   }
 
@@ -195,25 +269,12 @@ final class DeviceRegions {
   private static void checkHeaders(Study study, List<Stack> stacks) throws Refusal {
     List<Access> accesses = study.nest().accesses();
     for (Access access : accesses) {
-      boolean inKernel =
-          stacks.stream()
-              .map(stack -> Iterables.getLast(stack.loops()))
-              .anyMatch(
-                  inner ->
-                      inner.normalization().isPresent()
-                          || (access.loops().contains(inner.loop().id())
-                              && !inner.header().range().contains(access.offset())));
       boolean written =
           accesses.stream()
               .filter(other -> other.write() && other.base().equals(access.base()))
               .anyMatch(
                   write -> stacks.stream().noneMatch(stack -> stack.outer().accumulates(write)));
-      boolean inHeader =
-          !inKernel
-              && stacks.stream()
-                  .anyMatch(
-                      stack -> stack.outer().site().source().range().contains(access.offset()));
-      if (inHeader && written) {
+      if (written && Placement.isInAHeader(access, stacks)) {
         throw new Refusal(
             Cause.NOT_ON_DEVICE.at(
                 access.offset(), "a loop bound beside data that the loop writes"));

@@ -3,6 +3,7 @@ package heddle.plan;
 import com.google.common.collect.Iterables;
 import heddle.diagnostic.Refusal;
 import heddle.edit.Layout;
+import heddle.ir.Instruction;
 import heddle.loops.Assumptions;
 import heddle.loops.Site;
 import heddle.syntax.CType;
@@ -31,15 +32,22 @@ final class DeviceRuns {
    * The loop itself if a device can run it, or else the kernels inside it.
    *
    * @param pure whether there is no other code than those and the loops around them
+   * @param called whether it calls a function that may have more
    */
-  private record Kernels(List<Finding> all, boolean pure) {}
+  private record Kernels(List<Finding> all, boolean pure, boolean called) {
+    boolean isEmpty() {
+      return all.isEmpty() && !called;
+    }
+  }
 
   private final Planner planner;
   private final Subject subject;
   private final DeviceRegions device;
+  private final Residency residency;
   private final IdentityHashMap<SourceLoop, Kernels> kernels = new IdentityHashMap<>();
 
-  DeviceRuns(Planner planner, Subject subject, DeviceRegions device) {
+  DeviceRuns(Planner planner, Subject subject, DeviceRegions device, Residency residency) {
+    this.residency = residency;
     this.planner = planner;
     this.subject = subject;
     this.device = device;
@@ -76,7 +84,7 @@ final class DeviceRuns {
     Kernels own = kernelsOf(loop);
     Planner.Attempt attempt = () -> offload(List.of(loop));
     Optional<Region> region =
-        own.all().isEmpty()
+        own.isEmpty()
             ? Optional.empty()
             : own.pure() ? planner.attempt(loop, attempt) : planner.tryQuietly(loop, attempt);
     if (!planner.settle(loop, region)) {
@@ -88,9 +96,7 @@ final class DeviceRuns {
   private int endOfRun(List<SourceLoop> loops, int start, Joint joint) {
     SourceLoop first = loops.get(start);
     int end = start + 1;
-    if (!fits(first, joint)
-        || kernelsOf(first).all().isEmpty()
-        || !first.is(SourceLoop.Trait.IN_BLOCK)) {
+    if (!fits(first, joint) || kernelsOf(first).isEmpty() || !first.is(SourceLoop.Trait.IN_BLOCK)) {
       return end;
     }
     for (int next = end; next < loops.size(); next++) {
@@ -101,7 +107,7 @@ final class DeviceRuns {
               || (joint != Joint.NOTHING && followsStatements(loop, loops.get(next - 1))))) {
         break;
       }
-      if (!kernelsOf(loop).all().isEmpty()) {
+      if (!kernelsOf(loop).isEmpty()) {
         if (!(adjacent && next == end) && !sharesData(loop, loops.subList(start, end))) {
           break;
         }
@@ -113,7 +119,7 @@ final class DeviceRuns {
 
   private boolean fits(SourceLoop loop, Joint joint) {
     Kernels own = kernelsOf(loop);
-    return own.all().isEmpty()
+    return own.isEmpty()
         ? joint == Joint.SERIAL_LOOPS && isAllSerial(loop)
         : own.pure() || joint != Joint.NOTHING;
   }
@@ -145,8 +151,7 @@ final class DeviceRuns {
 
   /** Whether a loop without kernels hides none either, which a region around it would lose. */
   private boolean isAllSerial(SourceLoop loop) {
-    return loop.andDescendants()
-        .allMatch(each -> canEnclose(each) && kernelsOf(each).all().isEmpty());
+    return loop.andDescendants().allMatch(each -> canEnclose(each) && kernelsOf(each).isEmpty());
   }
 
   private boolean canEnclose(SourceLoop loop) {
@@ -171,12 +176,12 @@ final class DeviceRuns {
                 planner.attempt(
                     loop, () -> device.plan(finding.study(), List.of(finding.site()), false)))
         .isPresent()) {
-      return new Kernels(List.of(own.orElseThrow()), true);
+      return new Kernels(List.of(own.orElseThrow()), true, false);
     }
     if (!canEnclose(loop)
         || !loop.children().stream()
-            .allMatch(inner -> !kernelsOf(inner).all().isEmpty() || isAllSerial(inner))) {
-      return new Kernels(List.of(), false);
+            .allMatch(inner -> !kernelsOf(inner).isEmpty() || isAllSerial(inner))) {
+      return new Kernels(List.of(), false, false);
     }
     List<Kernels> inner = loop.children().stream().map(this::kernelsOf).toList();
     List<Finding> all = inner.stream().flatMap(each -> each.all().stream()).toList();
@@ -185,7 +190,12 @@ final class DeviceRuns {
         loop.is(SourceLoop.Trait.ONLY_LOOPS)
             && loop.header().isPresent()
             && !inner.isEmpty()
-            && inner.stream().allMatch(Kernels::pure));
+            && inner.stream().allMatch(Kernels::pure),
+        subject
+            .body()
+            .instructions(subject.siteOf(loop).orElseThrow().blocks())
+            .map(Instruction::callee)
+            .anyMatch(residency::mayLaunch));
   }
 
   private Region offload(List<SourceLoop> run) throws Refusal {
@@ -193,11 +203,11 @@ final class DeviceRuns {
     List<Site> sites = run.stream().map(loop -> subject.siteOf(loop).orElseThrow()).toList();
     List<Site> launched = all.stream().map(Finding::site).toList();
     boolean pinned = all.stream().anyMatch(kernel -> kernel.study().assumptions().pinsMacros());
+    Assumptions assumed = Assumptions.NONE.withHostCode();
     Study study =
         sites.size() == 1 && sites.equals(launched)
             ? all.get(0).study()
-            : new Study(
-                subject, sites, pinned ? Assumptions.NONE.withPinnedMacros() : Assumptions.NONE);
+            : new Study(subject, sites, pinned ? assumed.withPinnedMacros() : assumed);
     return device.plan(study, launched, true);
   }
 }

@@ -47,13 +47,41 @@ final class Frames {
       List<Transfer> transfers,
       List<Stretch> stretches)
       throws Refusal {
+    return region(
+        study,
+        guard,
+        guardCopies,
+        kernels,
+        rewrite,
+        transfers,
+        stretches,
+        Residence.NONE,
+        calleesOf(study));
+  }
+
+  /** The same for a device, which runs only some of the {@code callees}. */
+  Region region(
+      Study study,
+      Guard guard,
+      boolean guardCopies,
+      List<Kernel> kernels,
+      Rewrite rewrite,
+      List<Transfer> transfers,
+      List<Stretch> stretches,
+      Residence residence,
+      List<Range> callees)
+      throws Refusal {
     Range range = study.range();
     boolean several = study.sites().size() > 1;
     Optional<Reason> objection = objectionToCopy(study);
     boolean copied = guardCopies || !guard.setup().isEmpty() || !rewrite.equals(Rewrite.NONE);
-    Kernel first = kernels.get(0);
     boolean oneDirective =
-        first.range().equals(range) && first.lanes().isEmpty() && first.atomics().isEmpty();
+        kernels.stream()
+            .anyMatch(
+                only ->
+                    only.range().equals(range)
+                        && only.lanes().isEmpty()
+                        && only.atomics().isEmpty());
     SourceFunction function = study.subject().function();
     List<Expression> instances = function.identity().test().stream().toList();
     if ((copied || !oneDirective || !instances.isEmpty()) && objection.isPresent()) {
@@ -62,13 +90,7 @@ final class Frames {
     if (conditionals.definesIn(range)) {
       throw new Refusal(Cause.PREPROCESSOR.at(-1));
     }
-    List<Range> callees =
-        study.nest().callees().stream()
-            .flatMap(callee -> callee.source().stream())
-            .map(SourceFunction::range)
-            .filter(text -> text.start() >= 0)
-            .toList();
-    List<Range> relied = new ArrayList<>(callees);
+    List<Range> relied = new ArrayList<>(calleesOf(study));
     relied.addAll(function.identity().declarations());
     study.identities().witnesses().forEach(caller -> relied.add(caller.range()));
     return new Region(
@@ -86,6 +108,15 @@ final class Frames {
         conditionals.sameBranches(range, function.range(), relied),
         instances,
         Optional.empty(),
+        residence,
         List.of());
+  }
+
+  private static List<Range> calleesOf(Study study) {
+    return study.nest().callees().stream()
+        .flatMap(callee -> callee.source().stream())
+        .map(SourceFunction::range)
+        .filter(text -> text.start() >= 0)
+        .toList();
   }
 }

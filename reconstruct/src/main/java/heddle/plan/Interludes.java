@@ -1,53 +1,55 @@
 package heddle.plan;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.MultimapBuilder;
+import com.google.common.collect.Multimaps;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
 import heddle.edit.Layout;
 import heddle.ir.Instruction;
 import heddle.ir.Opcode;
-import heddle.ir.Routine;
-import heddle.ir.Unit;
 import heddle.loops.Body;
-import heddle.loops.Loop;
 import heddle.loops.Nest;
 import heddle.loops.Site;
 import heddle.memory.Access;
 import heddle.symbolic.Base;
 import heddle.syntax.CType;
 import heddle.syntax.Range;
-import heddle.syntax.SourceLoop;
 import heddle.syntax.Variable;
 import heddle.verdict.Study;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
  * The code of a device's region that lies outside its kernels. A statement that touches an array
- * which both is written in the region and lives on the device moves there too. All else stays on
- * the host, and so sees only memory of which the host has the true contents.
+ * which both is written in the region and lives on the device moves there too, or else gets {@link
+ * Updates}. All else sees only memory of which the host has the true contents.
  */
 final class Interludes {
   private final Study study;
+  private final Guests guests;
   private final List<Range> kernels;
   private final List<Range> moved = new ArrayList<>();
+  private final List<Updates.Need> needs = new ArrayList<>();
 
-  Interludes(Study study, List<Site> kernels) throws Refusal {
+  Interludes(Study study, List<Site> kernels, Guests guests, SerialCode serial) throws Refusal {
     this.study = study;
+    this.guests = guests;
     this.kernels = kernels.stream().map(kernel -> kernel.source().range()).toList();
     if (!this.kernels.equals(List.of(study.range()))) {
-      checkHostCode(kernels);
-      moveStatements();
+      checkHostCode();
+      placeStatements(serial);
     }
   }
 
@@ -71,8 +73,28 @@ final class Interludes {
 
   /** Whether the host writes a base while the region's data is on the device. */
   boolean hostWrites(Base base) {
-    return study.nest().accesses().stream()
-        .anyMatch(each -> each.write() && each.base().equals(base) && !isOnDevice(each.offset()));
+    return onHost().anyMatch(each -> each.write() && each.base().equals(base));
+  }
+
+  /** Whether the device writes a base. */
+  boolean deviceWrites(Base base) {
+    return onDevice().anyMatch(each -> each.write() && each.base().equals(base));
+  }
+
+  /** The accesses outside all kernels and stretches. */
+  Stream<Access> onHost() {
+    return guests.otherAccesses().stream().filter(each -> !isOnDevice(each.offset()));
+  }
+
+  private Stream<Access> onDevice() {
+    return Stream.concat(
+        study.nest().accesses().stream().filter(each -> isOnDevice(each.offset())),
+        guests.deviceAccesses().stream());
+  }
+
+  /** The host's statements that touch what is on the device and changes. */
+  List<Updates.Need> needs() {
+    return needs;
   }
 
   List<Stretch> stretches(Map<Base, Transfer> mapped) {
@@ -86,16 +108,8 @@ final class Interludes {
                         .flatMap(access -> Stream.ofNullable(mapped.get(access.base())))
                         .distinct()
                         .toList(),
-                    resultsOf(range)))
+                    SerialCode.resultsOf(study, range)))
         .toList();
-  }
-
-  private List<Variable> resultsOf(Range range) {
-    return new Changes(study, range)
-        .assigned().stream()
-            .filter(study.subject().function().locals()::contains)
-            .filter(variable -> !range.contains(variable.offset()))
-            .toList();
   }
 
   private boolean isOutsideKernels(int offset) {
@@ -108,7 +122,7 @@ final class Interludes {
         .anyMatch(range -> range.contains(offset));
   }
 
-  private void checkHostCode(List<Site> sites) throws Refusal {
+  private void checkHostCode() throws Refusal {
     Body body = study.subject().body();
     Nest nest = study.nest();
     if (namesAssert()
@@ -134,15 +148,6 @@ final class Interludes {
         throw refusal(local.offset(), "an object that is declared between kernels");
       }
     }
-    // Such a callee may have kernels of its own, whose clauses would meet this region's data.
-    Set<Integer> headers =
-        sites.stream().map(kernel -> kernel.blocks().header()).collect(Collectors.toSet());
-    for (Loop loop : nest.loops()) {
-      if (loop.header() < 0
-          && loop.around().stream().noneMatch(id -> headers.contains(nest.loop(id).header()))) {
-        throw refusal(-1, "a call with a loop between kernels");
-      }
-    }
   }
 
   /** Under {@code NDEBUG} an assertion has no code, but the next build may give it some. */
@@ -154,101 +159,88 @@ final class Interludes {
         .forEachOrdered(words -> names.add(words.get(1)));
     ToLongFunction<Range> count =
         text -> study.wordsIn(text).stream().filter(names::contains).count();
-    return count.applyAsLong(study.range()) > kernels.stream().mapToLong(count).sum();
+    return count.applyAsLong(study.range()) > kernels.stream().mapToLong(count).sum()
+        || study.nest().callees().stream()
+            .flatMap(callee -> callee.source().stream())
+            .anyMatch(
+                callee -> callee.range().start() >= 0 && count.applyAsLong(callee.range()) > 0);
   }
 
   private static boolean isNumber(CType type) {
     return type instanceof CType.Integral || type instanceof CType.Floating;
   }
 
-  private void moveStatements() throws Refusal {
-    List<Access> accesses = study.nest().accesses();
-    Set<Base> written =
-        accesses.stream().filter(Access::write).map(Access::base).collect(Collectors.toSet());
-    List<Range> statements = statements();
-    while (true) {
-      Set<Base> stale =
-          accesses.stream()
-              .filter(access -> isOnDevice(access.offset()))
-              .map(Access::base)
-              .filter(written::contains)
-              .collect(Collectors.toSet());
-      Optional<Integer> place =
-          accesses.stream()
-              .filter(access -> stale.contains(access.base()))
-              .map(Access::offset)
-              .filter(offset -> !isOnDevice(offset))
-              .findFirst();
-      if (place.isEmpty()) {
-        return;
-      }
-      moved.add(
-          statements.stream()
-              .filter(statement -> statement.contains(place.get()))
-              .max(Comparator.comparingInt(statement -> statement.end() - statement.start()))
-              .orElseThrow(
+  private void placeStatements(SerialCode serial) throws Refusal {
+    Anchors anchors = new Anchors(study);
+    List<Range> launching = new ArrayList<>(kernels);
+    guests.deviceAccesses().stream()
+        .map(access -> new Range(access.offset(), access.offset() + 1))
+        .distinct()
+        .forEach(launching::add);
+    // What a statement takes along to the device may make others need it too.
+    Set<Range> seen = new HashSet<>();
+    for (int count = -1; count < moved.size(); ) {
+      count = moved.size();
+      staleAccesses().stream()
+          .flatMap(access -> anchors.statementAt(access.offset(), launching).stream())
+          .filter(seen::add)
+          .filter(serial::suits)
+          .forEach(moved::add);
+    }
+    List<Range> device = Stream.concat(launching.stream(), moved.stream()).toList();
+    Map<Range, ListMultimap<Base, Access>> byStatement = new LinkedHashMap<>();
+    for (Access access : staleAccesses()) {
+      int offset = access.offset();
+      Range statement =
+          anchors
+              .statementAt(offset, launching)
+              .or(
                   () ->
-                      refusal(
-                          place.get(), "a test or a declaration that reads what kernels write")));
+                      anchors
+                          .before(offset, device)
+                          .filter(start -> !access.write())
+                          .map(start -> new Range(start, start)))
+              .orElseThrow(() -> refusal(offset, "code that touches what kernels write"));
+      byStatement
+          .computeIfAbsent(
+              statement, unused -> MultimapBuilder.linkedHashKeys().arrayListValues().build())
+          .put(access.base(), access);
+    }
+    byStatement.forEach(
+        (statement, byBase) ->
+            Multimaps.asMap(byBase)
+                .values()
+                .forEach(own -> needs.add(needOf(statement, own, anchors))));
+    // A compiler's hint must stay next to its loop, and another build may have other code here.
+    if (!(moved.isEmpty() && needs.isEmpty())
+        && study.subject().unit().syntax().directives().stream()
+            .anyMatch(line -> study.range().contains(line.range().start()))) {
+      throw refusal(-1, "a preprocessor line between kernels");
     }
   }
 
-  /** Those that could move. */
-  private List<Range> statements() {
-    return study.sites().stream()
-        .flatMap(site -> site.source().andDescendants())
-        .flatMap(
-            loop ->
-                Stream.concat(
-                    loop.neighbours().stream(),
-                    Stream.of(loop).filter(Interludes::isClosed).map(SourceLoop::range)))
-        .filter(text -> study.range().contains(text) && kernels.stream().noneMatch(text::overlaps))
-        .toList();
+  private List<Access> staleAccesses() {
+    Set<Base> written =
+        study.nest().accesses().stream()
+            .filter(Access::write)
+            .map(Access::base)
+            .collect(Collectors.toSet());
+    Set<Base> stale =
+        onDevice().map(Access::base).filter(written::contains).collect(Collectors.toSet());
+    return onHost().filter(access -> stale.contains(access.base())).toList();
   }
 
-  private static boolean isClosed(SourceLoop loop) {
-    return loop.is(SourceLoop.Trait.DELIMITED)
-        && loop.is(SourceLoop.Trait.IN_BLOCK)
-        && !loop.is(SourceLoop.Trait.HAS_EXIT)
-        && !loop.is(SourceLoop.Trait.HAS_VARIABLE_TYPE);
-  }
-
-  /** Refuses what moved, unless it means the same on a device and clauses can name its data. */
-  void checkDeviceCode(DeviceCallees callees, Predicate<Base> keptOnHost, Profile profile)
-      throws Refusal {
-    Body body = study.subject().body();
-    Unit unit = study.subject().unit();
-    for (Range range : moved) {
-      // A compiler's hint must stay next to its loop, and another build may have other code here.
-      if (unit.syntax().directives().stream()
-          .anyMatch(line -> study.range().contains(line.range().start()))) {
-        throw refusal(range.start(), "a preprocessor line between kernels");
-      }
-      if (resultsOf(range).stream().anyMatch(result -> result.register() || result.opaque())) {
-        throw refusal(range.start(), "a `register` variable that is set between kernels");
-      }
-      for (Instruction step : body.instructions()) {
-        if (range.contains(step.offset())) {
-          DeviceCode.check(step, body, study, profile);
-          Routine callee = unit.routines().get(step.callee());
-          if (callee != null) {
-            callees.check(callee);
-          }
-        }
-      }
-    }
-    for (Access access : study.nest().accesses()) {
-      // Clang 19 mishandles these on a GPU in other forms than its combined directive.
-      boolean variable =
-          profile.runtime().equals("omp")
-              && StandIns.rootOf(access.base())
-                  .filter(root -> DeviceStacks.hasVariableLength(root.type()))
-                  .isPresent();
-      if (run(access)
-          && (variable || !hasOwnName(access.base()) || keptOnHost.test(access.base()))) {
-        throw refusal(access.offset(), "an object that is used between kernels");
-      }
-    }
+  /** What is sent back was fetched first, as a statement may leave gaps in it. */
+  private Updates.Need needOf(Range statement, List<Access> accesses, Anchors anchors) {
+    return new Updates.Need(
+        deviceWrites(accesses.get(0).base())
+            ? OptionalInt.of(statement.start())
+            : OptionalInt.empty(),
+        accesses.stream().anyMatch(Access::write)
+            ? OptionalInt.of(anchors.after(statement))
+            : OptionalInt.empty(),
+        Launch.around(study, statement),
+        accesses);
   }
 
   /** Whether a base is a variable, or what a plain pointer variable points to. */

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -29,6 +30,7 @@ final class Mapping implements Pointers {
   private final Map<Base, Expression> aliases = new LinkedHashMap<>();
 
   private final Map<Expression, Expression> bounds = new LinkedHashMap<>();
+  private List<String> spared = List.of();
 
   Mapping(Study study, List<DeviceText> kernels, Enforcement tests, Rewrite.Draft copy) {
     this.study = study;
@@ -75,7 +77,7 @@ final class Mapping implements Pointers {
   }
 
   /** The transfer of each base. */
-  Map<Base, Transfer> transfers(List<Base> moved) throws Refusal {
+  Map<Base, Transfer> transfers(List<Base> moved, Predicate<Base> deviceWrites) throws Refusal {
     for (Base base : moved) {
       // GCC can't map an instance of a template before something has needed its size.
       boolean instance =
@@ -93,17 +95,28 @@ final class Mapping implements Pointers {
             || !copy.build().equals(Rewrite.NONE)
             || kernels.stream().anyMatch(each -> each.kernel().normalization().isPresent());
     Map<Base, Transfer> transfers = new LinkedHashMap<>();
-    Transfers sections = new Transfers(study, tests, hoists);
+    Transfers sections = new Transfers(study, tests, deviceWrites, hoists);
     for (Base base : moved) {
       boolean own = !needsAlias(base);
       String name = own ? StandIns.rootOf(base).map(Variable::name).orElse("") : to(base).print();
       Transfer transfer = sections.of(base, name, own);
       transfers.put(base, hoists ? hoisted(transfer, base) : transfer);
     }
+    spared = sections.spared();
     tests.keepEmptySectionsOutside(moved);
     // With the directives off, nothing else uses them.
     bounds.values().forEach(bound -> copy.before(Statement.use(bound.print())));
     return transfers;
+  }
+
+  /** See {@link Residence#spared}. */
+  List<String> spared() {
+    return spared;
+  }
+
+  /** Keeps compilers from calling a local pointer unused, where only clauses may name it. */
+  void useAliases() {
+    aliases.values().forEach(alias -> copy.before(Statement.use(alias.print())));
   }
 
   private Transfer hoisted(Transfer transfer, Base base) throws Refusal {

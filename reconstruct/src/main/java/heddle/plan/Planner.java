@@ -32,12 +32,23 @@ public final class Planner {
     this.frames = new Frames(new Conditionals(subject.unit()));
   }
 
+  /** Plans a function by itself. */
   public static Plan plan(
       Subject subject, Profile profile, Function<SourceLoop, Optional<Finding>> findings) {
+    return plan(subject, profile, findings, Residency.alone());
+  }
+
+  static Plan plan(
+      Subject subject,
+      Profile profile,
+      Function<SourceLoop, Optional<Finding>> findings,
+      Residency residency) {
     Planner planner = new Planner(subject, findings);
     List<SourceLoop> loops = subject.function().loops();
     if (profile.device()) {
-      new DeviceRuns(planner, subject, new DeviceRegions(profile, planner.frames)).plan(loops);
+      new DeviceRuns(
+              planner, subject, new DeviceRegions(profile, planner.frames, residency), residency)
+          .plan(loops);
       profile
           .fallback()
           .ifPresent(host -> planner.fallBack(loops, new ThreadRegions(host, planner.frames)));

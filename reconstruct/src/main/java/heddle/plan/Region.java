@@ -39,6 +39,7 @@ public record Region(
     Optional<Expression> build,
     List<Expression> instances,
     Optional<Team> team,
+    Residence residence,
     List<Region> fallbacks) {
 
   /** The same region, with others in its original text. */
@@ -87,11 +88,16 @@ public record Region(
       List<Region> fallbacks) {
     return new Region(
         range, setup, guard, copied, inBlock, several, kernels, rewrite, transfers, stretches,
-        callees, build, instances, team, fallbacks);
+        callees, build, instances, team, residence, fallbacks);
   }
 
   /** Whether its kernels share data that outlives each of them. */
   public boolean holdsData() {
-    return !transfers.isEmpty() && (several || !kernels.get(0).range().equals(range));
+    return !transfers.isEmpty() && kernels.stream().noneMatch(only -> only.range().equals(range));
+  }
+
+  boolean usesDevice() {
+    return !residence.guests().isEmpty()
+        || kernels.stream().anyMatch(kernel -> kernel.level() == Kernel.Level.DEVICE);
   }
 }

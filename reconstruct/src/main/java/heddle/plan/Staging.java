@@ -25,15 +25,16 @@ import java.util.Set;
  */
 final class Staging implements Pointers {
   private final Study study;
-  private final DeviceText kernel;
+  private final List<DeviceText> kernels;
   private final List<Base> staged;
   private final Rewrite.Draft copy;
   private final Guard guard;
   private final Map<Base, Expression> pointers = new LinkedHashMap<>();
 
-  Staging(Study study, DeviceText kernel, List<Base> staged, Guard guard, Rewrite.Draft copy) {
+  Staging(
+      Study study, List<DeviceText> kernels, List<Base> staged, Guard guard, Rewrite.Draft copy) {
     this.study = study;
-    this.kernel = kernel;
+    this.kernels = kernels;
     this.staged = staged;
     this.guard = guard;
     this.copy = copy;
@@ -95,6 +96,7 @@ final class Staging implements Pointers {
 
   /** What gives the loop's pointer variables their values on the device, in each iteration. */
   List<Statement> rebindings() throws Refusal {
+    DeviceText kernel = kernels.get(0);
     List<Statement> declarations = new ArrayList<>();
     for (Base base : staged) {
       if (base instanceof Base.Pointee root

@@ -15,8 +15,10 @@ import heddle.syntax.Variable;
 import heddle.verdict.Enforcement;
 import heddle.verdict.Guard;
 import heddle.verdict.Study;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -28,10 +30,13 @@ final class Transfers {
   private final Enforcement tests;
   private final Guard guard;
   private final Footprints footprints;
+  private final Predicate<Base> deviceWrites;
   private final boolean hoisted;
+  private final List<String> spared = new ArrayList<>();
 
   /** The sections are {@code hoisted} if they are computed once, before the region. */
-  Transfers(Study study, Enforcement tests, boolean hoisted) {
+  Transfers(Study study, Enforcement tests, Predicate<Base> deviceWrites, boolean hoisted) {
+    this.deviceWrites = deviceWrites;
     this.hoisted = hoisted;
     this.study = study;
     this.tests = tests;
@@ -49,7 +54,7 @@ final class Transfers {
     guard.pointerTo(base);
     Bounds bounds = tests.boundsOf(base);
     Transfer.Direction direction = directionOf(footprint, bounds);
-    if (own && tests.wholeOf(base).equals(Optional.of(bounds))) {
+    if (own && tests.isMappedWhole(base)) {
       return new Transfer(name, Optional.empty(), direction);
     }
     checkUnchanged(own ? StandIns.rootOf(base) : Optional.empty(), bounds);
@@ -59,6 +64,11 @@ final class Transfers {
             guard.spell(Arithmetic.choose(bounds.when(), bounds.low(), emptyStart(bounds))),
             guard.spell(Arithmetic.choose(bounds.when(), length, Poly.ZERO)));
     return new Transfer(name, Optional.of(section), direction);
+  }
+
+  /** The arrays so far that lack a copy because of what the function's callers do. */
+  List<String> spared() {
+    return List.copyOf(spared);
   }
 
   private static Poly emptyStart(Bounds bounds) {
@@ -80,13 +90,17 @@ final class Transfers {
 
   /** Leaves out the copy of what the region doesn't need, and of what nothing needs after it. */
   private Transfer.Direction directionOf(Footprint footprint, Bounds section) {
-    if (!footprint.isWritten()) {
+    if (!deviceWrites.test(footprint.base())) {
       return Transfer.Direction.IN;
     }
     Lifetimes.Life life = lifeOf(footprint.base());
     Prover running =
         study.premises().prover().assuming(guard.established()).assuming(section.when());
-    if (life.setBefore() && !new Overwrites(study, footprints, running).cover(footprint, section)) {
+    boolean overwritten = new Overwrites(study, footprints, running).cover(footprint, section);
+    if (life.passed() && !(life.usedAfter() && (life.setBefore() || overwritten))) {
+      spared.add(study.nameOf(footprint.base()));
+    }
+    if (life.setBefore() && !overwritten) {
       return life.usedAfter() ? Transfer.Direction.BOTH : Transfer.Direction.IN;
     }
     return life.usedAfter() ? Transfer.Direction.OUT : Transfer.Direction.NEITHER;

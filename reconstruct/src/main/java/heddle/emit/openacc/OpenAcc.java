@@ -7,6 +7,7 @@ import heddle.plan.Kernel;
 import heddle.plan.Region;
 import heddle.plan.Stretch;
 import heddle.plan.Transfer;
+import heddle.plan.Update;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -78,6 +79,13 @@ public record OpenAcc(boolean kernels) implements Dialect {
   @Override
   public Optional<Pragma> anchor(String variable) {
     return Optional.of(new Pragma("acc data", Pragma.clause("create", "", List.of(variable))));
+  }
+
+  @Override
+  public Pragma update(Update update) {
+    String way = update.data().direction() == Transfer.Direction.IN ? "device" : "self";
+    return new Pragma(
+        "acc update", Pragma.clause(way, "", List.of(update.data().print())), update.condition());
   }
 
   @Override

@@ -7,6 +7,7 @@ import heddle.plan.Kernel;
 import heddle.plan.Region;
 import heddle.plan.Stretch;
 import heddle.plan.Transfer;
+import heddle.plan.Update;
 import heddle.syntax.Variable;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,6 +50,15 @@ public final class Offload implements Dialect {
     clauses.addAll(
         Pragma.clause("map", "tofrom: ", Lists.transform(stretch.results(), Variable::name)));
     return new Pragma("omp target", clauses);
+  }
+
+  @Override
+  public Pragma update(Update update) {
+    String way = update.data().direction() == Transfer.Direction.IN ? "to" : "from";
+    return new Pragma(
+        "omp target update",
+        Pragma.clause(way, "", List.of(update.data().print())),
+        update.condition());
   }
 
   @Override
