@@ -58,16 +58,25 @@ public final class Run {
   /** The paths of the headers as they were given, by their real ones. */
   private final Map<Path, Path> headers = new ConcurrentSkipListMap<>();
 
+  private final Supplier<Double> allBytes =
+      Suppliers.memoize(() -> files.values().stream().mapToDouble(f -> f.input().length()).sum());
   private final Supplier<Linker> linker = Suppliers.memoize(this::linkAll);
 
   private final boolean complete;
   private final int threads;
+  private final FrontEnd.Order order;
 
   /** The files that have not compiled, whatever the cause. */
   private final Set<Path> lost = ConcurrentHashMap.newKeySet();
 
-  /** {@code complete} is false if a file that the user named won't be loaded. */
-  public Run(Options options, boolean complete, int threads) {
+  /**
+   * Starts a run that has no file yet.
+   *
+   * @param complete false if a file that the user named won't be loaded
+   * @param hasty whether to save time in a way that lets a file crash the process
+   */
+  public Run(Options options, boolean complete, int threads, boolean hasty) {
+    this.order = hasty ? FrontEnd.Order.AT_ONCE : FrontEnd.Order.CLANG_FIRST;
     this.threads = threads;
     this.complete = complete;
     this.options = options;
@@ -164,8 +173,7 @@ public final class Run {
 
   /** A file that is most of the run gets most of the threads, for its functions. */
   private int threadsFor(Loaded file) {
-    double all = files.values().stream().mapToDouble(each -> each.input().length()).sum();
-    return (int) Math.max(1, Math.round(threads * (file.input().length() / all)));
+    return (int) Math.max(1, Math.round(threads * (file.input().length() / allBytes.get())));
   }
 
   private FileResult annotateHeader(Path path) {
@@ -175,7 +183,7 @@ public final class Run {
     try {
       for (Driver.View includer : viewsWith(new Syntax.Inclusion(real, true))) {
         Translation translation = includer.translation().into(real, file.stripped().source());
-        Unit unit = FrontEnd.read(translation, backend.analysisFlags(includer.flags()));
+        Unit unit = FrontEnd.read(translation, backend.analysisFlags(includer.flags()), order);
         views.add(new Driver.View(translation, includer.flags(), unit));
       }
       if (views.isEmpty() && viewsWith(new Syntax.Inclusion(real, false)).isEmpty()) {
@@ -231,11 +239,11 @@ public final class Run {
 
   private Unit read(Path path, List<String> flags) throws CompileException {
     try {
-      return FrontEnd.read(translation(path, true), flags);
+      return FrontEnd.read(translation(path, true), flags, order);
     } catch (CompileException e) {
       if (files.values().stream().anyMatch(file -> !file.stripped().removed().isEmpty())) {
         // This throws the same errors, at the lines that the user sees.
-        FrontEnd.read(translation(path, false), flags);
+        FrontEnd.read(translation(path, false), flags, order);
       }
       throw e;
     }

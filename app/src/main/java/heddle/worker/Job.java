@@ -13,11 +13,14 @@ import java.util.Set;
  * @param wanted those of them to annotate
  * @param alone those that no other file may be worked on beside, so that a crash has one suspect
  * @param complete false if a file of the run is missing from {@code files}
+ * @param hasty whether Clang and libclang read a file at once, so that a crash of either ends the
+ *     worker
  */
 record Job(
     ImmutableMap<Path, SourceText> files,
     Set<Path> wanted,
     Set<Path> alone,
     boolean complete,
+    boolean hasty,
     Options options,
     int threads) {}

@@ -30,6 +30,9 @@ import java.util.concurrent.CancellationException;
  * share one warm JVM. When it dies or passes a limit with one file in flight, that file fails. With
  * several, each is worked on alone from then on. A new worker compiles the files again, and
  * annotates those that have no result yet.
+ *
+ * <p>With threads to spare, the first try is hasty. Haste may itself cause a crash or a lack of
+ * memory, so no file is blamed for one until a careful try has met it too.
  */
 public final class Supervisor {
   private static final long MILLISECONDS_BETWEEN_CHECKS = 250;
@@ -43,6 +46,7 @@ public final class Supervisor {
   private final Set<Path> compiled = new HashSet<>();
   private final Set<Path> alone = new HashSet<>();
   private boolean complete = true;
+  private boolean hasty;
   private int told;
 
   /** {@code wanted} are the files to annotate. Any others that are added are only linked. */
@@ -65,6 +69,7 @@ public final class Supervisor {
 
   /** A result for each wanted file. */
   public Map<Path, FileResult> run() {
+    hasty = threads >= 2 * files.size();
     try {
       while (!pending().isEmpty()) {
         Optional<WorkerProcess> warm = Pool.take();
@@ -98,6 +103,7 @@ public final class Supervisor {
               pending(),
               Set.copyOf(alone),
               complete,
+              hasty,
               options,
               threads));
       Optional<Casualty> casualty = follow(worker);
@@ -144,7 +150,9 @@ public final class Supervisor {
 
   private void blame(Casualty casualty) {
     Map<Path, Step> suspects = casualty.suspects();
-    if (suspects.isEmpty()) {
+    if (hasty && !casualty.late()) {
+      hasty = false;
+    } else if (suspects.isEmpty()) {
       failPending(casualty.failureIn(Step.COMPILING));
     } else if (suspects.size() > 1) {
       alone.addAll(suspects.keySet());

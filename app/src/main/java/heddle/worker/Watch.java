@@ -22,9 +22,10 @@ final class Watch {
    * Why a worker is gone, or must go.
    *
    * @param suspects the files that may be to blame, each with what it was doing
+   * @param late whether it passed the time limit
    * @param failure what to say of one that is, given that step in words
    */
-  record Casualty(Map<Path, Step> suspects, Function<String, Failure> failure) {
+  record Casualty(Map<Path, Step> suspects, boolean late, Function<String, Failure> failure) {
     Failure failureIn(Step step) {
       return failure.apply(step.name().toLowerCase(Locale.ROOT));
     }
@@ -58,24 +59,27 @@ final class Watch {
   private Optional<Casualty> excess(Path path, Task oldest) {
     if (Duration.ofNanos(System.nanoTime() - oldest.startNanos).compareTo(limits.time()) > 0) {
       BigDecimal seconds = BigDecimal.valueOf(limits.time().toMillis(), 3).stripTrailingZeros();
-      return Optional.of(overLimit(Set.of(path), "time", seconds.toPlainString() + " s"));
+      return Optional.of(
+          overLimit(Set.of(path), true, "time limit of " + seconds.toPlainString() + " s"));
     }
     double allowed = limits.memoryBytes() * (1 + (tasks.size() - 1.0) / NEIGHBOURS_A_LIMIT);
     return worker.wholeMemory() - oldest.startBytes > allowed
-        ? Optional.of(overLimit(tasks.keySet(), "memory", (limits.memoryBytes() >> 20) + " MiB"))
+        ? Optional.of(
+            overLimit(
+                tasks.keySet(), false, "memory limit of " + (limits.memoryBytes() >> 20) + " MiB"))
         : Optional.empty();
   }
 
-  private Casualty overLimit(Set<Path> paths, String what, String amount) {
+  private Casualty overLimit(Set<Path> paths, boolean late, String limit) {
     return new Casualty(
-        stepsOf(paths),
-        doing -> Failure.limit(doing + " it takes more than the " + what + " limit of " + amount));
+        stepsOf(paths), late, doing -> Failure.limit(doing + " it takes more than the " + limit));
   }
 
   Casualty death() throws InterruptedException {
     String cause = worker.causeOfDeath();
     return new Casualty(
         stepsOf(tasks.keySet()),
+        false,
         doing -> Failure.internal("while " + doing + " it, the worker process " + cause));
   }
 

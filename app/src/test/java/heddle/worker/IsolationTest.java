@@ -137,6 +137,17 @@ class IsolationTest {
   }
 
   @Test
+  void aFileThatCrashesClangIsALimitOnAnyNumberOfThreads() throws Exception {
+    Path deep = write("deep.c", "void f(int n) { " + "if (n) n++; else ".repeat(50_000) + "; }");
+    for (int threads = 1; threads <= 2; threads++) {
+      assertThat(Heddle.annotateAll(List.of(deep), ANY_SIZE, threads).get(0).failure())
+          .contains(
+              Failure.limit(
+                  deep + ": error: Clang crashed on this file; its code may be nested too deeply"));
+    }
+  }
+
+  @Test
   void aLinkedFileIsReadButGetsNoResult() throws Exception {
     Path callee = write("twice.c", "int twice(int x) { return 2 * x; }");
     FileResult caller =

@@ -1,7 +1,5 @@
 package heddle.clang;
 
-import static com.google.common.base.Preconditions.checkState;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Suppliers;
 import com.google.common.io.MoreFiles;
@@ -11,7 +9,6 @@ import heddle.llvm.Bitcode;
 import heddle.llvm.Toolchain;
 import heddle.syntax.SourceText;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +21,10 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs Clang as a subprocess on texts that stand in for files. Owns a temporary directory. */
+/**
+ * Gives Clang and libclang the same flags, and texts that stand in for files. Owns a temporary
+ * directory.
+ */
 final class Compilation implements AutoCloseable {
   /** Shared with libclang, as both views must see the same predefined macros. */
   private static final List<String> READING =
@@ -49,17 +49,6 @@ final class Compilation implements AutoCloseable {
           "-Xclang",
           "-disable-lifetime-markers");
 
-  /** With a larger stack, Clang would survive a file that then crashes libclang. */
-  private static final List<String> WITH_LIBCLANGS_STACK =
-      List.of("/bin/sh", "-c", "ulimit -S -s 8192 2>/dev/null; exec \"$@\"", "clang");
-
-  private static final int MAX_DIAGNOSTIC_BYTES = 64 << 10;
-  private static final String CRASHED =
-      ": error: Clang crashed on this file; its code may be nested too deeply";
-  private static final String TOO_MANY_BRACKETS = "fatal error: bracket nesting level exceeded";
-  private static final String UNWRITTEN =
-      "fatal error: error in backend: IO failure on output stream: ";
-
   private static final Supplier<Path> STAND_INS = Suppliers.memoize(Compilation::unpackStandIns);
 
   private final Translation translation;
@@ -69,6 +58,7 @@ final class Compilation implements AutoCloseable {
   private final Path text;
   private final boolean remapped;
   private final @Nullable Confinement confinement;
+  private @Nullable ClangRun last;
 
   Compilation(Translation translation, List<String> flags) throws CompileException, IOException {
     this.translation = translation;
@@ -150,23 +140,7 @@ final class Compilation implements AutoCloseable {
   }
 
   Bitcode compile(byte[] source) throws CompileException, IOException {
-    Path output = scratch.resolve("output.bc");
-    List<String> action = new ArrayList<>(TO_BITCODE);
-    action.addAll(confinement == null ? List.of("-c") : Confinement.toText());
-    action.addAll(List.of("-o", output.toString()));
-    Process clang = start(source, action);
-    try {
-      // The first time, this takes about as long as Clang does.
-      Toolchain.loadLibraries();
-    } finally {
-      await(clang);
-    }
-    if (clang.exitValue() != 0) {
-      String failure = failure(clang).replace(text.toString(), path.toString());
-      throw new CompileException(
-          failure, failure.endsWith(CRASHED) || failure.contains(TOO_MANY_BRACKETS));
-    }
-    return new Bitcode(Files.readAllBytes(output));
+    return start(source).bitcode();
   }
 
   /**
@@ -180,13 +154,12 @@ final class Compilation implements AutoCloseable {
     }
   }
 
-  private Process start(byte[] source, List<String> action) throws IOException {
+  /** Starts to compile a text. The run before it must have given its result. */
+  ClangRun start(byte[] source) throws IOException {
     MoreFiles.createParentDirectories(text);
-    List<String> command = new ArrayList<>(WITH_LIBCLANGS_STACK);
-    command.add(Toolchain.clang().toString());
-    command.addAll(arguments());
-    command.addAll(action);
-    command.addAll(List.of("-fno-color-diagnostics", "-fno-crash-diagnostics"));
+    List<String> command = arguments();
+    command.addAll(TO_BITCODE);
+    command.addAll(confinement == null ? List.of("-c") : Confinement.toText());
     int count = 0;
     for (Map.Entry<Path, SourceText> file : translation.with(source).texts().entrySet()) {
       boolean root = file.getKey().equals(path);
@@ -198,47 +171,11 @@ final class Compilation implements AutoCloseable {
       }
     }
     command.add(input());
-    ProcessBuilder builder =
-        new ProcessBuilder(command)
-            .redirectErrorStream(true)
-            .redirectOutput(scratch.resolve("diagnostics").toFile());
-    // libclang ignores this variable, so the two views would differ.
-    builder.environment().remove("CCC_OVERRIDE_OPTIONS");
-    builder.environment().put("LLVM_DISABLE_SYMBOLIZATION", "1");
-    Process clang = builder.start();
-    clang.getOutputStream().close();
-    return clang;
-  }
-
-  private static void await(Process clang) throws InterruptedIOException {
-    try {
-      clang.waitFor();
-    } catch (InterruptedException e) {
-      clang.destroyForcibly().onExit().join();
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("interrupted while Clang ran");
-    }
-  }
-
-  private String failure(Process clang) throws IOException {
-    String diagnostics =
-        MoreFiles.asByteSource(scratch.resolve("diagnostics"))
-            .slice(0, MAX_DIAGNOSTIC_BYTES)
-            .asCharSource(UTF_8)
-            .read();
-    // Clang fails in silence only if there is no room for its words either.
-    if (diagnostics.isEmpty() && clang.exitValue() == 1) {
-      throw new IOException("No space left on device");
-    }
-    if (diagnostics.startsWith(UNWRITTEN)) {
-      throw new IOException(
-          diagnostics.lines().findFirst().orElseThrow().substring(UNWRITTEN.length()));
-    }
-    checkState(
-        clang.exitValue() != 126 && clang.exitValue() != 127, "Clang can't start: %s", diagnostics);
-    return clang.exitValue() == 1 && !diagnostics.contains("Stack dump:")
-        ? diagnostics.stripTrailing()
-        : path + CRASHED;
+    ClangRun run = new ClangRun(command, scratch, path, text);
+    last = run;
+    // The first time, this takes about as long as Clang does.
+    Toolchain.loadLibraries();
+    return run;
   }
 
   private static Path unpackStandIns() {
@@ -259,6 +196,9 @@ final class Compilation implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
+    if (last != null) {
+      last.stop();
+    }
     MoreFiles.deleteRecursively(scratch, RecursiveDeleteOption.ALLOW_INSECURE);
   }
 }

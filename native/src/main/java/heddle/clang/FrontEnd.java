@@ -33,16 +33,26 @@ public final class FrontEnd {
 
   /** The IR and the syntax of a source file, whose text is compiled in place of that at a path. */
   public static Unit read(Path path, byte[] source, List<String> flags) throws CompileException {
-    return read(Translation.of(path, source), flags);
+    return read(Translation.of(path, source), flags, Order.CLANG_FIRST);
+  }
+
+  /** When libclang, which is part of this process, gets a file. */
+  public enum Order {
+    /** Only if Clang's process has survived it. */
+    CLANG_FIRST,
+    /** While Clang works. A file that crashes Clang then takes the JVM down. */
+    AT_ONCE
   }
 
   /** The IR and the syntax of a file. */
-  public static Unit read(Translation translation, List<String> flags) throws CompileException {
-    SourceText source = translation.source();
+  public static Unit read(Translation translation, List<String> flags, Order order)
+      throws CompileException {
     try (Compilation compilation = new Compilation(translation, flags)) {
-      // The subprocess goes first, as a file that crashes it would take the JVM down in libclang.
-      Bitcode plain = compilation.compile(source.bytes());
-      FutureTask<Unit> task = new FutureTask<>(() -> read(compilation, source, plain));
+      ClangRun plain = compilation.start(translation.source().bytes());
+      if (order == Order.CLANG_FIRST) {
+        plain.bitcode();
+      }
+      FutureTask<Unit> task = new FutureTask<>(() -> read(compilation, plain));
       new Thread(null, task, "heddle-front-end", STACK_BYTES).start();
       return Uninterruptibles.getUninterruptibly(task);
     } catch (IOException e) {
@@ -88,11 +98,20 @@ public final class FrontEnd {
         .build();
   }
 
-  private static Unit read(Compilation compilation, SourceText source, Bitcode plain)
+  private static Unit read(Compilation compilation, ClangRun run)
       throws CompileException, IOException {
+    List<Reading> readings;
+    Bitcode plain;
+    try {
+      readings = readings(compilation, run);
+    } finally {
+      // If both fail, the user gets Clang's errors.
+      plain = run.bitcode();
+    }
+    SourceText source = compilation.translation().source();
     boolean header = compilation.translation().header();
     CompileException failure = new CompileException("no way to read the file");
-    for (Reading reading : readings(compilation, plain)) {
+    for (Reading reading : readings) {
       PrivateCopy copy = new PrivateCopy(source, reading.edits());
       Bitcode bitcode;
       try {
@@ -119,13 +138,13 @@ public final class FrontEnd {
   }
 
   /** The ways to read the file, the best first. Each later one asks less of its private copy. */
-  private static List<Reading> readings(Compilation compilation, Bitcode plain)
-      throws CompileException {
+  private static List<Reading> readings(Compilation compilation, ClangRun plain)
+      throws CompileException, IOException {
     try (TranslationUnit unit = parse(compilation, usesOfInstances(compilation, plain))) {
       SyntaxReader reader = new SyntaxReader(unit, compilation);
       List<Edit> needed = reader.renumberings();
       List<Edit> wanted = new ArrayList<>(needed);
-      wanted.addAll(reader.keepers(plain.definitions()));
+      wanted.addAll(reader.keepers(plain.bitcode().definitions()));
       List<Reading> readings = new ArrayList<>();
       if (reader.wantsSymbols()) {
         readings.add(reader.read(wanted, true));
@@ -142,13 +161,16 @@ public final class FrontEnd {
    * libclang shows an instance only where code names it, which an explicit instantiation or the
    * library's code doesn't. So its text ends with a use of each one that Clang emitted.
    */
-  private static String usesOfInstances(Compilation compilation, Bitcode plain) {
+  private static String usesOfInstances(Compilation compilation, ClangRun plain)
+      throws CompileException, IOException {
     SourceText source = compilation.translation().source();
     if (!compilation.isCpp() || !source.text(new Range(0, source.length())).contains("template")) {
       return "";
     }
     List<String> names =
-        plain.instancesFrom(path -> SourceOrigins.isSameFile(path, compilation.mainFile()));
+        plain
+            .bitcode()
+            .instancesFrom(path -> SourceOrigins.isSameFile(path, compilation.mainFile()));
     return IntStream.range(0, names.size())
         .mapToObj(i -> "\n\nstatic auto __heddle_use_" + i + " = &" + names.get(i) + ";")
         .collect(joining());
