@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import heddle.driver.Batch;
 import heddle.driver.Run;
+import heddle.driver.Task;
 import heddle.files.Cause;
 import heddle.files.SourceFile;
 import heddle.worker.Supervisor;
@@ -33,7 +34,9 @@ public final class Heddle {
 
   /** Inserts directives into source text. The path gives its language and its directory. */
   public static FileResult annotate(Path path, byte[] input, Options options) {
-    return annotate(List.of(screen(path, input, Heddle::asItIs)), options, 1, Progress.NONE).get(0);
+    return run(
+            Task.ANNOTATE, List.of(screen(path, input, Heddle::asItIs)), options, 1, Progress.NONE)
+        .get(0);
   }
 
   /** Annotates files on all cores. The results are in the order of the paths. */
@@ -50,7 +53,8 @@ public final class Heddle {
   public static List<FileResult> annotateAll(
       List<Path> paths, Options options, int threads, Progress progress) {
     checkArgument(threads > 0, "threads is not positive: %s", threads);
-    return annotate(
+    return run(
+        Task.ANNOTATE,
         paths.stream().map(path -> read(path, Heddle::asItIs)).toList(),
         options,
         threads,
@@ -73,10 +77,10 @@ public final class Heddle {
     return Batch.run(paths, threads, path -> read(path, Run::strip));
   }
 
-  private static List<FileResult> annotate(
-      List<FileResult> inputs, Options options, int threads, Progress progress) {
+  private static List<FileResult> run(
+      Task task, List<FileResult> inputs, Options options, int threads, Progress progress) {
     List<Path> paths = inputs.stream().map(FileResult::path).toList();
-    Supervisor supervisor = new Supervisor(Set.copyOf(paths), options, threads, progress);
+    Supervisor supervisor = new Supervisor(task, Set.copyOf(paths), options, threads, progress);
     inputs.forEach(supervisor::add);
     options.linked().stream()
         .filter(path -> !paths.contains(path))

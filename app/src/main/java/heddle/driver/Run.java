@@ -49,6 +49,7 @@ public final class Run {
 
   private record Loaded(SourceText input, Stripped stripped) {}
 
+  private final Task task;
   private final Options options;
   private final Backend backend;
   private final Map<Path, Loaded> files = new ConcurrentSkipListMap<>();
@@ -75,7 +76,8 @@ public final class Run {
    * @param complete false if a file that the user named won't be loaded
    * @param hasty whether to save time in a way that lets a file crash the process
    */
-  public Run(Options options, boolean complete, int threads, boolean hasty) {
+  public Run(Task task, Options options, boolean complete, int threads, boolean hasty) {
+    this.task = task;
     this.order = hasty ? FrontEnd.Order.AT_ONCE : FrontEnd.Order.CLANG_FIRST;
     this.threads = threads;
     this.complete = complete;

@@ -2,6 +2,7 @@ package heddle.worker;
 
 import com.google.common.collect.ImmutableMap;
 import heddle.api.Options;
+import heddle.driver.Task;
 import heddle.syntax.SourceText;
 import java.nio.file.Path;
 import java.util.Set;
@@ -17,6 +18,7 @@ import java.util.Set;
  *     worker
  */
 record Job(
+    Task task,
     ImmutableMap<Path, SourceText> files,
     Set<Path> wanted,
     Set<Path> alone,

@@ -9,6 +9,7 @@ import heddle.api.Failure;
 import heddle.api.FileResult;
 import heddle.api.Options;
 import heddle.api.Progress;
+import heddle.driver.Task;
 import heddle.files.Cause;
 import heddle.syntax.SourceText;
 import heddle.worker.Event.Step;
@@ -38,6 +39,7 @@ public final class Supervisor {
   private static final long MILLISECONDS_BETWEEN_CHECKS = 250;
 
   private final Map<Path, SourceText> files = new LinkedHashMap<>();
+  private final Task task;
   private final Set<Path> wanted;
   private final Options options;
   private final int threads;
@@ -50,7 +52,8 @@ public final class Supervisor {
   private int told;
 
   /** {@code wanted} are the files to annotate. Any others that are added are only linked. */
-  public Supervisor(Set<Path> wanted, Options options, int threads, Progress progress) {
+  public Supervisor(Task task, Set<Path> wanted, Options options, int threads, Progress progress) {
+    this.task = task;
     this.wanted = wanted;
     this.options = options;
     this.threads = threads;
@@ -99,6 +102,7 @@ public final class Supervisor {
     try {
       worker.send(
           new Job(
+              task,
               ImmutableMap.copyOf(files),
               pending(),
               Set.copyOf(alone),

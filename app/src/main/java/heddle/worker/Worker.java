@@ -74,7 +74,7 @@ public final class Worker {
   }
 
   private void run() {
-    Run run = new Run(job.options(), job.complete(), job.threads(), job.hasty());
+    Run run = new Run(job.task(), job.options(), job.complete(), job.threads(), job.hasty());
     List<Path> paths = job.files().keySet().asList();
     Batch.run(paths, job.threads(), path -> run.load(path, requireNonNull(job.files().get(path))))
         .stream()
