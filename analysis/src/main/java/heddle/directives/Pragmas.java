@@ -10,6 +10,7 @@ import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
 import heddle.ir.Routine;
 import heddle.syntax.Directive;
+import heddle.syntax.Hints;
 import heddle.syntax.Range;
 import heddle.syntax.Syntax;
 import heddle.syntax.Variable;
@@ -39,8 +40,10 @@ public final class Pragmas {
           "noparallel");
 
   private final List<Directive> pragmas;
+  private final Hints hints;
 
   public Pragmas(Syntax syntax) {
+    this.hints = syntax.hints();
     this.pragmas =
         syntax.directives().stream()
             .filter(line -> line.active() && line.name().equals("pragma"))
@@ -71,9 +74,19 @@ public final class Pragmas {
         .anyMatch(pragma -> isParallel(pragma) && code.contains(pragma.range().start()));
   }
 
-  /** Refuses a file that manages a device itself, as its data may be there already. */
+  /** In a translation, refuses a loop that no directive meant. */
+  public void checkOffered(Range loop) throws Refusal {
+    if (!hints.offers(loop)) {
+      throw new Refusal(Cause.UNMARKED.at(-1));
+    }
+  }
+
+  /**
+   * Refuses a file that manages a device itself, as its data may be there already. A translation
+   * offers no loop of which that is true.
+   */
   public void checkNoDeviceCode() throws Refusal {
-    for (Directive pragma : pragmas) {
+    for (Directive pragma : hints.offered().isPresent() ? List.<Directive>of() : pragmas) {
       List<String> words = wordsOf(pragma);
       if (isParallel(pragma) && (!words.get(0).equals("omp") || words.contains("target"))) {
         throw refusal(pragma);

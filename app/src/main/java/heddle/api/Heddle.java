@@ -17,7 +17,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 
 /**
- * Annotates and strips C and C++ files.
+ * Annotates, translates and strips C and C++ files.
  *
  * <p>Every method is thread-safe and writes none of the caller's files. A file that can't be read
  * or compiled gives a result with a {@link FileResult#failure}, not an exception. Native code runs
@@ -52,13 +52,30 @@ public final class Heddle {
   /** The same, and tells a listener how far it is. */
   public static List<FileResult> annotateAll(
       List<Path> paths, Options options, int threads, Progress progress) {
-    checkArgument(threads > 0, "threads is not positive: %s", threads);
+    return run(Task.ANNOTATE, readAll(paths), options, threads, progress);
+  }
+
+  /**
+   * Rewrites the directives of a file for the options' target. The result's notes say what was left
+   * or dropped, and a malformed directive is a failure.
+   */
+  public static FileResult translate(Path path, Options options) {
+    return translateAll(List.of(path), options, 1, Progress.NONE).get(0);
+  }
+
+  /** Rewrites the directives of source text. The path gives its language and its directory. */
+  public static FileResult translate(Path path, byte[] input, Options options) {
     return run(
-        Task.ANNOTATE,
-        paths.stream().map(path -> read(path, Heddle::asItIs)).toList(),
-        options,
-        threads,
-        progress);
+            Task.TRANSLATE, List.of(screen(path, input, Heddle::asItIs)), options, 1, Progress.NONE)
+        .get(0);
+  }
+
+  /**
+   * Translates at most {@code threads} files at a time. The results are in the order of the paths.
+   */
+  public static List<FileResult> translateAll(
+      List<Path> paths, Options options, int threads, Progress progress) {
+    return run(Task.TRANSLATE, readAll(paths), options, threads, progress);
   }
 
   /** Removes what Heddle inserted from the contents of a file. Fails if a copy was edited. */
@@ -79,6 +96,11 @@ public final class Heddle {
 
   private static List<FileResult> run(
       Task task, List<FileResult> inputs, Options options, int threads, Progress progress) {
+    checkArgument(threads > 0, "threads is not positive: %s", threads);
+    checkArgument(
+        task != Task.ANNOTATE || options.target().isAnnotatable(),
+        "only a translation writes %s",
+        options.target());
     List<Path> paths = inputs.stream().map(FileResult::path).toList();
     Supervisor supervisor = new Supervisor(task, Set.copyOf(paths), options, threads, progress);
     inputs.forEach(supervisor::add);
@@ -87,6 +109,10 @@ public final class Heddle {
         .forEach(path -> supervisor.add(read(path, Heddle::asItIs)));
     Map<Path, FileResult> results = supervisor.run();
     return paths.stream().map(path -> requireNonNull(results.get(path))).toList();
+  }
+
+  private static List<FileResult> readAll(List<Path> paths) {
+    return paths.stream().map(path -> read(path, Heddle::asItIs)).toList();
   }
 
   private static FileResult asItIs(Path path, byte[] input) {

@@ -7,5 +7,19 @@ public enum Target {
   /** OpenMP offload to a device. */
   OPENMP_GPU,
   /** OpenACC. */
-  OPENACC
+  OPENACC,
+  /** {@code #pragma api}, which no compiler obeys: it is translated to one of the others. */
+  API,
+  /** PGI Accelerator, which only a translation writes. */
+  PGI;
+
+  /** Whether {@link Heddle#annotate} takes it. {@link Heddle#translate} takes every target. */
+  public boolean isAnnotatable() {
+    return this != PGI;
+  }
+
+  /** Whether GCC or Clang obeys its directives, so that its output can be verified and timed. */
+  public boolean isBuildable() {
+    return this != API && this != PGI;
+  }
 }

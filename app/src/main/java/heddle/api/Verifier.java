@@ -26,6 +26,7 @@ public final class Verifier {
   public static Verification verify(
       List<FileResult> files, Options options, VerifyOptions how, Consumer<String> steps) {
     checkArgument(!files.isEmpty(), "there are no files");
+    checkArgument(options.target().isBuildable(), "no compiler builds %s", options.target());
     return new Trial(options, how, steps).run(files);
   }
 }

@@ -7,7 +7,6 @@ import com.google.common.collect.Maps;
 import heddle.api.Limits;
 import heddle.api.Machine;
 import heddle.api.Options;
-import heddle.api.Project;
 import heddle.api.ProjectException;
 import heddle.api.Target;
 import heddle.report.Spelling;
@@ -17,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -27,7 +27,8 @@ final class AnalysisOptions {
       names = "--target",
       paramLabel = "TARGET",
       completionCandidates = Targets.class,
-      description = "openmp (the default), openmp-gpu or openacc.")
+      description =
+          "openmp (the default), openmp-gpu or openacc; api to annotate or translate; pgi to translate.")
   @Nullable String target;
 
   @Option(
@@ -112,13 +113,9 @@ final class AnalysisOptions {
     flags.add("-std=" + standard);
   }
 
-  /** The project's options, with those of the command line in their place. */
-  Options toOptions(List<String> moreFlags, Project project) {
-    return toOptions(moreFlags, project.options());
-  }
-
-  Options toOptions(List<String> moreFlags, Options defaults) {
-    Target chosen = target == null ? defaults.target() : targetNamed(target);
+  /** Some defaults, with the options of the command line in their place. */
+  Options toOptions(List<String> moreFlags, Options defaults, Predicate<Target> taken) {
+    Target chosen = targetNamed(target == null ? Spelling.of(defaults.target()) : target, taken);
     boolean kernels =
         requireNonNullElse(accKernels, defaults.accKernels() && chosen == Target.OPENACC);
     if (kernels && chosen != Target.OPENACC) {
@@ -172,12 +169,19 @@ final class AnalysisOptions {
     return value;
   }
 
-  static Target targetNamed(String target) {
+  static Target targetNamed(String name, Predicate<Target> taken) {
     Map<String, Target> targets = Maps.uniqueIndex(List.of(Target.values()), Spelling::of);
-    Target chosen = targets.get(target);
-    if (chosen == null) {
+    Target chosen = targets.get(name);
+    if (chosen == null || !taken.test(chosen)) {
       throw new UsageException(
-          "unknown target '" + target + "'; choose from " + String.join(", ", targets.keySet()));
+          (chosen == null
+                  ? "unknown target '" + name + "'"
+                  : "the target '"
+                      + name
+                      + "' is only for "
+                      + (chosen.isAnnotatable() ? "annotate and translate" : "translate"))
+              + "; choose from "
+              + String.join(", ", Maps.filterValues(targets, taken::test).keySet()));
     }
     return chosen;
   }

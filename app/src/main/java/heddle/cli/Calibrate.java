@@ -45,7 +45,8 @@ final class Calibrate extends Subcommand {
 
   @Override
   void run(List<String> compilerFlags, Terminal terminal) {
-    Target chosen = target == null ? Target.OPENMP : AnalysisOptions.targetNamed(target);
+    Target chosen =
+        target == null ? Target.OPENMP : AnalysisOptions.targetNamed(target, Target::isBuildable);
     List<String> compiler =
         ImmutableList.<String>builder()
             .addAll(TrialOptions.cCompiler(cc))

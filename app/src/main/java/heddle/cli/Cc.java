@@ -2,6 +2,7 @@ package heddle.cli;
 
 import heddle.api.Options;
 import heddle.api.ProjectException;
+import heddle.api.Target;
 import heddle.cc.Launcher;
 import heddle.cc.Request;
 import java.io.PrintStream;
@@ -101,13 +102,13 @@ final class Cc extends Subcommand {
   }
 
   private static Options over(Options defaults, List<String> options) throws ProjectException {
-    if (options.isEmpty()) {
+    if (options.isEmpty() && defaults.target().isBuildable()) {
       return defaults;
     }
     Cc parsed = new Cc();
     try {
       Main.parser(parsed).parseArgs(options.toArray(String[]::new));
-      return parsed.analysis.toOptions(List.of(), defaults);
+      return parsed.analysis.toOptions(List.of(), defaults, Target::isBuildable);
     } catch (ParameterException | UsageException e) {
       throw new ProjectException(String.valueOf(e.getMessage()));
     }

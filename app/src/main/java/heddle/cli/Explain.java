@@ -5,6 +5,7 @@ import static java.util.Comparator.comparingInt;
 import heddle.api.FileResult;
 import heddle.api.Heddle;
 import heddle.api.LoopResult;
+import heddle.api.Target;
 import heddle.report.Remark;
 import heddle.syntax.SourceText;
 import java.nio.file.Files;
@@ -38,7 +39,10 @@ final class Explain extends Subcommand {
     boolean hasLine = parts.matches() && !Files.exists(Path.of(place));
     Path path = Path.of(hasLine ? parts.group(1) : place);
     FileResult file =
-        Heddle.annotate(path, analysis.toOptions(compilerFlags, project.find(List.of(path))));
+        Heddle.annotate(
+            path,
+            analysis.toOptions(
+                compilerFlags, project.find(List.of(path)).options(), Target::isAnnotatable));
     terminal.troubles(file);
     if (file.failure().isPresent()) {
       return;

@@ -37,6 +37,8 @@ public final class Main {
       ImmutableMap.of(
           DEFAULT_COMMAND,
           Annotate::new,
+          "translate",
+          Translate::new,
           "explain",
           Explain::new,
           "strip",

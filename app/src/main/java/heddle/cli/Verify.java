@@ -4,6 +4,7 @@ import heddle.api.FileResult;
 import heddle.api.Heddle;
 import heddle.api.Options;
 import heddle.api.Project;
+import heddle.api.Target;
 import heddle.api.Verification;
 import heddle.api.Verifier;
 import heddle.api.VerifyOptions;
@@ -51,7 +52,7 @@ final class Verify extends Subcommand {
     VerifyOptions how = trial.toOptions();
     reports.check();
     Project found = project.find(paths);
-    Options asked = analysis.toOptions(compilerFlags, found);
+    Options asked = analysis.toOptions(compilerFlags, found.options(), Target::isBuildable);
     FileOptions files = new FileOptions();
     files.paths = paths;
     Selection selection = files.select(found, terminal);

@@ -6,6 +6,7 @@ import heddle.emit.Dialect;
 import heddle.emit.openacc.OpenAcc;
 import heddle.emit.openmp.HostThreads;
 import heddle.emit.openmp.Offload;
+import heddle.emit.portable.Portable;
 import heddle.plan.Profile;
 import java.util.List;
 import java.util.function.DoubleToLongFunction;
@@ -45,6 +46,8 @@ record Backend(
               "_OPENACC",
               201711,
               "-D_OPENACC=201711");
+      case API -> portable(options, false, "api", "_HEDDLE_API");
+      case PGI -> portable(options, true, "acc", "_ACCEL");
     };
   }
 
@@ -69,6 +72,19 @@ record Backend(
                         work.applyAsLong(gpu.launchMicroseconds()),
                         work.applyAsLong(MARGIN * gpu.regionMicroseconds()),
                         machine.operationsPerNanosecond() / gpu.gigabytesPerSecond())));
+  }
+
+  /** The plan must suit any target that it is translated to, and OpenACC asks the most. */
+  private static Backend portable(Options options, boolean pgi, String word, String macro) {
+    String name = pgi ? "PGI Accelerator" : "a translation";
+    return new Backend(
+        tuned(Profile.OPENACC_DEVICE, options),
+        new Portable(pgi),
+        name,
+        word,
+        macro,
+        1,
+        "-D" + macro);
   }
 
   private static Backend openMp(Profile profile, Dialect dialect) {

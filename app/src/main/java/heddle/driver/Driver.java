@@ -14,6 +14,7 @@ import heddle.diagnostic.Cause;
 import heddle.diagnostic.Reason;
 import heddle.directives.Conditionals;
 import heddle.directives.Pragmas;
+import heddle.edit.Insertion;
 import heddle.edit.Stripped;
 import heddle.emit.Emitter;
 import heddle.ir.Unit;
@@ -26,6 +27,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -50,7 +52,13 @@ final class Driver {
     this.emitter = new Emitter(unit, backend.dialect());
   }
 
-  FileResult annotate(SourceText input, Stripped stripped, List<String> remarks, int threads) {
+  /** {@code more} gives the text that goes in beside that of the chosen regions. */
+  FileResult annotate(
+      SourceText input,
+      Stripped stripped,
+      List<String> remarks,
+      int threads,
+      Function<List<Region>, List<Insertion>> more) {
     List<Unit> units =
         views.stream().map(View::unit).filter(Sets.newIdentityHashSet()::add).toList();
     Agreement agreement =
@@ -62,6 +70,7 @@ final class Driver {
                         new FileAnalysis(each, options, backend.profile(), threads)
                             .meanings().stream())
                 .map(this::withoutForbiddenCalls)
+                .map(this::withoutUnspellable)
                 .toList(),
             emitter);
     Map<Region, Reason> dropped = new LinkedHashMap<>();
@@ -83,7 +92,7 @@ final class Driver {
     return FileResult.annotated(
             path,
             input.bytes(),
-            emitter.render(spelledForHeader(regions)),
+            emitter.render(spelledForHeader(regions), more.apply(regions)),
             Stream.concat(remarks.stream(), notes(regions).stream()).toList(),
             loops,
             statistics)
@@ -91,6 +100,15 @@ final class Driver {
             new Instrumentation(
                 regions.isEmpty() ? new byte[0] : emitter.renderCounting(spelledForHeader(regions)),
                 summaries.outcomes().stream().map(each -> each.loop().range()).toList()));
+  }
+
+  private Meaning withoutUnspellable(Meaning meaning) {
+    return meaning.without(
+        region -> !backend.dialect().canSpell(region),
+        new Reason(
+            Cause.NOT_ON_DEVICE,
+            "this dialect can't express the atomics or the transfers that it needs",
+            List.of()));
   }
 
   private static LoopResult withAssumed(LoopResult loop, Outcome outcome) {

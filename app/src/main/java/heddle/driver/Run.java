@@ -16,6 +16,7 @@ import heddle.clang.CompileException;
 import heddle.clang.FrontEnd;
 import heddle.clang.Translation;
 import heddle.edit.Stripped;
+import heddle.edit.TrailingBraces;
 import heddle.files.Inputs;
 import heddle.files.RealPath;
 import heddle.ir.Unit;
@@ -24,6 +25,7 @@ import heddle.syntax.Syntax;
 import heddle.z3.Z3Solver;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -104,7 +106,10 @@ public final class Run {
     byte[] input = text.bytes();
     lost.add(path);
     try {
-      files.put(path, new Loaded(text, Stripped.of(text)));
+      files.put(
+          path,
+          new Loaded(
+              text, Stripped.of(task == Task.TRANSLATE ? TrailingBraces.of(text).source() : text)));
       if (Inputs.isHeader(path)) {
         headers.merge(RealPath.of(path), path, BinaryOperator.minBy(Comparator.naturalOrder()));
       }
@@ -169,8 +174,12 @@ public final class Run {
                   remarks.add("the database doesn't list it, so it got the flags of " + lender));
       remarks.addAll(mistakes.notes());
     }
+    if (task == Task.TRANSLATE) {
+      return new Translating(path, options, views, file.input(), file.stripped())
+          .translate(remarks, threadsFor(file));
+    }
     return new Driver(path, options, backend, views)
-        .annotate(file.input(), file.stripped(), remarks, threadsFor(file));
+        .annotate(file.input(), file.stripped(), remarks, threadsFor(file), regions -> List.of());
   }
 
   /** A file that is most of the run gets most of the threads, for its functions. */
@@ -256,9 +265,11 @@ public final class Run {
     Path self = RealPath.of(root);
     headers.forEach(
         (real, given) -> {
-          Stripped header = loaded(given).stripped();
-          if (stripped && !header.removed().isEmpty() && !real.equals(self)) {
-            texts.put(real, header.source());
+          SourceText header = loaded(given).stripped().source();
+          if (stripped
+              && !Arrays.equals(header.bytes(), loaded(given).input().bytes())
+              && !real.equals(self)) {
+            texts.put(real, header);
           }
         });
     texts.put(root, stripped ? loaded(root).stripped().source() : loaded(root).input());

@@ -179,7 +179,16 @@ public final class SettingsFile {
           "unknown target '"
               + string(key)
               + "'; choose from "
-              + String.join(", ", targets.keySet()));
+              + String.join(", ", Maps.filterValues(targets, Target::isAnnotatable).keySet()));
+    }
+    if (!target.isAnnotatable()) {
+      throw error(
+          key,
+          "the target '"
+              + string(key)
+              + "' is only for 'heddle translate --target "
+              + string(key)
+              + "'");
     }
     return target;
   }

@@ -40,7 +40,7 @@ class ReasonsPageTest extends Workspace {
         new ArrayList<>(
             List.of(file("example." + example.group(1), example.group(3)), "--report", report));
     String options = Objects.requireNonNullElse(example.group(2), "--min-work 0");
-    Splitter.on(' ').split(options).forEach(arguments::add);
+    arguments.addAll(0, Splitter.on(' ').splitToList(options));
 
     assertThat(heddle(arguments.toArray()).status()).isZero();
     assertThat(Files.readString(report)).contains('"' + cause.code() + '"');

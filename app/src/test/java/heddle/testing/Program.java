@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import heddle.api.FileResult;
 import heddle.api.Heddle;
 import heddle.api.Options;
+import heddle.api.Target;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -44,7 +45,15 @@ public final class Program {
 
   /** A failure or a fault in Heddle fails the test. */
   public Annotated annotate(Options options) {
-    FileResult result = Heddle.annotate(path, bytes, options);
+    return succeeded(Heddle.annotate(path, bytes, options));
+  }
+
+  /** A failure or a fault in Heddle fails the test. */
+  public Annotated translate(Target target) {
+    return succeeded(Heddle.translate(path, bytes, Options.builder().target(target).build()));
+  }
+
+  private Annotated succeeded(FileResult result) {
     assertThat(result.failure()).as("failure of %s", path).isEmpty();
     assertThat(result.loops()).as("loops of %s", path).noneMatch(loop -> loop.internalFault());
     return new Annotated(result);

@@ -44,6 +44,7 @@ public enum Cause {
   NEVER_REPEATS("in this build it never reaches a second iteration", ""),
   HAS_DIRECTIVE("`#pragma %s` already applies to it, or to code that it runs", ""),
   SPARED("a `heddle: off` comment covers it, or a loop inside it", "remove the comment"),
+  UNMARKED("no directive that can be translated marks it as parallel", ""),
   NOT_CANONICAL(
       "directives need a `for` with one integer counter, a plain comparison and a fixed step",
       "write it as `for (i = a; i < b; i += c)`"),

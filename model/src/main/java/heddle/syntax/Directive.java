@@ -15,6 +15,7 @@ import java.util.Optional;
  * @param statement for a pragma, the statement or the function's definition that comes next in
  *     compiled text
  * @param tokens for a compiled pragma of a parallel dialect, those from the dialect's name on
+ * @param alone false for a {@code _Pragma} from a macro use that gives code too
  */
 public record Directive(
     String name,
@@ -22,4 +23,5 @@ public record Directive(
     Range range,
     boolean active,
     Optional<Range> statement,
-    List<Lexeme> tokens) {}
+    List<Lexeme> tokens,
+    boolean alone) {}

@@ -1,6 +1,7 @@
 package heddle.syntax;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -11,14 +12,30 @@ import java.util.Optional;
  * @param spared the loops and functions to leave alone
  * @param pure the functions that are stated to be pure, here or in a header: names by linker name
  * @param mistakes the comments that can't be understood, in order
+ * @param offered in a translation, where the loops start that the user's directives mean
  */
 public record Hints(
     List<Range> spared,
     List<Apart> apart,
     ImmutableMap<String, String> pure,
-    List<Mistake> mistakes) {
+    List<Mistake> mistakes,
+    Optional<ImmutableSet<Integer>> offered) {
 
   public static final Hints NONE = new Hints(List.of(), List.of(), ImmutableMap.of(), List.of());
+
+  /** What comments alone say. */
+  public Hints(
+      List<Range> spared,
+      List<Apart> apart,
+      ImmutableMap<String, String> pure,
+      List<Mistake> mistakes) {
+    this(spared, apart, pure, mistakes, Optional.empty());
+  }
+
+  /** Whether a loop may get a directive. */
+  public boolean offers(Range loop) {
+    return offered.stream().allMatch(starts -> starts.contains(loop.start()));
+  }
 
   /**
    * In each loop of some text, nothing written through one of these pointers is touched through

@@ -5,6 +5,7 @@ import com.google.common.collect.ImmutableSet;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The syntax of the file itself, without its headers.
@@ -58,6 +59,25 @@ public record Syntax(
         ImmutableSet.of(),
         ImmutableMap.of(),
         Hints.NONE);
+  }
+
+  /** The same with fewer directives, and with the loops that the others meant. */
+  public Syntax forTranslation(List<Directive> kept, ImmutableSet<Integer> offered) {
+    Hints meant =
+        new Hints(
+            hints.spared(), hints.apart(), hints.pure(), hints.mistakes(), Optional.of(offered));
+    return new Syntax(
+        functions,
+        kept,
+        skipped,
+        members,
+        cpp,
+        header,
+        constexprIf,
+        inclusions,
+        unmappable,
+        functionNames,
+        meant);
   }
 
   /** The same, with the names of more functions. */

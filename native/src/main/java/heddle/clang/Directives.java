@@ -39,7 +39,8 @@ final class Directives {
               line.range(),
               line.active(),
               obeyed ? statementFrom(line.range().end()) : Optional.empty(),
-              obeyed ? pragmas.ofLine(line.rest()) : List.of()));
+              obeyed ? pragmas.ofLine(line.rest()) : List.of(),
+              true));
     }
     for (Token token : lines.codeFrom(0)) {
       macros
@@ -53,7 +54,13 @@ final class Directives {
         Range range = new Range(skipped.get(i).start(), skipped.get(i + 3).end());
         directives.add(
             new Directive(
-                "pragma", unquote(skipped.get(i + 2)), range, false, Optional.empty(), List.of()));
+                "pragma",
+                unquote(skipped.get(i + 2)),
+                range,
+                false,
+                Optional.empty(),
+                List.of(),
+                true));
       }
     }
     directives.sort(Comparator.comparingInt(directive -> directive.range().start()));
@@ -72,7 +79,8 @@ final class Directives {
                 use.range(),
                 true,
                 statementFrom(last ? use.range().end() : use.range().start()),
-                pragmas.ofOperator(unquote(tokens.get(i + 2)), use.range())));
+                pragmas.ofOperator(unquote(tokens.get(i + 2)), use.range()),
+                onlyPragmas(tokens)));
       }
     }
   }

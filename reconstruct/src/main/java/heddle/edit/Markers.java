@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.hash.Hashing;
+import java.util.List;
 
 /**
  * The comments that delimit what Heddle inserts. Files in the field carry them, so they can only be
@@ -37,7 +38,21 @@ final class Markers {
     return Hashing.sha256().hashString(tokens, ISO_8859_1).toString().substring(0, HASH_DIGITS);
   }
 
-  static boolean isHash(String text) {
+  /** Whether a comment is one of these. */
+  static boolean isOne(String comment) {
+    return List.of(LINE, END, RESUME).contains(comment)
+        || opens(comment, COPY)
+        || opens(comment, INLINE);
+  }
+
+  /** Whether a comment is an opening marker of one kind, with a hash. */
+  static boolean opens(String comment, String prefix) {
+    return comment.startsWith(prefix)
+        && comment.length() > prefix.length() + CLOSE.length()
+        && isHash(comment.substring(prefix.length(), comment.length() - CLOSE.length()));
+  }
+
+  private static boolean isHash(String text) {
     return text.length() == HASH_DIGITS && CharMatcher.anyOf("0123456789abcdef").matchesAllOf(text);
   }
 }

@@ -2,6 +2,7 @@ package heddle.edit;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
 import heddle.syntax.Range;
 import heddle.syntax.SourceText;
@@ -49,6 +50,28 @@ public record Stripped(SourceText source, List<Range> removed) {
     return new Stripped(new SourceText(kept.toString().getBytes(ISO_8859_1)), List.copyOf(removed));
   }
 
+  /**
+   * The stretches of the stripped file in which loops start that had Heddle's directives.
+   *
+   * @param input what this was stripped from
+   */
+  public List<Range> annotatedIn(SourceText input) {
+    List<Range> annotated = new ArrayList<>();
+    Code rest = new Code(source, new Range(0, source.length()));
+    int gone = 0;
+    int depth = 0;
+    int opened = 0;
+    for (Range span : removed) {
+      int at = span.start() - gone;
+      String text = new Code(input, span).text();
+      gone += span.end() - span.start();
+      opened = depth == 0 ? at : opened;
+      depth += CharMatcher.is('{').countIn(text) - CharMatcher.is('}').countIn(text);
+      annotated.add(new Range(opened, text.contains("#pragma") ? rest.next(at) + 1 : at));
+    }
+    return annotated;
+  }
+
   /** Where a byte of the stripped file is in the input. */
   public int inputOffset(int offset) {
     int moved = offset;
@@ -66,23 +89,16 @@ public record Stripped(SourceText source, List<Range> removed) {
       if (marker.equals(Markers.LINE)) {
         return line(comment).filter(span -> span.start() >= earliest);
       }
-      if (opens(marker, Markers.COPY)) {
+      if (Markers.opens(marker, Markers.COPY)) {
         Range end = closer(comment, Markers.END);
         Range lines = wholeLines(comment, end);
         boolean alone = isBlank(lines.start(), comment.start()) && isBlank(end.end(), lines.end());
         return Optional.of(alone ? lines : new Range(comment.start(), end.end()));
       }
-      if (opens(marker, Markers.INLINE)) {
+      if (Markers.opens(marker, Markers.INLINE)) {
         return Optional.of(new Range(comment.start(), closer(comment, Markers.RESUME).end()));
       }
       return Optional.empty();
-    }
-
-    private static boolean opens(String marker, String prefix) {
-      return marker.startsWith(prefix)
-          && marker.length() > prefix.length() + Markers.CLOSE.length()
-          && Markers.isHash(
-              marker.substring(prefix.length(), marker.length() - Markers.CLOSE.length()));
     }
 
     private Range closer(Range opener, String marker) throws EditedException {

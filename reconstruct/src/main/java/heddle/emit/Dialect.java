@@ -10,6 +10,11 @@ import java.util.Optional;
 
 /** The directives of one target. */
 public interface Dialect {
+  /** Whether it has words for all that a region needs. */
+  default boolean canSpell(Region region) {
+    return true;
+  }
+
   /** The directives that go right before a kernel's loop, outermost first. */
   List<Pragma> kernel(Kernel kernel, Region region);
 

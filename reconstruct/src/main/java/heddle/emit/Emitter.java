@@ -58,9 +58,9 @@ public final class Emitter {
     this.layout = Layout.of(unit.source());
   }
 
-  /** The file with some regions annotated. */
-  public byte[] render(List<Region> regions) {
-    return render(regions, new ArrayList<>(), this::textOf);
+  /** The file with some regions annotated, and with more text that belongs to none. */
+  public byte[] render(List<Region> regions, List<Insertion> more) {
+    return render(regions, new ArrayList<>(more), this::textOf);
   }
 
   /**

@@ -92,7 +92,7 @@ public record Pragma(String name, List<String> clauses, List<Expression> conditi
   }
 
   /** The text, continued over as many lines as a width needs. */
-  String print(int width) {
+  public String print(int width) {
     List<String> words = new ArrayList<>(List.of("#pragma " + name));
     for (String clause : clauses) {
       // A long list of sections may break after any of them.

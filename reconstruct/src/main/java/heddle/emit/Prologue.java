@@ -41,6 +41,7 @@ final class Prologue {
           "heddle_floor",
           "heddle_pick",
           "heddle_widen",
+          "heddle_threads",
           "heddle_thread",
           RESIDENT,
           "heddle_touch",

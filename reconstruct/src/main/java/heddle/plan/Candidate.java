@@ -106,6 +106,7 @@ record Candidate(
 
   private static Proof checkedProof(Study study, Site site, Profile profile) throws Refusal {
     Proof proof = study.proofOf(site);
+    study.subject().pragmas().checkOffered(site.source().range());
     study.subject().pragmas().checkFree(site.source().range(), study.nest().callees());
     if (!site.anchored()) {
       throw new Refusal(Cause.IN_MACRO.at(-1));

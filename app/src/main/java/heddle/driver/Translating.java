@@ -1,0 +1,280 @@
+package heddle.driver;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Streams;
+import heddle.api.Failure;
+import heddle.api.FileResult;
+import heddle.api.LoopResult;
+import heddle.api.Options;
+import heddle.api.Statistics;
+import heddle.api.Target;
+import heddle.clang.FrontEnd;
+import heddle.clang.Problem;
+import heddle.diagnostic.Cause;
+import heddle.directives.Construct;
+import heddle.directives.Constructs;
+import heddle.edit.Erasure;
+import heddle.edit.Stripped;
+import heddle.edit.TrailingBraces;
+import heddle.emit.Dialect;
+import heddle.emit.Emitter;
+import heddle.ir.Unit;
+import heddle.syntax.Directive;
+import heddle.syntax.Range;
+import heddle.syntax.SourceText;
+import heddle.translate.Aim;
+import heddle.translate.Facts;
+import heddle.translate.Translated;
+import heddle.translate.Translator;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * Translates one compiled file. Its loops are analysed as if it had no directives; the translator
+ * then decides what becomes of those, and the {@link Driver} plans the loops that it is offered.
+ */
+final class Translating {
+  private final Path path;
+  private final Options options;
+  private final List<Driver.View> views;
+  private final Unit unit;
+  private final SourceText input;
+  private final Stripped stripped;
+  private final TrailingBraces braces;
+
+  /** {@code stripped} is what was compiled, and has the offsets of the spaced input. */
+  Translating(
+      Path path, Options options, List<Driver.View> views, SourceText input, Stripped stripped) {
+    this.path = path;
+    this.options = options;
+    this.views = views;
+    this.unit = views.get(0).unit();
+    this.input = input;
+    this.stripped = stripped;
+    this.braces = TrailingBraces.of(input);
+  }
+
+  FileResult translate(List<String> remarks, int threads) {
+    Constructs tree = Constructs.of(unit.syntax());
+    if (!tree.mistakes().isEmpty()) {
+      String errors = tree.mistakes().stream().map(this::describe).collect(joining("\n"));
+      return FileResult.failed(path, input.bytes(), Failure.badInput(errors));
+    }
+    Translator translator = new Translator(tree, factsOf(tree, threads), aimOf(options.target()));
+    Translated translated = translator.translate(options::selects, Map.of());
+    Map<Integer, String> faults = faultsOf(translated);
+    return carryOut(
+        faults.isEmpty() ? translated : translator.translate(options::selects, faults),
+        remarks,
+        threads);
+  }
+
+  private String describe(Constructs.Mistake mistake) {
+    int offset = stripped.inputOffset(mistake.offset());
+    return "line "
+        + braces.spaced().line(offset)
+        + ", column "
+        + braces.spaced().column(offset)
+        + ": "
+        + mistake.message();
+  }
+
+  private static Aim aimOf(Target target) {
+    return switch (target) {
+      case OPENMP -> Aim.THREADS;
+      case OPENMP_GPU -> Aim.OPENMP_DEVICE;
+      case OPENACC -> Aim.OPENACC;
+      case API -> Aim.API;
+      case PGI -> Aim.PGI;
+    };
+  }
+
+  private Facts factsOf(Constructs tree, int threads) {
+    if (tree.roots().isEmpty()) {
+      return new Facts(unit, List.of(), List.of());
+    }
+    List<Range> all = tree.all().map(Construct::directive).toList();
+    Unit bare = without(unit, all, all, Translator.offeredBy(tree, unit));
+    Options eager = options.toBuilder().minWork(0).functions(List.of()).build();
+    List<Meaning> meanings =
+        new FileAnalysis(bare, eager, Backend.of(eager).profile(), threads).meanings();
+    Dialect dialect = Backend.of(eager).dialect();
+    return new Facts(
+        unit,
+        meanings.stream()
+            .flatMap(meaning -> meaning.outcomes().stream())
+            .flatMap(outcome -> outcome.finding().stream())
+            .toList(),
+        meanings.stream()
+            .flatMap(meaning -> meaning.regions().stream())
+            .filter(dialect::canSpell)
+            .toList());
+  }
+
+  /** A unit whose text lacks some directives, and whose syntax lacks some of those. */
+  private static Unit without(
+      Unit unit, List<Range> erased, List<Range> forgotten, ImmutableSet<Integer> offered) {
+    List<Directive> lines =
+        unit.syntax().directives().stream()
+            .filter(line -> forgotten.stream().noneMatch(range -> range.contains(line.range())))
+            .toList();
+    List<Range> pragmas =
+        unit.syntax().directives().stream()
+            .filter(line -> !line.tokens().isEmpty() && line.alone())
+            .map(Directive::range)
+            .filter(line -> erased.stream().anyMatch(range -> range.contains(line)))
+            .distinct()
+            .toList();
+    return new Unit(
+        Erasure.blanked(unit.source(), pragmas),
+        unit.syntax().forTranslation(lines, offered),
+        unit.routines(),
+        unit.globals(),
+        unit.symbols(),
+        unit.linkage(),
+        unit.part());
+  }
+
+  /** Why the new directives of some families don't compile. */
+  private Map<Integer, String> faultsOf(Translated translated) {
+    Map<Integer, Translated> families = translated.byFamily();
+    Map<Integer, String> faults = new TreeMap<>();
+    if (translated.directives() > 0 && problemOf(translated).isPresent()) {
+      families.forEach(
+          (offset, one) ->
+              problemOf(one)
+                  .ifPresent(
+                      error ->
+                          faults.put(offset, "its translation doesn't compile (" + error + ")")));
+    }
+    return faults;
+  }
+
+  private Optional<String> problemOf(Translated translated) {
+    Backend backend = Backend.of(options);
+    List<Range> all = Constructs.of(unit.syntax()).all().map(Construct::directive).toList();
+    Unit bare = without(unit, all, all, ImmutableSet.of());
+    byte[] text =
+        Erasure.finished(
+            new Emitter(bare, backend.dialect())
+                .render(List.of(), translated.insertions(List.of())),
+            false);
+    Driver.View view = views.get(0);
+    return FrontEnd.check(view.translation().with(text), backend.checkFlags(view.flags())).stream()
+        .map(Problem::message)
+        .findFirst();
+  }
+
+  private FileResult carryOut(Translated translated, List<String> remarks, int threads) {
+    ImmutableSet<Integer> offered = translated.offered(stripped.annotatedIn(braces.source()));
+    IdentityHashMap<Unit, Unit> changed = new IdentityHashMap<>();
+    List<Driver.View> bare =
+        views.stream()
+            .map(
+                view ->
+                    new Driver.View(
+                        view.translation(),
+                        view.flags(),
+                        changed.computeIfAbsent(
+                            view.unit(),
+                            each ->
+                                without(
+                                    each, translated.erased(), translated.forgotten(), offered))))
+            .toList();
+    // The user has said that these loops are worth it, and owns what takes their directives' place.
+    boolean adopted = translated.changesDirectives();
+    Options chosen =
+        adopted && options.minWork().isEmpty() ? options.toBuilder().minWork(0).build() : options;
+    Driver driver = new Driver(path, chosen, Backend.of(chosen), bare);
+    FileResult planned =
+        driver.annotate(
+            braces.spaced(),
+            stripped,
+            List.of(),
+            threads,
+            regions ->
+                Stream.concat(
+                        braces.indents(stripped).stream(), translated.insertions(regions).stream())
+                    .toList());
+    List<Range> ranges = planned.instrumentation().loops();
+    List<LoopResult> loops =
+        Streams.zip(
+                planned.loops().stream(),
+                ranges.stream(),
+                (loop, range) -> withDirectives(loop, range, translated.annotated()))
+            .toList();
+    List<String> notes = new ArrayList<>(remarks);
+    for (Translated.Remark remark :
+        translated.remarks(range -> whySerial(loops, ranges.indexOf(range)))) {
+      notes.add(
+          "line "
+              + braces.spaced().line(stripped.inputOffset(remark.offset()))
+              + ": "
+              + remark.text());
+    }
+    Statistics counts = planned.statistics();
+    return FileResult.annotated(
+        path,
+        input.bytes(),
+        Erasure.finished(planned.output(), adopted),
+        notes,
+        loops,
+        new Statistics(
+            counts.accessesSeen(),
+            counts.accessesBounded(),
+            counts.directivesInserted() + translated.directives(),
+            counts.guardsInserted()));
+  }
+
+  private static Optional<String> whySerial(List<LoopResult> loops, int index) {
+    return Optional.of(index)
+        .filter(at -> at >= 0)
+        .map(loops::get)
+        .filter(loop -> loop.action() == LoopResult.Action.LEFT)
+        .flatMap(loop -> loop.reason().map(why -> why.message() + witnessOf(loop)));
+  }
+
+  private static String witnessOf(LoopResult loop) {
+    return loop.reason().filter(why -> why.code().equals(Cause.DEPENDENCE.code())).isPresent()
+            && !loop.notes().isEmpty()
+        ? " (" + loop.notes().get(0) + ")"
+        : "";
+  }
+
+  /** A loop that keeps a directive on the user's word keeps its verdict, and says so. */
+  private static LoopResult withDirectives(LoopResult loop, Range range, List<Range> annotated) {
+    if (annotated.stream().noneMatch(each -> each.contains(range))) {
+      return loop;
+    }
+    boolean own = annotated.contains(range);
+    boolean proved = loop.verdict() == LoopResult.Verdict.PARALLEL;
+    boolean parallel = proved || loop.verdict() == LoopResult.Verdict.GUARDED;
+    return new LoopResult(
+        loop.line(),
+        loop.column(),
+        loop.function(),
+        loop.verdict(),
+        own ? LoopResult.Action.ANNOTATED : LoopResult.Action.ENCLOSED,
+        loop.reason().filter(any -> !parallel),
+        parallel ? List.of() : loop.places(),
+        parallel ? List.of() : loop.notes(),
+        loop.conditions(),
+        loop.clauses(),
+        loop.bounds(),
+        loop.accessesSeen(),
+        loop.accessesBounded(),
+        loop.internalFault(),
+        own && !proved
+            ? Stream.concat(loop.assumed().stream(), Stream.of("its directive is right")).toList()
+            : loop.assumed(),
+        loop.transfers());
+  }
+}

@@ -1,0 +1,105 @@
+package heddle.translate;
+
+import heddle.directives.Clause;
+import heddle.directives.Construct;
+import heddle.directives.Construct.Kind;
+import heddle.symbolic.Base;
+import heddle.syntax.CType;
+import heddle.syntax.Range;
+import heddle.syntax.Variable;
+import heddle.verdict.Finding;
+import heddle.verdict.Remedies;
+import heddle.verdict.Verdict;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Finds the arrays and structs of which each iteration needs a copy, though its loop doesn't say
+ * so.
+ */
+final class Copies {
+  private Copies() {}
+
+  static List<Variable> besidesStated(Mark mark, Marks marks, Finding finding, Uses uses)
+      throws Objection {
+    Range range = mark.loop().range();
+    List<Variable> copies = new ArrayList<>();
+    for (Variable variable : uses.outerNamedIn(range)) {
+      if (isPrivateFurtherIn(variable, mark, marks, uses) || isOfEachThread(variable, mark, uses)) {
+        copies.add(variable);
+      }
+    }
+    if (finding.verdict() instanceof Verdict.Parallel parallel) {
+      for (Remedies.Scratch scratch : parallel.proof().remedies().scratches()) {
+        Variable variable = scratch.variable();
+        boolean stated =
+            scratch.base() instanceof Base.Storage
+                && (mark.lists(Clause.Key.PRIVATE, variable) || copies.contains(variable));
+        if (!stated && (scratch.live() || !scratch.fitsStack())) {
+          throw new Objection(mark.offset(), "its iterations share `" + variable.name() + "`");
+        }
+        copies.add(variable);
+      }
+    }
+    return copies;
+  }
+
+  /** An inner loop may lose its directive, and its clauses with it. */
+  private static boolean isPrivateFurtherIn(Variable variable, Mark mark, Marks marks, Uses uses)
+      throws Objection {
+    List<Range> owners =
+        marks
+            .inside(mark.loop())
+            .filter(inner -> inner.own().isPresent() && inner.lists(Clause.Key.PRIVATE, variable))
+            .map(inner -> inner.loop().range())
+            .toList();
+    if (owners.isEmpty()
+        || mark.lists(Clause.Key.PRIVATE, variable)
+        || uses.outerAssignedIn(mark.loop().range()).contains(variable)) {
+      return false;
+    }
+    if (uses.codeIn(mark.loop().range())
+        .filter(step -> uses.namedBy(step).anyMatch(variable::equals))
+        .anyMatch(step -> owners.stream().noneMatch(text -> text.contains(step.offset())))) {
+      throw new Objection(
+          mark.offset(), "`" + variable.name() + "` is private in only a part of it");
+    }
+    return true;
+  }
+
+  /**
+   * Each thread of a block has its own of what the block declares. Once the block runs only once,
+   * the iterations would share it.
+   */
+  private static boolean isOfEachThread(Variable variable, Mark mark, Uses uses) throws Objection {
+    for (Construct block : mark.path()) {
+      Range text = block.statement().orElseThrow();
+      boolean replicated =
+          !block.isLoop() && Stream.of(Kind.THREADS, Kind.TEAMS, Kind.GANGS).anyMatch(block::is);
+      boolean own =
+          (text.contains(variable.offset()) && variable.storage() == Variable.Storage.AUTOMATIC)
+              || Stream.of(Clause.Key.PRIVATE, Clause.Key.FIRSTPRIVATE)
+                  .flatMap(key -> block.items(key).stream())
+                  .anyMatch(item -> Marks.names(item, variable));
+      if (!replicated || !own || Uses.isNumber(variable)) {
+        continue;
+      }
+      boolean prepared =
+          uses.codeIn(text)
+              .filter(step -> uses.namedBy(step).anyMatch(variable::equals))
+              .anyMatch(
+                  step ->
+                      block
+                          .andDescendants()
+                          .filter(Construct::isLoop)
+                          .noneMatch(loop -> loop.extent().contains(step.offset())));
+      if (prepared) {
+        throw new Objection(
+            mark.offset(), "each thread has its own `" + variable.name() + "` around it");
+      }
+      return !(variable.type() instanceof CType.Pointer);
+    }
+    return false;
+  }
+}

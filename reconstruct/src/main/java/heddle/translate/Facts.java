@@ -1,0 +1,169 @@
+package heddle.translate;
+
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.MultimapBuilder;
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
+import heddle.ir.Instruction;
+import heddle.ir.Routine;
+import heddle.ir.Unit;
+import heddle.loops.Body;
+import heddle.plan.Kernel;
+import heddle.plan.Region;
+import heddle.syntax.Range;
+import heddle.syntax.SourceFunction;
+import heddle.syntax.SourceLoop;
+import heddle.verdict.Finding;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of a file's code when its directives are taken away. */
+public final class Facts {
+  private final Unit unit;
+  private final ListMultimap<Integer, Finding> findings =
+      MultimapBuilder.hashKeys().arrayListValues().build();
+  private final List<Region> regions;
+  private final Map<String, Body> bodies = new HashMap<>();
+  private final Map<Range, List<Routine>> reached = new HashMap<>();
+
+  /** {@code regions} are what the planner makes of all the loops that directives offer it. */
+  public Facts(Unit unit, List<Finding> findings, List<Region> regions) {
+    this.unit = unit;
+    this.regions = regions;
+    findings.forEach(finding -> this.findings.put(finding.site().offset(), finding));
+  }
+
+  Unit unit() {
+    return unit;
+  }
+
+  /** Absent for a loop that wasn't analysed, or has several meanings. */
+  Optional<Finding> findingOf(SourceLoop loop) {
+    List<Finding> all = findings.get(loop.range().start());
+    return all.size() == 1 ? Optional.of(all.get(0)) : Optional.empty();
+  }
+
+  /** That of some loop of the function around an offset. */
+  Optional<Finding> anyFindingAt(int offset) {
+    return functionAt(offset).stream()
+        .flatMap(function -> function.loops().stream())
+        .flatMap(SourceLoop::andDescendants)
+        .flatMap(loop -> findingOf(loop).stream())
+        .findFirst();
+  }
+
+  /** Whether the planner can run a loop in parallel, by itself or with one around it. */
+  boolean isPlanned(SourceLoop loop) {
+    return kernels().anyMatch(kernel -> kernel.contains(loop.range()));
+  }
+
+  /** The loops that get the planner's outermost directives. */
+  Stream<Range> kernels() {
+    return regions.stream().flatMap(region -> region.kernels().stream()).map(Kernel::range);
+  }
+
+  /** The innermost function around an offset. */
+  Optional<SourceFunction> functionAt(int offset) {
+    return unit.syntax().functions().stream()
+        .filter(function -> function.range().contains(offset))
+        .max(Comparator.comparingInt(function -> function.range().start()));
+  }
+
+  /** The outermost loops inside some text of a function. */
+  List<SourceLoop> loopsIn(Range text) {
+    return loopsIn(text, functionAt(text.start()).map(SourceFunction::loops).orElse(List.of()));
+  }
+
+  private static List<SourceLoop> loopsIn(Range text, List<SourceLoop> loops) {
+    return loops.stream()
+        .filter(loop -> loop.range().overlaps(text))
+        .flatMap(
+            loop ->
+                text.contains(loop.range())
+                    ? Stream.of(loop)
+                    : loopsIn(text, loop.children()).stream())
+        .toList();
+  }
+
+  /** The routines that are compiled from the function around an offset. */
+  List<Routine> routinesAt(int offset) {
+    Optional<Range> text = functionAt(offset).map(SourceFunction::range);
+    return unit.routines().values().stream()
+        .filter(
+            routine -> text.isPresent() && routine.source().map(SourceFunction::range).equals(text))
+        .toList();
+  }
+
+  Body bodyAt(int offset) throws Objection {
+    List<Routine> routines = routinesAt(offset);
+    if (routines.size() != 1) {
+      throw new Objection(offset, "its function is a template without exactly one instance");
+    }
+    return bodyOf(routines.get(0));
+  }
+
+  Body bodyOf(Routine routine) {
+    return bodies.computeIfAbsent(routine.name(), unused -> new Body(routine));
+  }
+
+  /** The functions with a body that some text calls, directly or not. */
+  List<Routine> reachedFrom(Range text) {
+    return reached.computeIfAbsent(
+        text,
+        unused -> {
+          Iterable<String> names =
+              Traverser.<String>forGraph(name -> callsOf(codeOf(unit.routines().get(name))))
+                  .breadthFirst(callsOf(codeIn(text)));
+          return Streams.stream(names)
+              .flatMap(name -> Stream.ofNullable(unit.routines().get(name)))
+              .toList();
+        });
+  }
+
+  /** Whether some text calls, directly or not, the function around an offset. */
+  boolean reaches(Range text, int offset) {
+    return reachedFrom(text).stream()
+        .flatMap(routine -> routine.source().stream())
+        .anyMatch(function -> function.range().contains(offset));
+  }
+
+  /** The functions without a body that some text calls, directly or not. */
+  List<String> externalsOf(Range text) {
+    return callsOf(Stream.concat(codeIn(text), reachedFrom(text).stream().flatMap(Facts::codeOf)))
+        .stream()
+        .filter(name -> !unit.routines().containsKey(name) && !unit.symbols().containsKey(name))
+        .toList();
+  }
+
+  /** Where the file calls the function around an offset. */
+  List<Integer> callsTo(int offset) {
+    List<String> names = Lists.transform(routinesAt(offset), Routine::name);
+    return unit.routines().values().stream()
+        .flatMap(Facts::codeOf)
+        .filter(call -> names.contains(call.callee()))
+        .map(Instruction::offset)
+        .toList();
+  }
+
+  private Stream<Instruction> codeIn(Range text) {
+    return routinesAt(text.start()).stream()
+        .flatMap(Facts::codeOf)
+        .filter(step -> text.contains(step.offset()));
+  }
+
+  private static Stream<Instruction> codeOf(@Nullable Routine routine) {
+    return Stream.ofNullable(routine)
+        .flatMap(each -> each.blocks().stream())
+        .flatMap(block -> block.instructions().stream());
+  }
+
+  private static List<String> callsOf(Stream<Instruction> code) {
+    return code.map(Instruction::callee).filter(name -> !name.isEmpty()).distinct().toList();
+  }
+}

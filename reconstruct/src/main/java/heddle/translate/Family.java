@@ -1,0 +1,184 @@
+package heddle.translate;
+
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
+import heddle.calls.Library;
+import heddle.directives.Clause;
+import heddle.directives.Construct;
+import heddle.directives.Construct.Kind;
+import heddle.directives.Constructs;
+import heddle.directives.Notation;
+import heddle.syntax.Range;
+import heddle.syntax.SourceFunction;
+import heddle.syntax.Variable;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Outermost constructs that are translated together or not at all, because one runs inside another
+ * by way of a call, or may find the other's data on a device.
+ *
+ * @param open whether data may be on a device with no {@code data} construct of the file around it
+ */
+record Family(List<Construct> roots, boolean open) {
+  private static final ImmutableSet<Kind> ON_DEVICE =
+      Sets.immutableEnumSet(
+          Kind.TARGET,
+          Kind.TEAMS,
+          Kind.DATA,
+          Kind.ENTER_DATA,
+          Kind.EXIT_DATA,
+          Kind.UPDATE,
+          Kind.DECLARE,
+          Kind.END_DECLARE);
+
+  static List<Family> allOf(Constructs tree, Facts facts) {
+    List<List<Construct>> groups = new ArrayList<>();
+    for (Construct root : tree.roots()) {
+      List<Construct> joined = new ArrayList<>(List.of(root));
+      for (List<Construct> group : List.copyOf(groups)) {
+        if (group.stream()
+            .anyMatch(other -> runs(root, other, facts) || runs(other, root, facts))) {
+          joined.addAll(group);
+          groups.remove(group);
+        }
+      }
+      joined.sort(Comparator.comparingInt(each -> each.directive().start()));
+      groups.add(joined);
+    }
+    return groups.stream().anyMatch(group -> isOpen(group, tree, facts))
+        ? List.of(new Family(tree.roots(), true))
+        : groups.stream().map(group -> new Family(List.copyOf(group), false)).toList();
+  }
+
+  private static boolean runs(Construct outer, Construct inner, Facts facts) {
+    if (outer.statement().isEmpty()) {
+      return false;
+    }
+    Range text = outer.statement().get();
+    if (outer.is(Kind.DECLARE)) {
+      return inner.is(Kind.END_DECLARE) && inner.directive().start() == text.end();
+    }
+    return facts.reaches(text, inner.directive().start())
+        || facts.reachedFrom(text).stream()
+            .flatMap(routine -> routine.source().stream())
+            .anyMatch(callee -> marks(inner, callee));
+  }
+
+  /** Whether a directive outside any function says that a device may call one. */
+  static boolean marks(Construct construct, SourceFunction function) {
+    return (construct.is(Kind.ROUTINE) || construct.is(Kind.DECLARE))
+        && (construct.statement().filter(text -> text.contains(function.range())).isPresent()
+            || construct.items(Clause.Key.LIST).stream()
+                .anyMatch(item -> item.text().equals(function.name())));
+  }
+
+  private static boolean isOpen(List<Construct> roots, Constructs tree, Facts facts) {
+    Family family = new Family(roots, false);
+    for (Construct each : family.all().toList()) {
+      boolean enclosed = tree.around(each).stream().anyMatch(outer -> outer.is(Kind.DATA));
+      boolean expects =
+          !enclosed
+              && (each.has(Clause.Key.PRESENT)
+                  || each.is(Kind.UPDATE)
+                  || each.clause(Clause.Key.DEFAULT)
+                      .filter(given -> given.words().contains("present"))
+                      .isPresent());
+      boolean lends =
+          each.is(Kind.DATA)
+              && facts.externalsOf(each.statement().orElseThrow()).stream()
+                  .anyMatch(Family::mayLaunch);
+      if (each.is(Kind.ENTER_DATA)
+          || each.is(Kind.EXIT_DATA)
+          || (each.is(Kind.DECLARE) && declaresVariables(each, facts))
+          || (expects && !family.isCalledUnderData(each, facts))
+          || lends) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether a function of another file might use the data that a device holds. */
+  private static boolean mayLaunch(String callee) {
+    return Library.effectOf(callee) == Library.Effect.UNKNOWN
+        && !callee.startsWith("llvm.")
+        && !callee.startsWith("__")
+        && Stream.of(
+                "printf", "put", "time", "clock", "fflush", "fwrite", "exit", "abort", "_ZNSo",
+                "_ZSt")
+            .noneMatch(callee::contains);
+  }
+
+  private static boolean declaresVariables(Construct declare, Facts facts) {
+    return declare.clauses().stream()
+            .flatMap(clause -> clause.items().stream())
+            .anyMatch(item -> item.root().isPresent())
+        || !variablesOf(declare, facts).isEmpty();
+  }
+
+  /** The globals between a {@code declare target} and its end. */
+  static List<Variable> variablesOf(Construct declare, Facts facts) {
+    return facts.unit().globals().values().stream()
+        .flatMap(global -> global.variable().stream())
+        .filter(each -> each.storage() == Variable.Storage.GLOBAL)
+        .filter(
+            each -> declare.statement().filter(text -> text.contains(each.offset())).isPresent())
+        .toList();
+  }
+
+  Stream<Construct> all() {
+    return roots.stream().flatMap(Construct::andDescendants);
+  }
+
+  /** Whether it is OpenMP for the host's threads and nothing else. */
+  boolean isHost() {
+    return all().allMatch(Family::isHost);
+  }
+
+  static boolean isHost(Construct construct) {
+    return construct.notation() == Notation.OPENMP
+        && Collections.disjoint(construct.kinds(), ON_DEVICE);
+  }
+
+  /** Whether it is written for a target already. */
+  boolean isFor(Aim aim) {
+    return all().allMatch(each -> each.notation() == aim.notation())
+        && (aim.notation() != Notation.OPENMP || isHost() == (aim == Aim.THREADS));
+  }
+
+  boolean statesData() {
+    return all().flatMap(each -> each.clauses().stream()).anyMatch(clause -> clause.key().isData());
+  }
+
+  /** Whether data may be on a device already when a construct's function starts. */
+  boolean findsData(Construct construct, Facts facts) {
+    return open || isCalledUnderData(construct, facts);
+  }
+
+  /** Whether the file calls a construct's function, and only inside {@code data} constructs. */
+  private boolean isCalledUnderData(Construct construct, Facts facts) {
+    List<Range> regions =
+        all()
+            .filter(each -> each.is(Kind.DATA))
+            .flatMap(each -> each.statement().stream())
+            .toList();
+    List<Integer> calls = facts.callsTo(construct.directive().start());
+    return !calls.isEmpty()
+        && calls.stream()
+            .allMatch(
+                call ->
+                    regions.stream()
+                        .anyMatch(text -> text.contains(call) || facts.reaches(text, call)));
+  }
+
+  /** Whether an offset is in a function that parallel code calls. */
+  boolean isInCallee(int offset, Facts facts) {
+    return all()
+        .filter(each -> Marks.launches(each) && each.statement().isPresent())
+        .anyMatch(each -> facts.reaches(each.statement().orElseThrow(), offset));
+  }
+}

@@ -1,0 +1,196 @@
+package heddle.translate;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.MultimapBuilder;
+import heddle.diagnostic.Cause;
+import heddle.directives.Clause;
+import heddle.ir.Opcode;
+import heddle.ir.Operand;
+import heddle.loops.NaturalLoop;
+import heddle.scalars.Reduction;
+import heddle.scalars.Reductions;
+import heddle.syntax.CType;
+import heddle.syntax.Range;
+import heddle.syntax.Variable;
+import heddle.verdict.Finding;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Who owns the variables that a parallel loop changes. The user's clauses come first, and the rest
+ * is inferred, since the dialects have different defaults.
+ *
+ * @param reductions the items for each operator
+ * @param results the scalars whose new values are needed after the loop
+ */
+record Ownership(
+    List<Variable> privates, ListMultimap<String, String> reductions, List<Variable> results) {
+  /**
+   * Classifies a loop's variables.
+   *
+   * @param counters those of the loop and the loops that collapse into it
+   * @param atomics the statements in it that are atomic
+   */
+  static Ownership of(
+      Mark mark, Finding finding, List<Variable> counters, List<Range> atomics, Uses uses, Aim aim)
+      throws Objection {
+    Range range = mark.loop().range();
+    Ownership found =
+        new Ownership(
+            new ArrayList<>(),
+            MultimapBuilder.linkedHashKeys().arrayListValues().build(),
+            new ArrayList<>());
+    List<Variable> assigned = uses.outerAssignedIn(range);
+    for (Variable variable : uses.outerNamedIn(range)) {
+      Optional<String> operator = reductionOf(variable, mark, finding, atomics, uses, aim);
+      if (operator.isPresent()) {
+        found.reductions.put(operator.get(), variable.name());
+        found.results.add(variable);
+      } else if (assigned.contains(variable)) {
+        found.addAssigned(variable, mark, finding, atomics, uses);
+      } else if (isPrivateMemory(variable, mark)) {
+        found.privates.add(variable);
+      }
+    }
+    found.privates.removeAll(counters);
+    return found;
+  }
+
+  private static boolean isPrivateMemory(Variable variable, Mark mark) throws Objection {
+    boolean sectioned =
+        Stream.concat(mark.items(Clause.Key.PRIVATE), mark.items(Clause.Key.FIRSTPRIVATE))
+            .anyMatch(item -> Marks.names(item, variable) && !item.extents().isEmpty());
+    boolean object = !Uses.isNumber(variable) && !(variable.type() instanceof CType.Pointer);
+    if ((sectioned && !object)
+        || (object
+            && (mark.lists(Clause.Key.FIRSTPRIVATE, variable)
+                || mark.lists(Clause.Key.LASTPRIVATE, variable)))) {
+      throw new Objection(
+          mark.offset(), "the target has no clause for such a copy of `" + variable.name() + "`");
+    }
+    // A scalar that only a block around the loop makes private may be set in that block.
+    return object
+        ? mark.lists(Clause.Key.PRIVATE, variable)
+        : mark.own().stream()
+            .flatMap(own -> own.items(Clause.Key.PRIVATE).stream())
+            .anyMatch(item -> Marks.names(item, variable));
+  }
+
+  private static Optional<String> reductionOf(
+      Variable variable, Mark mark, Finding finding, List<Range> atomics, Uses uses, Aim aim)
+      throws Objection {
+    NaturalLoop blocks = finding.site().blocks();
+    Optional<Reduction.Operator> seen =
+        Optional.of(variable)
+            .filter(
+                each ->
+                    uses.outerAssignedIn(mark.loop().range()).contains(each)
+                        && !isAtomic(each, atomics, uses))
+            .filter(
+                each ->
+                    uses.body()
+                        .instructions(blocks)
+                        .filter(step -> uses.namedBy(step).anyMatch(each::equals))
+                        .allMatch(step -> uses.touches(step, each)))
+            .flatMap(
+                each ->
+                    Reductions.operatorOf(
+                        uses.body(), blocks, step -> uses.touches(step, each), each.type()));
+    Optional<Clause> stated =
+        mark.clauses(Clause.Key.REDUCTION)
+            .filter(clause -> clause.items().stream().anyMatch(item -> Marks.names(item, variable)))
+            .findFirst();
+    if (stated.isEmpty()) {
+      if (seen.isPresent()
+          && variable.type() instanceof CType.Floating
+          && finding.study().subject().exactFloat()) {
+        throw new Objection(mark.offset(), Cause.FLOAT_ORDER.at(-1, variable.name()).message());
+      }
+      return seen.map(Reduction.Operator::spelling);
+    }
+    if (!Uses.isNumber(variable) || (aim.infers() && seen.isEmpty())) {
+      throw new Objection(
+          mark.offset(),
+          aim.notation().title() + " can't express the reduction of `" + variable.name() + "`");
+    }
+    String operator = Iterables.getLast(stated.get().words()).replace('-', '+');
+    return Optional.of(
+        seen.map(Reduction.Operator::spelling).filter(own -> "+*".contains(own)).orElse(operator));
+  }
+
+  private void addAssigned(
+      Variable variable, Mark mark, Finding finding, List<Range> atomics, Uses uses)
+      throws Objection {
+    Range range = mark.loop().range();
+    boolean counts =
+        mark.loop()
+            .header()
+            .filter(header -> header.counter().name().equals(variable.name()))
+            .isPresent();
+    boolean onlySet =
+        uses.codeIn(range)
+            .noneMatch(
+                step ->
+                    step.opcode() != Opcode.STORE && uses.namedBy(step).anyMatch(variable::equals));
+    boolean stated = mark.lists(Clause.Key.PRIVATE, variable);
+    boolean needed =
+        uses.isReadAfter(variable, range, any -> true)
+            || (variable.storage() != Variable.Storage.AUTOMATIC
+                && !counts
+                && !isInnerCounter(variable, mark));
+    if (isAtomic(variable, atomics, uses)
+        || (onlySet && needed && !stated && isFlag(variable, range, uses))) {
+      results.add(variable);
+    } else if (!stated && !counts && uses.isCarried(variable, finding.site().blocks())) {
+      boolean meant =
+          mark.lists(Clause.Key.FIRSTPRIVATE, variable) || mark.lists(Clause.Key.LINEAR, variable);
+      throw new Objection(
+          mark.offset(),
+          Cause.CARRIED_SCALAR.at(-1, variable.name()).message(),
+          !meant
+              && finding.reason().filter(why -> why.cause() == Cause.CARRIED_SCALAR).isPresent());
+    } else if (needed && !stated) {
+      throw new Objection(
+          mark.offset(), "the last value of `" + variable.name() + "` may be used after it");
+    } else {
+      privates.add(variable);
+    }
+  }
+
+  private static boolean isInnerCounter(Variable variable, Mark mark) {
+    return mark.loop()
+        .andDescendants()
+        .flatMap(loop -> loop.header().stream())
+        .anyMatch(header -> header.counter().name().equals(variable.name()));
+  }
+
+  /** Whether all that some text stores in a variable is one constant, in which any order agrees. */
+  private static boolean isFlag(Variable variable, Range text, Uses uses) {
+    List<Operand> values =
+        uses.codeIn(text)
+            .filter(step -> uses.touches(step, variable))
+            .map(store -> store.operand(0))
+            .distinct()
+            .toList();
+    return values.size() == 1 && values.get(0) instanceof Operand.Literal;
+  }
+
+  /** A capture also assigns a temporary, which is not read there. */
+  private static boolean isAtomic(Variable variable, List<Range> atomics, Uses uses) {
+    return atomics.stream()
+        .anyMatch(
+            text ->
+                uses.outerAssignedIn(text).contains(variable)
+                    && uses.codeIn(text)
+                        .anyMatch(
+                            step -> step.opcode() == Opcode.LOAD && uses.touches(step, variable)));
+  }
+
+  Ownership withPrivates(List<Variable> more) {
+    return new Ownership(
+        Stream.concat(privates.stream(), more.stream()).distinct().toList(), reductions, results);
+  }
+}
