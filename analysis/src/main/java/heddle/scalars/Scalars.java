@@ -1,9 +1,11 @@
 package heddle.scalars;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Reason;
 import heddle.diagnostic.Refusal;
+import heddle.ir.Instruction;
 import heddle.ir.Opcode;
 import heddle.ir.Operand;
 import heddle.loops.Body;
@@ -18,9 +20,14 @@ import heddle.syntax.Variable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Classifies the registers that a loop assigns. */
 public final class Scalars {
+  /** LLVM spells a float as a double, and in hex where decimals would be inexact. */
+  private static final Pattern FINITE =
+      Pattern.compile("(float|double) (-?\\d\\.\\d+e[-+]\\d+|0x(?![7F]FF)\\p{XDigit}+)");
+
   private final Body body;
   private final Site site;
   private final NaturalLoop blocks;
@@ -31,6 +38,7 @@ public final class Scalars {
   private final List<Variable> lastValues = new ArrayList<>();
   private final List<Reduction> reductions = new ArrayList<>();
   private final List<Pick> picks = new ArrayList<>();
+  private final List<Variable> mustBeFinite = new ArrayList<>();
   private Condition start = Condition.always();
 
   private Scalars(Body body, Site site, Loop loop, boolean exactFloat) {
@@ -82,6 +90,7 @@ public final class Scalars {
         List.copyOf(lastValues),
         List.copyOf(reductions),
         List.copyOf(picks),
+        List.copyOf(mustBeFinite),
         start);
   }
 
@@ -118,6 +127,9 @@ public final class Scalars {
               .filter(extreme -> extreme.needsFiniteStart() && isSetToInfinity(register))
               .flatMap(extreme -> Pick.extreme(body, blocks, register, extreme.operator()));
       pick.ifPresentOrElse(picks::add, () -> reductions.add(reduction.get()));
+      if (pick.isEmpty() && reduction.get().needsFiniteStart() && !startsFinite(register)) {
+        mustBeFinite.add(variable);
+      }
       start = start.and(reduction.get().start());
     } else if (induction.isPresent()) {
       counters.put(variable, induction.get().step());
@@ -136,6 +148,23 @@ public final class Scalars {
             use ->
                 use.operand(0) instanceof Operand.Other constant
                     && constant.text().endsWith("FF0000000000000"));
+  }
+
+  /** Whether the code that runs straight into the loop last set a register to a finite constant. */
+  private boolean startsFinite(int register) {
+    List<Integer> before =
+        body.flow().predecessors(blocks.header()).stream()
+            .filter(block -> !blocks.contains(block))
+            .toList();
+    for (; before.size() == 1; before = body.flow().predecessors(before.get(0))) {
+      for (Instruction step : Lists.reverse(body.block(before.get(0)).instructions())) {
+        if (step.opcode() == Opcode.STORE && body.registerOf(step) == register) {
+          return step.operand(0) instanceof Operand.Other constant
+              && FINITE.matcher(constant.text()).matches();
+        }
+      }
+    }
+    return false;
   }
 
   private int placeOf(int register) {

@@ -12,6 +12,7 @@ import java.util.List;
  * @param counters the variables that move by a fixed step, with that step; for a pointer, in bytes
  * @param privates those that each iteration sets before it reads them, and nothing reads afterwards
  * @param lastValues those whose final value is read afterwards, counters included
+ * @param mustBeFinite the extremes that are right only from a finite start, and may have another
  * @param start what must hold of the variables before the loop for its reductions to be right
  */
 public record Sharing(
@@ -20,10 +21,11 @@ public record Sharing(
     List<Variable> lastValues,
     List<Reduction> reductions,
     List<Pick> picks,
+    List<Variable> mustBeFinite,
     Condition start) {
 
   /** Whether a guard tests what some reduction starts from, which must then not change after it. */
   public boolean testsAStart() {
-    return !start.isTrue() || reductions.stream().anyMatch(Reduction::needsFiniteStart);
+    return !start.isTrue() || !mustBeFinite.isEmpty();
   }
 }

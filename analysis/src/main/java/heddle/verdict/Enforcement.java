@@ -11,7 +11,6 @@ import heddle.memory.Access;
 import heddle.memory.Bounds;
 import heddle.memory.Footprint;
 import heddle.memory.Footprints;
-import heddle.scalars.Reduction;
 import heddle.symbolic.Atom;
 import heddle.symbolic.Base;
 import heddle.symbolic.Condition;
@@ -154,11 +153,7 @@ public final class Enforcement {
   /** Adds the tests of data. They cost the most, so they come last. */
   public void testData() throws Refusal {
     for (Proof proof : proofs) {
-      for (Reduction reduction : proof.sharing().reductions()) {
-        if (reduction.needsFiniteStart()) {
-          requireFinite(Expression.of(reduction.variable().name()));
-        }
-      }
+      proof.sharing().mustBeFinite().forEach(each -> requireFinite(Expression.of(each.name())));
       for (Remedies.Accumulator accumulator : proof.remedies().accumulators()) {
         Expression start = guard.place(accumulator.cell().address(), accumulator.cell().bytes());
         if (accumulator.needsFiniteStart()) {
@@ -186,6 +181,11 @@ public final class Enforcement {
       overheads.addAll(RisingLists.test(proof, study, guard));
       overheads.addAll(new Census(study, guard, basis).inspect(proof));
     }
+  }
+
+  /** Adds a scan, after the tests of data. */
+  public void add(EntryScan scan) throws Refusal {
+    overheads.addAll(scan.addTo(guard));
   }
 
   private void requireFinite(Expression value) {
@@ -304,13 +304,15 @@ public final class Enforcement {
   private Optional<List<Replay.Visit>> visitsOf(Base base) {
     boolean exact = mapped.contains(base);
     Replay replay = new Replay(study, basis);
-    List<Access> accesses = footprints().of(base).accesses();
+    List<Access> accesses = accessesOf(base);
     List<Replay.Visit> visits =
         accesses.stream().flatMap(access -> replay.visit(access, 0, exact).stream()).toList();
     Set<Base> followed = replay.followed(visits);
     boolean settled =
         untested.stream()
-            .filter(overlap -> isWritten(overlap.first()) || isWritten(overlap.second()))
+            .filter(
+                overlap ->
+                    study.mayClobber(accessesOf(overlap.first()), accessesOf(overlap.second())))
             .noneMatch(
                 overlap ->
                     followed.contains(overlap.first()) || followed.contains(overlap.second()));
@@ -319,8 +321,8 @@ public final class Enforcement {
         : Optional.empty();
   }
 
-  private boolean isWritten(Base base) {
-    return footprints().of(base).isWritten();
+  private List<Access> accessesOf(Base base) {
+    return footprints().of(base).accesses();
   }
 
   /** Finds a base's bounds by going through its subscripts before the region. */

@@ -88,6 +88,14 @@ public final class Replay {
     return Optional.empty();
   }
 
+  /** A visit of some values at each entry of an inner loop. */
+  Optional<Visit> visit(Loop loop, Bounds values) {
+    return nest.accesses().stream()
+        .filter(access -> access.loops().contains(loop.id()) && access.base().isFixedIn(nest.id()))
+        .findFirst()
+        .flatMap(access -> visit(access, loop.around(), values));
+  }
+
   private Optional<Visit> visit(Access access, List<Integer> loops, Bounds bounds) {
     Predicate<Atom> unknown = atom -> atom instanceof Atom.Unknown;
     List<Condition> known = bounds.when().select(part -> !part.mentions(unknown)).conjuncts();

@@ -99,6 +99,26 @@ class ScalarsTest {
         .hasClauses("reduction(max : m)");
   }
 
+  @Test
+  void aConstantJustBeforeTheLoopIsKnownToBeFinite() {
+    List<LoopResult> loops =
+        loopsIn(
+            """
+        float f(int n, const float *a, int c) {
+          float m = -1e30f;
+          for (int i = 0; i < n; i++) if (a[i] > m) m = a[i];
+          float nan = __builtin_nanf("");
+          for (int i = 0; i < n; i++) if (a[i] > nan) nan = a[i];
+          float either = 0;
+          if (c) either = a[0];
+          for (int i = 0; i < n; i++) if (a[i] > either) either = a[i];
+          return m + nan + either;
+        }""");
+    assertThat(loops.get(0)).isParallel();
+    assertThat(loops.get(1)).isParallelWhen("nan * 0 == 0");
+    assertThat(loops.get(2)).isParallelWhen("either * 0 == 0");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '#',

@@ -16,6 +16,7 @@ import heddle.loops.Site;
 import heddle.memory.Access;
 import heddle.scalars.Sharing;
 import heddle.solver.Prover;
+import heddle.symbolic.Atom;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Interval;
 import heddle.symbolic.Poly;
@@ -23,6 +24,7 @@ import heddle.syntax.CType;
 import heddle.syntax.Range;
 import heddle.syntax.SourceLoop;
 import heddle.syntax.Variable;
+import heddle.verdict.EntryScan;
 import heddle.verdict.Proof;
 import heddle.verdict.Remedies;
 import heddle.verdict.Study;
@@ -38,6 +40,7 @@ import java.util.stream.Stream;
  * @param canonical its header, if a directive accepts that as it is
  * @param normalization how to give it another, if not
  * @param needs what must hold for a compiler to count its iterations rightly
+ * @param scan the part of that which depends on data
  * @param device whether it is to run on a device
  */
 record Candidate(
@@ -46,9 +49,15 @@ record Candidate(
     Optional<SourceLoop.Header> canonical,
     Optional<Normalization> normalization,
     Condition needs,
+    Optional<EntryScan> scan,
     boolean device) {
 
   static Candidate of(Study study, Site site, Profile profile) throws Refusal {
+    return of(study, site, profile, false);
+  }
+
+  /** The loop as an inner one, whose bounds {@code mayScan} allows to be data. */
+  static Candidate of(Study study, Site site, Profile profile, boolean mayScan) throws Refusal {
     Proof proof = checkedProof(study, site, profile);
     Body body = study.subject().body();
     Sharing sharing = proof.sharing();
@@ -77,12 +86,25 @@ record Candidate(
             || proof.remedies().scratches().stream().anyMatch(Remedies.Scratch::live);
     Loop loop = proof.loop();
     Variable counter = header.get().counter();
+    boolean scans =
+        mayScan
+            && loop.runs()
+                .mentions(
+                    atom ->
+                        atom instanceof Atom.Load load
+                            && load.address().variesIn(study.nest().id()));
     Condition countable =
         counter.type() instanceof CType.Integral type
-            ? countability(study, site, loop, type, inductionOf(counter, loop, body), profile)
+            ? countability(
+                study, site, loop, type, inductionOf(counter, loop, body), profile, scans)
             : Condition.always();
-    Condition needs = ensured(study, loop, copiesOut ? loop.runs().and(countable) : countable);
-    return new Candidate(site, proof, header, Optional.empty(), needs, profile.device());
+    Condition claim = copiesOut ? loop.runs().and(countable) : countable;
+    Optional<EntryScan> scan =
+        scans && study.premises().ensuring(claim, loop.entry()).isEmpty()
+            ? EntryScan.of(study, loop, claim)
+            : Optional.empty();
+    Condition needs = scan.isPresent() ? Condition.always() : ensured(study, loop, claim);
+    return new Candidate(site, proof, header, Optional.empty(), needs, scan, profile.device());
   }
 
   /** The loop under a new header, whether or not a directive would take its own. */
@@ -101,7 +123,8 @@ record Candidate(
       throw new Refusal(Cause.NOT_CANONICAL.at(-1));
     }
     Condition runs = ensured(study, proof.loop(), proof.loop().runs());
-    return new Candidate(site, proof, Optional.empty(), normalization, runs, profile.device());
+    return new Candidate(
+        site, proof, Optional.empty(), normalization, runs, Optional.empty(), profile.device());
   }
 
   private static Proof checkedProof(Study study, Site site, Profile profile) throws Refusal {
@@ -266,9 +289,17 @@ record Candidate(
   /**
    * Compilers convert the bound to the counter's type, which is right if the loop runs at all. Then
    * they compute {@code bound - first + step - 1} in that type, GCC even if the loop is empty.
+   *
+   * @param mayBeEmpty whether to demand no more than that, where it would be simpler that it runs
    */
   private static Condition countability(
-      Study study, Site site, Loop loop, CType.Integral type, Induction counter, Profile profile) {
+      Study study,
+      Site site,
+      Loop loop,
+      CType.Integral type,
+      Induction counter,
+      Profile profile,
+      boolean mayBeEmpty) {
     Body body = study.subject().body();
     Instruction branch = body.block(body.flow().testOf(site.blocks())).terminator();
     boolean ownType =
@@ -314,7 +345,10 @@ record Candidate(
                 && entered.assuming(loop.runs()).assuming(ends).proves(notTooHigh)
             ? Condition.always()
             : notTooHigh;
-    return ownType && entered.proves(notTooLow) ? high : loop.runs().and(high);
+    if (ownType && entered.proves(notTooLow)) {
+      return high;
+    }
+    return (ownType && mayBeEmpty ? notTooLow : loop.runs()).and(high);
   }
 
   /** Whether its header reads memory, which a directive does once and the loop each time. */

@@ -3,6 +3,7 @@ package heddle.plan;
 import heddle.calls.Library;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
+import heddle.ir.Detail;
 import heddle.ir.Instruction;
 import heddle.ir.IrType;
 import heddle.ir.Opcode;
@@ -105,7 +106,11 @@ final class DeviceCode {
     }
     if (Stream.concat(
             Stream.of(instruction.type()), instruction.operands().stream().map(body::typeOf))
-        .anyMatch(type -> type.bits() > 64 || type.kind() == IrType.Kind.OTHER)) {
+        .anyMatch(
+            type ->
+                type.bits() > 64
+                    || (type.kind() == IrType.Kind.OTHER
+                        && !passesAStruct(instruction, body, study)))) {
       throw refusal("a long double, a 128-bit integer or a vector", instruction);
     }
     String callee = instruction.callee();
@@ -127,6 +132,27 @@ final class DeviceCode {
         throw refusal("`" + Library.plainName(callee) + "`", instruction);
       }
     }
+  }
+
+  /** The host passes and returns a small struct as a vector or a pair. A device has its own way. */
+  private static boolean passesAStruct(Instruction step, Body body, Study study) {
+    return switch (step.opcode()) {
+      case CALL -> study.subject().unit().routines().containsKey(step.callee());
+      case RETURN -> true;
+      case LOAD ->
+          body.users(step).stream()
+              .allMatch(use -> use.opcode() == Opcode.CALL || use.opcode() == Opcode.RETURN);
+      case PURE ->
+          step.detail().equals(new Detail.Named("extractvalue"))
+              && body.definition(step.operand(0), Opcode.CALL).isPresent();
+      case STORE ->
+          body
+              .definition(step.operand(1), Opcode.ALLOCA)
+              .flatMap(alloca -> body.slot(alloca.id()).variable())
+              .stream()
+              .allMatch(variable -> variable.type() instanceof CType.Struct);
+      default -> false;
+    };
   }
 
   private static Refusal refusal(String what) {

@@ -18,6 +18,7 @@ import heddle.syntax.Expression;
 import heddle.syntax.Statement;
 import heddle.syntax.Variable;
 import heddle.verdict.Enforcement;
+import heddle.verdict.EntryScan;
 import heddle.verdict.Guard;
 import heddle.verdict.Proof;
 import heddle.verdict.Study;
@@ -85,8 +86,12 @@ final class DeviceRegions {
       if (!study.sites().equals(List.of(site)) && outer.needsOwnRegion()) {
         throw new Refusal(Cause.NOT_ON_DEVICE.at(-1, "a total or a counter that kernels share"));
       }
+      // A deep copy keeps the overlaps that the outer loop allows, which an inner one may not.
       stacks.add(
-          new DeviceStacks(study, profile, frames.objectionToCopy(study).isEmpty()).of(outer));
+          deep
+              ? Stacks.of(outer)
+              : new DeviceStacks(study, profile, frames.objectionToCopy(study).isEmpty())
+                  .of(outer));
     }
     Placement placement =
         Placement.of(study, Lists.transform(stacks, Stack::outer), deep, profile, residency);
@@ -150,6 +155,10 @@ final class DeviceRegions {
   private Region carryOut(Study study, List<Stack> stacks, Placement placement, Enforcement tests)
       throws Refusal {
     tests.testData();
+    for (EntryScan scan :
+        stacks.stream().flatMap(Stack::all).flatMap(each -> each.scan().stream()).toList()) {
+      tests.add(scan);
+    }
     Rewrite.Draft copy = new Rewrite.Draft();
     Mapping mapping = new Mapping(study, placement.kernels(), tests, copy);
     Staging staging =

@@ -4,6 +4,7 @@ import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
 import heddle.loops.Induction;
 import heddle.memory.Bounds;
+import heddle.memory.Footprint;
 import heddle.symbolic.Base;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
@@ -99,7 +100,8 @@ final class Pools {
           .guard()
           .limitProduct(
               List.of(turns, boundsOf(scratch).high().plus(1)),
-              MAX_DEVICE_BYTES.divide(BigInteger.valueOf(scratch.base().shape().elementBytes())));
+              MAX_DEVICE_BYTES.divide(
+                  BigInteger.valueOf(Math.max(1, scratch.base().shape().levels().get(0).bytes()))));
     }
     List<Statement> first = new ArrayList<>();
     for (Pool pool : allocate(scratches, tests.guard().spell(turns), 0)) {
@@ -153,10 +155,10 @@ final class Pools {
             && !source.measured().contains(variable)
             && !variable.name().contains("::")
             && !source.is(SourceLoop.Trait.HAS_EXTERN);
-    return tests
-        .footprints()
-        .of(scratch.base())
+    Footprint footprint = tests.footprints().of(scratch.base());
+    return footprint
         .bounds()
+        .or(footprint::whole)
         .filter(bounds -> standsIn)
         .orElseThrow(() -> new Refusal(Cause.SHARED_SCRATCH.at(-1, variable.name())));
   }

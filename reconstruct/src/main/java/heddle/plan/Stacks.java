@@ -4,6 +4,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import heddle.diagnostic.Refusal;
 import heddle.edit.Layout;
+import heddle.ir.Instruction;
 import heddle.ir.Opcode;
 import heddle.loops.Body;
 import heddle.loops.Site;
@@ -141,12 +142,17 @@ final class Stacks {
 
   /** An inner loop that is parallel with no more than the region's guard tests anyway. */
   Optional<Candidate> parallel(SourceLoop loop) {
+    return parallel(loop, false);
+  }
+
+  /** The same, and if {@code mayScan} with a scan of its bounds. */
+  Optional<Candidate> parallel(SourceLoop loop, boolean mayScan) {
     Optional<Site> site = study.subject().siteOf(loop);
     if (site.isEmpty()) {
       return Optional.empty();
     }
     try {
-      Candidate inner = Candidate.of(study, site.get(), profile);
+      Candidate inner = Candidate.of(study, site.get(), profile, mayScan);
       Proof proof = inner.proof();
       boolean plain =
           inner.canonical().isPresent()
@@ -218,13 +224,19 @@ final class Stacks {
 
   /** The nest takes what an iteration makes for private, but its lanes would share it. */
   boolean hasLocalMemory(Candidate outer) {
+    return localMemoryOf(outer).findAny().isPresent();
+  }
+
+  /** The stack slots of an iteration that are no registers. */
+  Stream<Instruction> localMemoryOf(Candidate outer) {
     SourceLoop source = outer.site().source();
     Body body = study.subject().body();
     return body.instructions(outer.site().blocks())
         .flatMap(instruction -> instruction.inputs().stream())
         .flatMap(input -> body.definition(input, Opcode.ALLOCA).stream())
         .filter(alloca -> !body.isRegister(alloca.id()))
-        .anyMatch(
+        .distinct()
+        .filter(
             alloca ->
                 body.slot(alloca.id())
                     .variable()
@@ -247,8 +259,6 @@ final class Stacks {
                     proof.remedies().accumulators().stream().map(Remedies.Accumulator::type))
                 .allMatch(type -> type.bytes() >= Integer.BYTES)
             && proof.sharing().reductions().stream().noneMatch(each -> each.variable().register());
-    return plainTotals
-        && inner.site().source().children().isEmpty()
-        && new Trips(study).typicalTrips(inner.loop()).compareTo(MIN_TOTALLED) >= 0;
+    return plainTotals && new Trips(study).typicalTrips(inner.loop()).compareTo(MIN_TOTALLED) >= 0;
   }
 }
