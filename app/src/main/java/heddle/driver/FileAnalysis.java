@@ -2,6 +2,7 @@ package heddle.driver;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
 import heddle.api.Options;
@@ -30,7 +31,9 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -43,6 +46,7 @@ final class FileAnalysis {
   private final Options options;
   private final Profile profile;
   private final Pragmas pragmas;
+  private final Supplier<Set<String>> insideThreads;
   private final List<Meaning> meanings = new ArrayList<>();
   private final List<Analysed> functions = new ArrayList<>();
   private final List<Routine> toAnalyse = new ArrayList<>();
@@ -58,6 +62,8 @@ final class FileAnalysis {
     this.unit = unit;
     this.options = options;
     this.profile = profile;
+    this.insideThreads =
+        Suppliers.memoize(() -> ParallelCalls.onlyCallees(unit, parallelLoops().toList()));
     this.pragmas = new Pragmas(unit.syntax());
     ListMultimap<Range, Routine> bodies = MultimapBuilder.hashKeys().arrayListValues().build();
     for (Routine routine : unit.routines().values()) {
@@ -86,6 +92,9 @@ final class FileAnalysis {
             && profile.minWork() == 0
             && isCalledByAParallelLoop(subject.body().routine());
     Profile chosen = weighed ? profile.withMinWork(Profile.OPENMP_DEVICE.minWork()) : profile;
+    if (!profile.device() && insideThreads.get().contains(subject.body().routine().name())) {
+      chosen = chosen.calledByThreads();
+    }
     Plan plan = Planner.plan(subject, chosen, loop -> function.of(loop).finding());
     List<Outcome> outcomes =
         loopsOf(subject.function()).stream()
@@ -94,11 +103,15 @@ final class FileAnalysis {
     return new Meaning(unit, subject.function(), outcomes, plan.regions());
   }
 
-  private boolean isCalledByAParallelLoop(Routine routine) {
+  private Stream<Finding> parallelLoops() {
     return functions.stream()
         .flatMap(function -> function.outcomes().values().stream())
         .flatMap(outcome -> outcome.finding().stream())
-        .filter(finding -> finding.reason().isEmpty())
+        .filter(finding -> finding.reason().isEmpty());
+  }
+
+  private boolean isCalledByAParallelLoop(Routine routine) {
+    return parallelLoops()
         .flatMap(finding -> finding.study().nest().callees().stream())
         .anyMatch(callee -> callee.name().equals(routine.name()));
   }

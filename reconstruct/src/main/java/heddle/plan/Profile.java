@@ -12,6 +12,7 @@ import java.util.Optional;
  * @param minWork the least gain worth a region; 0 turns the cost model off
  * @param twoVersions whether a guard chooses between a copy and the original wherever the loop may
  *     be copied, even if a clause would do
+ * @param insideThreads whether only parallel loops call the function, so that no core is idle
  */
 public record Profile(
     Optional<Gpu> gpu,
@@ -19,7 +20,8 @@ public record Profile(
     String runtime,
     Machine host,
     long minWork,
-    boolean twoVersions) {
+    boolean twoVersions,
+    boolean insideThreads) {
   public static final Profile THREADS =
       new Profile(
           Optional.empty(),
@@ -27,6 +29,7 @@ public record Profile(
           "omp",
           Machine.CAUTIOUS,
           Machine.CAUTIOUS.leastThreadWork(),
+          false,
           false);
 
   public static final Profile OPENMP_DEVICE =
@@ -51,7 +54,13 @@ public record Profile(
 
   private static Profile of(Gpu gpu, boolean richLoops, String runtime) {
     return new Profile(
-        Optional.of(gpu), richLoops, runtime, Machine.CAUTIOUS, gpu.costs().leastWork(), false);
+        Optional.of(gpu),
+        richLoops,
+        runtime,
+        Machine.CAUTIOUS,
+        gpu.costs().leastWork(),
+        false,
+        false);
   }
 
   public boolean device() {
@@ -64,16 +73,20 @@ public record Profile(
         gpu.map(
             own -> new Gpu(machine.device().orElse(own.costs()), own.workers(), own.hostThreads()));
     long least = measured.map(own -> own.costs().leastWork()).orElse(machine.leastThreadWork());
-    return new Profile(measured, richLoops, runtime, machine, least, twoVersions);
+    return new Profile(measured, richLoops, runtime, machine, least, twoVersions, insideThreads);
   }
 
   public Profile withMinWork(long least) {
-    return new Profile(gpu, richLoops, runtime, host, least, twoVersions);
+    return new Profile(gpu, richLoops, runtime, host, least, twoVersions, insideThreads);
   }
 
   /** For output that nobody maintains, where a false guard should cost no more than its tests. */
   public Profile withTwoVersions() {
-    return new Profile(gpu, richLoops, runtime, host, minWork, true);
+    return new Profile(gpu, richLoops, runtime, host, minWork, true, insideThreads);
+  }
+
+  public Profile calledByThreads() {
+    return new Profile(gpu, richLoops, runtime, host, minWork, twoVersions, true);
   }
 
   /** The threads that take a loop which the cost model keeps from the device. */

@@ -43,8 +43,16 @@ final class ThreadRegions {
     Study study = finding.study();
     Candidate candidate = Candidate.of(study, finding.site(), profile);
     ThreadStacks stacks = new ThreadStacks(study, profile, frames.objectionToCopy(study).isEmpty());
-    if (profile.minWork() > 0 && needsOnlyTotals(candidate) && stacks.isLoneSum(candidate)) {
-      return planSum(finding, candidate);
+    if (profile.minWork() > 0 && needsOnlyTotals(candidate)) {
+      if (stacks.isLoneSum(candidate)) {
+        return profile.insideThreads()
+            ? plan(finding, Stacks.of(candidate), Kernel.Level.LANES)
+            : planSum(finding, candidate);
+      }
+      if (profile.insideThreads() && stacks.isLoneSumWithMath(candidate)) {
+        return plan(finding, Stacks.of(candidate), Kernel.Level.LANES)
+            .forBuilds(ThreadStacks.VECTOR_MATH);
+      }
     }
     Stack stack = stacks.of(candidate);
     if (stack.all().count() > 1) {

@@ -1,9 +1,12 @@
 package heddle.plan;
 
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
+import heddle.calls.Library;
 import heddle.diagnostic.Refusal;
 import heddle.ir.Detail;
 import heddle.ir.Instruction;
+import heddle.ir.IrType;
 import heddle.ir.Opcode;
 import heddle.loops.Body;
 import heddle.loops.Loop;
@@ -11,6 +14,7 @@ import heddle.loops.Site;
 import heddle.plan.Stacks.Stack;
 import heddle.scalars.Reduction;
 import heddle.scalars.Sharing;
+import heddle.syntax.Expression;
 import heddle.syntax.SourceLoop;
 import heddle.verdict.Proof;
 import heddle.verdict.Remedies;
@@ -25,6 +29,20 @@ import java.util.stream.Stream;
 final class ThreadStacks {
   /** Fewer iterations than this can't be dealt out evenly to the threads of a large host. */
   private static final BigInteger MIN_SHARES = BigInteger.valueOf(16);
+
+  /**
+   * The builds that vectorize a loop with calls of {@code <math.h>}. In others Clang warns of the
+   * directive, and GCC only gets slower.
+   */
+  static final Expression VECTOR_MATH =
+      Expression.join(
+          "&&",
+          List.of(Expression.of("defined __clang__"), Expression.of("defined __NO_MATH_ERRNO__")));
+
+  private static final ImmutableSet<String> VECTOR_FUNCTIONS =
+      ImmutableSet.of(
+          "cos", "exp", "exp2", "fabs", "log", "log10", "log2", "maxnum", "minnum", "pow", "sin",
+          "sqrt");
 
   private final Study study;
   private final Profile profile;
@@ -41,6 +59,43 @@ final class ThreadStacks {
   /** Whether a loop with no parallel one around it may have vector lanes. */
   boolean isLoneSum(Candidate loop) {
     return copyable && isVectorSum(loop.site().source()) && !stacks.hasLocalMemory(loop);
+  }
+
+  /** The same for the builds that {@link #VECTOR_MATH} picks. */
+  boolean isLoneSumWithMath(Candidate loop) {
+    Site site = loop.site();
+    return copyable
+        && site.source().children().isEmpty()
+        && Strides.accessesIn(study.nest(), loop.loop())
+            .noneMatch(access -> Strides.jumps(access, loop.loop()))
+        && study
+            .subject()
+            .body()
+            .instructions(site.blocks())
+            .allMatch(step -> hasVectorForm(step, site))
+        && isFloatingSum(site)
+        && !stacks.hasLocalMemory(loop);
+  }
+
+  /** The arms of a {@code ?:} may only do arithmetic, since every lane takes both. */
+  private boolean hasVectorForm(Instruction step, Site site) {
+    Body body = study.subject().body();
+    boolean always =
+        site.blocks().latches().stream()
+            .allMatch(latch -> body.flow().dominates(body.blockOf(step), latch));
+    return step.type().bits() <= Long.SIZE
+        && step.type().kind() != IrType.Kind.OTHER
+        && switch (step.opcode()) {
+          case CALL ->
+              study.subject().unit().symbols().containsKey(step.callee())
+                  || (always
+                      && step.callee().startsWith("llvm.")
+                      && VECTOR_FUNCTIONS.contains(Library.plainName(step.callee())));
+          case LOAD -> always || body.registerOf(step) >= 0;
+          case STORE -> always && body.registerOf(step) >= 0;
+          case SDIV, UDIV, SREM, UREM, SWITCH, JUMP -> false;
+          default -> true;
+        };
   }
 
   /** Collapses loops while they are too short to share evenly, and finds sums for vector lanes. */
@@ -87,13 +142,15 @@ final class ThreadStacks {
   private boolean isVectorSum(SourceLoop source) {
     Optional<Site> site = study.subject().siteOf(source).filter(any -> source.children().isEmpty());
     Optional<Loop> loop = site.flatMap(study.nest()::loopAt);
-    if (loop.isEmpty()
-        || !new Costs(study, profile).isVectorizable(loop.get())
-        || !isStraight(site.orElseThrow())) {
-      return false;
-    }
+    return loop.isPresent()
+        && new Costs(study, profile).isVectorizable(loop.get())
+        && isStraight(site.orElseThrow())
+        && isFloatingSum(site.orElseThrow());
+  }
+
+  private boolean isFloatingSum(Site site) {
     try {
-      Proof proof = study.proofOf(site.orElseThrow());
+      Proof proof = study.proofOf(site);
       Sharing sharing = proof.sharing();
       return (proof.remedies().reordersFloats()
               || sharing.reductions().stream().anyMatch(Reduction::isFloating))
