@@ -62,7 +62,9 @@ public final class Library {
   public static Effect effectOf(String callee) {
     String name = plainName(callee);
     boolean intrinsic = !name.equals(callee);
-    if (isIn(CHEAP_MATH, name) || (intrinsic && CHEAP_INTRINSICS.contains(name))) {
+    if (isIn(CHEAP_MATH, name)
+        || name.equals(Services.PROBE)
+        || (intrinsic && CHEAP_INTRINSICS.contains(name))) {
       return Effect.CHEAP;
     }
     if (isIn(MATH, name)) {

@@ -126,8 +126,11 @@ public final class Linker {
                             block.instructions().stream().map(each -> moved(each, file)).toList()))
                 .toList();
         boolean directed =
-            routine.source().stream()
-                .anyMatch(source -> new Pragmas(unit.syntax()).hasDirectiveIn(source.range()));
+            blocks.stream()
+                    .flatMap(block -> block.instructions().stream())
+                    .anyMatch(each -> each.callee().equals(Services.PROBE))
+                || routine.source().stream()
+                    .anyMatch(source -> new Pragmas(unit.syntax()).hasDirectiveIn(source.range()));
         routines.put(
             as,
             new Routine(

@@ -95,6 +95,14 @@ public final class Cascade {
     return new Undecided(conflict, conflict.dependsOnData());
   }
 
+  /**
+   * Holds if two accesses meet in different iterations, where the second base lies so much higher.
+   */
+  public static Condition meeting(Loop loop, Access first, Access second, Poly shift) {
+    Conflict conflict = Conflict.of(loop, first, second, shift);
+    return meeting(conflict, conflict.overlap());
+  }
+
   private static Condition meeting(Conflict conflict, Condition overlap) {
     return Condition.zero(conflict.distance()).not().and(overlap).and(conflict.domain());
   }

@@ -16,6 +16,7 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -34,6 +35,11 @@ public final class Body {
   private final BitSet registers = new BitSet();
 
   public Body(Routine original) {
+    this(original, Set.of());
+  }
+
+  /** A body in which some slots are no registers, since threads give them other values. */
+  public Body(Routine original, Set<Integer> inMemory) {
     this.routine = Assertions.assumedToHold(original);
     this.flow = new ControlFlow(routine);
     for (int block = 0; block < routine.blocks().size(); block++) {
@@ -48,6 +54,7 @@ public final class Body {
       }
     }
     instructions.stream().filter(this::holdsOnlyAScalar).forEach(slot -> registers.set(slot.id()));
+    inMemory.forEach(registers::clear);
   }
 
   private boolean holdsOnlyAScalar(Instruction alloca) {

@@ -37,6 +37,7 @@ final class Evaluator {
   private final List<Value> returned = new ArrayList<>();
   private final Map<Integer, State> snapshots = new HashMap<>();
   private Set<Integer> watched = Set.of();
+  private int lastInstruction = -1;
 
   /**
    * An evaluator of a frame.
@@ -77,6 +78,14 @@ final class Evaluator {
         null);
   }
 
+  /** Runs from one instruction to a later one that all ways out pass, or -1 if there is none. */
+  void passage(Instruction first, int last) {
+    int block = body.blockOf(first);
+    lastInstruction = last;
+    Edge entry = new Edge(-1, block, new State(Reach.ALWAYS, new TreeMap<>()));
+    walk(body.flow().innermostLoopOf(block).orElse(null), entry, first.id(), null, null);
+  }
+
   /** Runs one iteration, and gives the edges that go back to the header or leave the loop. */
   List<Edge> iterate(NaturalLoop loop, State state, Iteration iteration) {
     return walk(loop, new Edge(-1, loop.header(), state), 0, null, iteration);
@@ -106,10 +115,15 @@ final class Evaluator {
         if (!isCallee()) {
           trace.visit(block);
         }
+        boolean ends = false;
         for (Instruction instruction : body.block(block).instructions()) {
-          if (block != entry.to() || instruction.id() >= firstInstruction) {
+          if (!ends && (block != entry.to() || instruction.id() >= firstInstruction)) {
             execute(instruction, state, incoming);
+            ends = instruction.id() == lastInstruction;
           }
+        }
+        if (ends) {
+          continue;
         }
         outgoing = iteration != null ? iteration.branch(block, state) : branch(block, state);
       }
@@ -143,6 +157,9 @@ final class Evaluator {
     trace.spend(register >= 0 ? 0 : costOf(instruction));
     if (calls.usesFloatingPointState() && instruction.type().isFloat()) {
       trace.refuse(Cause.UNSUPPORTED.at(offset, "the floating-point flags or rounding mode"));
+    }
+    if (trace.recorder != null && trace.recorder.takes(frame, instruction, domain, offset)) {
+      return;
     }
     switch (instruction.opcode()) {
       case ALLOCA, BRANCH, SWITCH, UNREACHABLE -> {}

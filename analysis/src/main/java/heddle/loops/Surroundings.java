@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * What the code before a loop says about the variables at its start.
@@ -29,6 +30,11 @@ public record Surroundings(Condition facts, ImmutableMap<Variable, Origins.Deriv
   static final Surroundings NONE = new Surroundings(Condition.always(), ImmutableMap.of());
 
   static Surroundings of(State state, Body body) {
+    return of(state, body, fact -> false);
+  }
+
+  /** The same, with some facts that aren't linear or short. */
+  static Surroundings of(State state, Body body, Predicate<Condition> wanted) {
     Map<Atom, Poly> names = new HashMap<>();
     Map<Poly, Poly> values = new LinkedHashMap<>();
     Map<Variable, Value.Pointer> targets = new LinkedHashMap<>();
@@ -67,7 +73,7 @@ public record Surroundings(Condition facts, ImmutableMap<Variable, Origins.Deriv
     ImmutableMap.Builder<Variable, Origins.Derivation> pointers = ImmutableMap.builder();
     targets.forEach((variable, pointer) -> pointers.put(variable, derivation(pointer, rename)));
     return new Surroundings(
-        Condition.all(facts.stream().filter(Surroundings::isSimple).toList()),
+        Condition.all(facts.stream().filter(wanted.or(Surroundings::isSimple)).toList()),
         pointers.buildOrThrow());
   }
 

@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one evaluation finds, and the source of its fresh names.
@@ -65,6 +66,10 @@ final class Trace {
 
   final Unit unit;
   final Mode mode;
+
+  /** Present if the region is a {@link Passage}. */
+  @Nullable Recorder recorder;
+
   private final int id;
   private int nextId;
   private int steps;
@@ -271,6 +276,11 @@ final class Trace {
 
   void access(
       Address address, long bytes, boolean write, String aliasType, Condition domain, int offset) {
+    if (recorder != null && isRecording()) {
+      recorder.add(
+          new Access(
+              address, bytes, write, aliasType, domain, List.copyOf(open), offset, instruction));
+    }
     if (isRecording()) {
       Access access =
           new Access(

@@ -14,8 +14,8 @@ public sealed interface Detail {
   /** On integer arithmetic: whether signed overflow is undefined. */
   record Arithmetic(boolean noSignedWrap) implements Detail {}
 
-  /** A stack slot, and the user's variable that lives in it. */
-  record Slot(IrType element, Optional<Variable> variable) implements Detail {}
+  /** A stack slot, the size of its element, and the user's variable that lives in it. */
+  record Slot(IrType element, long bytes, Optional<Variable> variable) implements Detail {}
 
   /**
    * A load or a store.

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Reasons under a set of facts. Each question goes to {@link Decisions} with the facts that bear on
@@ -27,6 +28,15 @@ public final class Prover {
 
   public Prover assuming(Condition more) {
     return more.isTrue() ? this : new Prover(decisions, facts.and(more));
+  }
+
+  public Condition facts() {
+    return facts;
+  }
+
+  /** The same with fewer facts. */
+  public Prover keeping(Predicate<Condition> wanted) {
+    return new Prover(decisions, facts.select(wanted));
   }
 
   public boolean proves(Condition goal) {

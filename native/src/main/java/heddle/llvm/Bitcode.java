@@ -109,6 +109,7 @@ public final class Bitcode {
         .map(Handles::name)
         .filter(converted::containsKey)
         .forEach(name -> routines.put(name, normalizer.normal(name)));
+    Initializers initializers = new Initializers(module, constants);
     ImmutableMap.Builder<String, Global> globals = ImmutableMap.builder();
     for (LLVMValueRef global :
         Handles.chain(LLVMGetFirstGlobal(module), each -> LLVMGetNextGlobal(each))) {
@@ -121,7 +122,8 @@ public final class Bitcode {
               LLVMIsThreadLocal(global) != 0 || origins.isThreadPrivate(name),
               origins.global(name).or(() -> debug.staticLocal(global)),
               LLVMGetLinkage(global) == LLVMInternalLinkage
-                  || LLVMGetLinkage(global) == LLVMPrivateLinkage));
+                  || LLVMGetLinkage(global) == LLVMPrivateLinkage,
+              initializers.of(global)));
     }
     ImmutableMap.Builder<String, String> names = ImmutableMap.builder();
     for (LLVMValueRef function : functions(module)) {

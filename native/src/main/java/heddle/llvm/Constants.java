@@ -104,6 +104,10 @@ final class Constants {
     return new IrType(kind, (int) LLVMSizeOfTypeInBits(layout, type));
   }
 
+  long slotSize(LLVMValueRef slot) {
+    return LLVMABISizeOfType(layout, LLVMGetAllocatedType(slot));
+  }
+
   /** How many bytes a load or a store of this value touches. */
   long storeSize(LLVMValueRef value) {
     return LLVMStoreSizeOfType(layout, LLVMTypeOf(value));

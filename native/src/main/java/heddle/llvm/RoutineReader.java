@@ -203,6 +203,7 @@ final class RoutineReader {
               Constants.holdsIterator(value)
                   ? constants.typeOf(value)
                   : constants.type(LLVMGetAllocatedType(value)),
+              constants.slotSize(value),
               homes.variableIn(value));
       case LOAD -> memory(value, value);
       case STORE -> memory(value, LLVMGetOperand(value, 0));
