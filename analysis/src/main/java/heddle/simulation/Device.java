@@ -1,0 +1,410 @@
+package heddle.simulation;
+
+import heddle.directives.Clause;
+import heddle.directives.Construct.Kind;
+import heddle.probes.Home;
+import heddle.probes.Occurrence;
+import heddle.probes.Scope;
+import heddle.simulation.Residence.Mapping;
+import heddle.syntax.CType;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A device with memory of its own: does what data clauses say, and checks each access. */
+final class Device {
+  private static final int MAX_PAST = 16;
+
+  /** The bytes of an object that one item names. */
+  private record Part(Scope.Datum datum, Allocation object, int from, int to) {
+    Clause.Key key() {
+      return datum.clause().key();
+    }
+
+    boolean isAlways() {
+      return datum.clause().words().contains("always");
+    }
+  }
+
+  private final Heap heap;
+  private final Log log;
+
+  /** Whether an unseen caller may have put data on the device. */
+  private final boolean madeUp;
+
+  private final List<Residence> strays = new ArrayList<>();
+
+  Device(Heap heap, Log log, boolean madeUp) {
+    this.heap = heap;
+    this.log = log;
+    this.madeUp = madeUp;
+  }
+
+  void enter(Strand strand, Visit visit) {
+    Scope scope = visit.scope;
+    if (strand.onDevice || !(scope.offloads() || !scope.data().isEmpty()) || !isOn(visit)) {
+      return;
+    }
+    List<Part> parts = partsOf(strand, visit);
+    if (scope.is(Kind.EXIT_DATA)) {
+      release(parts);
+    } else if (scope.is(Kind.UPDATE)) {
+      parts.forEach(this::update);
+    } else {
+      map(visit, parts);
+    }
+    if (scope.offloads()) {
+      findStrays(strand, visit);
+      strand.onDevice = true;
+      visit.tookDevice = true;
+    }
+  }
+
+  void leave(Strand strand, Visit visit) {
+    if (visit.tookDevice) {
+      strand.onDevice = false;
+      strays.forEach(residence -> residence.stray = null);
+      strays.clear();
+    }
+    if ((visit.tookDevice || (visit.scope.is(Kind.DATA) && !strand.onDevice)) && isOn(visit)) {
+      release(partsOf(strand, visit));
+    }
+  }
+
+  private static boolean isOn(Visit visit) {
+    return visit.allows("target");
+  }
+
+  private List<Part> partsOf(Strand strand, Visit visit) {
+    List<Part> parts = new ArrayList<>();
+    List<Scope.Datum> data = visit.scope.data();
+    for (int i = 0; i < data.size(); i++) {
+      Scope.Datum datum = data.get(i);
+      Visit.Section section = visit.sections.get(i);
+      if (datum.clause().key() == Clause.Key.REDUCTION) {
+        infer(section == null ? null : heap.near(section.from()));
+        continue;
+      }
+      if (section == null || datum.item().variable().isEmpty()) {
+        section = whole(strand, visit, datum).orElse(section);
+      }
+      Allocation object = section == null ? null : heap.near(section.from());
+      if (object != null && section != null && section.to() != section.from()) {
+        parts.add(partOf(visit, datum, object, section));
+      }
+    }
+    return parts;
+  }
+
+  /**
+   * The variable that an item is. What a bare pointer or a member leads to is left to the compiler.
+   */
+  private Optional<Visit.Section> whole(Strand strand, Visit visit, Scope.Datum datum) {
+    Optional<Home> home = datum.item().root().flatMap(visit.at::homeOf);
+    Allocation object =
+        home.map(found -> heap.near(strand.frame.addressOf(found.address()))).orElse(null);
+    if (object == null) {
+      return Optional.empty();
+    }
+    CType type = home.orElseThrow().variable().type();
+    if (type instanceof CType.Pointer || type instanceof CType.Reference) {
+      infer(heap.near(object.read(0, Long.BYTES)));
+    } else if (datum.item().variable().isEmpty()) {
+      infer(object);
+    } else {
+      return Optional.of(new Visit.Section(object.address, object.address + object.size));
+    }
+    return Optional.empty();
+  }
+
+  private static void infer(@Nullable Allocation object) {
+    if (object != null) {
+      residenceOf(object).inferred = true;
+    }
+  }
+
+  private static Residence residenceOf(Allocation object) {
+    if (object.residence == null) {
+      object.residence = new Residence();
+      object.watched = true;
+    }
+    return object.residence;
+  }
+
+  private Part partOf(Visit visit, Scope.Datum datum, Allocation object, Visit.Section section) {
+    long from = section.from() - object.address;
+    long to = section.to() - object.address;
+    boolean outside = from < 0 || to > object.size;
+    if (to < from || (outside && Heap.hasMadeUpSize(object))) {
+      throw new Halt("a section that is negative or huge");
+    }
+    if (outside) {
+      String story =
+          ("`" + datum.item().text() + "` is the bytes from " + from + " up to " + to)
+              + (" of an object that has " + object.size);
+      note(Incident.Kind.PAST_OBJECT, visit.at, datum, -1, story, false);
+    }
+    heap.spend(Math.min(to - from, object.size) / 64);
+    int start = (int) Math.min(Math.max(from, 0), object.size);
+    return new Part(datum, object, start, (int) Math.max(start, Math.min(to, object.size)));
+  }
+
+  private void map(Visit visit, List<Part> parts) {
+    List<Mapping> fresh = new ArrayList<>();
+    for (Part part :
+        parts.stream().sorted(Comparator.comparingInt(each -> each.from - each.to)).toList()) {
+      Residence residence = residenceOf(part.object);
+      Mapping mapping = meeting(residence, part);
+      if (mapping != null && (part.from < mapping.from || part.to > mapping.to)) {
+        String story =
+            ("line " + lineOf(visit.at) + " needs `" + part.datum.item().text())
+                + "`, which overlaps it only in part";
+        note(Incident.Kind.OUTSIDE_SECTION, mapping.at, mapping.datum, -1, story, false);
+        throw new Halt("sections that overlap in part");
+      }
+      if (mapping != null) {
+        mapping.references++;
+      } else if (part.key() == Clause.Key.PRESENT || part.key() == Clause.Key.DEVICE_POINTER) {
+        if (!madeUp && !residence.inferred && part.key() == Clause.Key.PRESENT) {
+          note(Incident.Kind.UNMAPPED, visit.at, part.datum, -1, "nothing has put it there", false);
+        }
+        residence.inferred = true;
+        continue;
+      } else {
+        mapping = new Mapping(part.from, part.to, visit.at, part.datum);
+        residence.present.add(mapping);
+        residence.staleOnDevice.set(part.from, part.to);
+        fresh.add(mapping);
+      }
+      if ((part.key() == Clause.Key.COPY || part.key() == Clause.Key.COPY_IN)
+          && (fresh.contains(mapping) || part.isAlways())) {
+        mapping.sent = true;
+        Residence.transfer(residence.staleOnHost, residence.staleOnDevice, part.from, part.to);
+      }
+    }
+  }
+
+  private static @Nullable Mapping meeting(Residence residence, Part part) {
+    return residence.present.stream()
+        .filter(mapping -> mapping.from < part.to && part.from < mapping.to)
+        .findFirst()
+        .orElse(null);
+  }
+
+  private void release(List<Part> parts) {
+    for (Part part : parts) {
+      Mapping mapping = meeting(residenceOf(part.object), part);
+      if (mapping != null) {
+        mapping.references = part.key() == Clause.Key.DELETE ? 0 : mapping.references - 1;
+      }
+    }
+    for (Part part : parts) {
+      Residence residence = residenceOf(part.object);
+      Mapping mapping = meeting(residence, part);
+      if (mapping != null
+          && (part.key() == Clause.Key.COPY || part.key() == Clause.Key.COPY_OUT)
+          && (mapping.references <= 0 || part.isAlways())) {
+        mapping.fetched = true;
+        Residence.transfer(
+            residence.staleOnDevice,
+            residence.staleOnHost,
+            Math.max(part.from, mapping.from),
+            Math.min(part.to, mapping.to));
+      }
+    }
+    for (Part part : parts) {
+      Residence residence = residenceOf(part.object);
+      Mapping mapping = meeting(residence, part);
+      if (mapping != null && mapping.references <= 0) {
+        residence.present.remove(mapping);
+        if (mapping.deviceWrote || mapping.fetched) {
+          residence.past.add(mapping);
+          residence.past.subList(0, Math.max(0, residence.past.size() - MAX_PAST)).clear();
+        }
+      }
+    }
+  }
+
+  private void update(Part part) {
+    Residence residence = residenceOf(part.object);
+    for (Mapping mapping : residence.present) {
+      int from = Math.max(part.from, mapping.from);
+      int to = Math.min(part.to, mapping.to);
+      if (from < to) {
+        mapping.updated = true;
+        mapping.sent |= part.key() == Clause.Key.TO_DEVICE;
+        boolean down = part.key() == Clause.Key.TO_HOST;
+        Residence.transfer(
+            down ? residence.staleOnDevice : residence.staleOnHost,
+            down ? residence.staleOnHost : residence.staleOnDevice,
+            from,
+            to);
+      }
+    }
+  }
+
+  /**
+   * Finds what the pointers that a kernel names lead to. Some compilers of OpenACC work its bounds
+   * out, and a construct without any data clause may count on that.
+   */
+  private void findStrays(Strand strand, Visit visit) {
+    Scope scope = visit.scope;
+    boolean stated =
+        scope.isOpenMp()
+            || (scope.is(Kind.GANGS)
+                && scope.andAncestors().anyMatch(each -> !each.data().isEmpty()));
+    List<Home> named = stated ? visit.at.named() : List.of();
+    for (Home home : named) {
+      Allocation pointer = heap.near(strand.frame.addressOf(home.address()));
+      Allocation target =
+          pointer != null
+                  && home.variable().type() instanceof CType.Pointer
+                  && !home.variable().name().equals("this")
+                  && visit.at.readsBeforeSetting(home)
+              ? heap.near(pointer.read(0, Long.BYTES))
+              : null;
+      if (target != null
+          && named.stream().noneMatch(each -> each.variable().equals(target.variable))) {
+        residenceOf(target).stray = visit.at;
+        strays.add(residenceOf(target));
+      }
+    }
+  }
+
+  /** Checks an access to an object that has a residence. */
+  void check(
+      Strand strand, Allocation object, int offset, int bytes, boolean write, boolean matters) {
+    Residence residence = residenceOf(object);
+    Mapping mapping = residence.holding(offset);
+    boolean there = strand.onDevice && !object.bornOnDevice;
+    if (there && (mapping == null || offset + bytes > mapping.to)) {
+      if (!residence.inferred && log.isNew(-1, strand.frame.site())) {
+        noteAbsence(strand, object, offset, write);
+      }
+      there = false;
+    }
+    if (write) {
+      (there ? residence.staleOnDevice : residence.staleOnHost).clear(offset, offset + bytes);
+      if (mapping != null) {
+        (there ? residence.staleOnHost : residence.staleOnDevice).set(offset, offset + bytes);
+        mapping.hostWrote |= !there;
+        mapping.writeSite = there && !mapping.deviceWrote ? strand.frame.site() : mapping.writeSite;
+        mapping.deviceWrote |= there;
+      }
+    } else if (matters && (there ? residence.staleOnDevice : residence.staleOnHost).get(offset)) {
+      if (log.isNew(-2, strand.frame.site())) {
+        noteStale(
+            strand,
+            Place.of(strand, heap, object, object.address + offset),
+            residence,
+            offset,
+            there);
+      }
+    } else if (there && mapping != null && !mapping.reused) {
+      mapping.reused = residence.staleOnHost.get(offset);
+    }
+  }
+
+  private void noteAbsence(Strand strand, Allocation object, int offset, boolean write) {
+    Residence residence = residenceOf(object);
+    Place place = Place.of(strand, heap, object, object.address + offset);
+    String story = "the device " + (write ? "writes " : "reads ") + place.quoted();
+    int site = strand.frame.site();
+    Optional<Mapping> nearest =
+        residence.present.stream()
+            .min(Comparator.comparingInt(each -> Math.max(each.from - offset, offset - each.to)));
+    if (nearest.isPresent()) {
+      note(
+          Incident.Kind.OUTSIDE_SECTION, nearest.get().at, nearest.get().datum, site, story, false);
+    } else if (residence.stray != null) {
+      log.add(
+          new Incident(
+              Incident.Kind.UNMAPPED,
+              residence.stray,
+              place.name(),
+              Optional.empty(),
+              Optional.empty(),
+              List.of(site),
+              story,
+              false));
+    }
+  }
+
+  private void noteStale(
+      Strand strand, Place place, Residence residence, int offset, boolean there) {
+    Mapping present = residence.holding(offset);
+    Mapping past = Residence.holding(residence.past, offset);
+    int site = strand.frame.site();
+    if (present != null && there && (present.hostWrote || !present.sent || past == null)) {
+      boolean late = present.hostWrote || present.sent;
+      String story =
+          "the device reads "
+              + place.quoted()
+              + (late ? ", which the host has changed" : " before anything sets it there");
+      boolean firm = !present.updated && (late || !present.deviceWrote);
+      note(
+          late ? Incident.Kind.STALE_DEVICE : Incident.Kind.NOT_SENT,
+          present.at,
+          present.datum,
+          site,
+          story,
+          firm);
+    } else if (present != null && !there && (present.deviceWrote || past == null)) {
+      String story = "the host reads " + place.quoted() + ", which the device has changed";
+      note(Incident.Kind.STALE_HOST, present.at, present.datum, site, story, !present.updated);
+    } else if (past != null) {
+      noteLoss(
+          past, site, "line " + past.at.unit().lineOf(site) + " reads " + place.quoted(), true);
+    }
+  }
+
+  private void noteLoss(Mapping past, int site, String reading, boolean needed) {
+    if (!past.fetched) {
+      String story = reading + ", which only the device has the value of";
+      note(Incident.Kind.NOT_FETCHED, past.at, past.datum, site, story, needed && !past.updated);
+    } else if (past.hostWrote) {
+      String story = reading + ", where the device's old value has replaced the host's";
+      note(Incident.Kind.STALE_DEVICE, past.at, past.datum, site, story, needed && !past.updated);
+    } else {
+      String story = reading + ", which came from the device though nothing set it there";
+      note(Incident.Kind.CLOBBERED, past.at, past.datum, site, story, false);
+    }
+  }
+
+  /** Notes what a caller, which may read all that it passed, would miss. */
+  void returnToCaller() {
+    for (Allocation object : heap.all().filter(Heap::hasMadeUpSize).toList()) {
+      Residence residence = object.residence;
+      int stale = residence == null ? -1 : residence.staleOnHost.nextSetBit(0);
+      Mapping past = residence == null ? null : Residence.holding(residence.past, stale);
+      if (residence != null && past != null && residence.present.isEmpty()) {
+        // What the device reads again may be scratch space.
+        noteLoss(
+            past,
+            past.writeSite,
+            "the caller gets `" + past.datum.item().base().text() + "`",
+            !past.reused && past.datum.clause().key() != Clause.Key.CREATE);
+      }
+    }
+  }
+
+  private static int lineOf(Occurrence at) {
+    return at.unit().text().source().line(at.scope().construct().directive().start());
+  }
+
+  private void note(
+      Incident.Kind kind, Occurrence at, Scope.Datum datum, int site, String story, boolean firm) {
+    log.add(
+        new Incident(
+            kind,
+            at,
+            datum.item().base().text(),
+            Optional.empty(),
+            Optional.of(datum),
+            site < 0 ? List.of() : List.of(site),
+            story,
+            firm));
+  }
+}

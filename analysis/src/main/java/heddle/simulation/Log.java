@@ -1,0 +1,27 @@
+package heddle.simulation;
+
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The incidents of a run: the first of each kind, for each construct and name. */
+final class Log {
+  private final Map<List<Object>, Incident> incidents = new LinkedHashMap<>();
+  private final Set<Long> pairs = new HashSet<>();
+
+  /** Whether two sites go wrong together for the first time, and are worth describing. */
+  boolean isNew(int site, int other) {
+    return pairs.add(((long) site << 32) + other);
+  }
+
+  void add(Incident incident) {
+    incidents.putIfAbsent(
+        List.of(incident.kind(), incident.at().scope(), incident.name()), incident);
+  }
+
+  List<Incident> all() {
+    return List.copyOf(incidents.values());
+  }
+}
