@@ -10,7 +10,11 @@
 <nav>
   <a href="#overview">‹ Overview</a>
   <h2>${file.name()}</h2>
+  @if(file.constructs().isEmpty())
   <span class="quiet">${file.totals().loops(Action.ANNOTATED)} of ${count(file.totals().loops(), "loop")} annotated</span>
+  @else
+  <span class="quiet">${count(file.constructs().size(), "directive")} checked</span>
+  @endif
   @if(file.index() > 0)
   <a href="#${fileId(file.index() - 1)}">Previous file</a>
   @endif
@@ -32,11 +36,22 @@
   @endfor
 </p>
 @endif
+@if(file.constructs().size() > 1)
+<p class="jumps">
+  <span class="quiet">Directives on lines</span>
+  @for(Checked checked : file.constructs())
+  <a class="badge ${Spelling.of(checked.construct().verdict())}" href="#${constructId(checked)}" title="${Spelling.of(checked.construct().verdict())}">${checked.construct().line()}</a>
+  @endfor
+</p>
+@endif
 <div class="panel listing${both ? " both" : ""}">
 @if(file.report().source().isEmpty())
 <h3>This report doesn't hold the source</h3>
 @for(Entry entry : file.loops())
 @template.loop(entry, listing)
+@endfor
+@for(Checked checked : file.constructs())
+@template.construct(checked, listing)
 @endfor
 @elseif(both)
 <h3>Input</h3><h3>Output</h3>
@@ -47,6 +62,9 @@
 @for(Listing.Row row : block.rows())
 @for(Entry entry : row.verdicts())
 @template.loop(entry, listing)
+@endfor
+@for(Checked checked : row.constructs())
+@template.construct(checked, listing)
 @endfor
 @template.line(row.input(), listing.isWitnessed(row.input().number()) ? lineId(file.index(), row.input().number()) : null, "del")
 @if(both)

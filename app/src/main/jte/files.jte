@@ -6,11 +6,7 @@
 @param Page page
 !{boolean timed = page.files().stream().anyMatch(file -> file.hottestShare() > 0);}
 <section id="files">
-  <div class="heading">
-    <h2>Files</h2>
-    <output id="shown" class="quiet"></output>
-    <input id="filter" type="search" placeholder="Filter by path or cause" aria-label="Filter by path or cause">
-  </div>
+  @template.filter()
   <div class="panel scroll">
     <table>
       <thead>

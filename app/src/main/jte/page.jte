@@ -11,7 +11,11 @@
 </head>
 <body>
 <main id="overview">
+@if(page.report().hasVerdicts())
+@template.checks(page)
+@else
 @template.overview(page)
+@endif
 </main>
 <%-- Where scripts run, a browser keeps <noscript> as text, and report.js parses a file when it is opened. --%>
 @for(Page.File file : page.files())

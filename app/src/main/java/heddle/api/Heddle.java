@@ -78,6 +78,27 @@ public final class Heddle {
     return run(Task.TRANSLATE, readAll(paths), options, threads, progress);
   }
 
+  /**
+   * Checks the directives of a file. The verdicts are the result's {@link FileResult#constructs},
+   * and its output has the known fixes. A malformed directive is a failure. The options' target
+   * plays no part.
+   */
+  public static FileResult check(Path path, Options options) {
+    return checkAll(List.of(path), options, 1, Progress.NONE).get(0);
+  }
+
+  /** Checks the directives of source text. The path gives its language and its directory. */
+  public static FileResult check(Path path, byte[] input, Options options) {
+    return run(Task.CHECK, List.of(screen(path, input, Heddle::asItIs)), options, 1, Progress.NONE)
+        .get(0);
+  }
+
+  /** Checks at most {@code threads} files at a time. The results are in the order of the paths. */
+  public static List<FileResult> checkAll(
+      List<Path> paths, Options options, int threads, Progress progress) {
+    return run(Task.CHECK, readAll(paths), options, threads, progress);
+  }
+
   /** Removes what Heddle inserted from the contents of a file. Fails if a copy was edited. */
   public static FileResult strip(Path path) {
     return stripAll(List.of(path)).get(0);

@@ -14,10 +14,9 @@ import picocli.CommandLine.Parameters;
 
 /** The options that say which files to read, and where their new contents go. */
 final class FileOptions {
-  @Parameters(
-      arity = "0..*",
-      paramLabel = "PATH",
-      description = "Files, and directories to search for C and C++ sources and headers.")
+  static final String PATHS = "Files, and directories to search for C and C++ sources and headers.";
+
+  @Parameters(arity = "0..*", paramLabel = "PATH", description = PATHS)
   List<Path> paths = new ArrayList<>();
 
   @Option(
@@ -33,8 +32,7 @@ final class FileOptions {
   boolean diff;
 
   Selection select(Project project, Terminal terminal) {
-    // Java takes an empty path for the current directory, and an unset shell variable gives one.
-    if (paths.contains(Path.of("")) || "".equals(output)) {
+    if ("".equals(output)) {
       throw new UsageException("a path is empty");
     }
     return Selection.of(paths, project, terminal);

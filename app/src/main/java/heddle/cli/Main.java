@@ -39,6 +39,8 @@ public final class Main {
           Annotate::new,
           "translate",
           Translate::new,
+          "check",
+          Check::new,
           "explain",
           Explain::new,
           "strip",

@@ -31,11 +31,7 @@ abstract class Rewriting extends Subcommand {
   @Option(names = "--stats", description = "Count loops, accesses, directives and guards.")
   boolean stats;
 
-  @Option(
-      names = "-j",
-      paramLabel = "N",
-      description = "Work on N files at a time. Default: one a core.")
-  int threads = Runtime.getRuntime().availableProcessors();
+  @Mixin JobOptions jobs = new JobOptions();
 
   abstract boolean takes(Target target);
 
@@ -69,7 +65,7 @@ abstract class Rewriting extends Subcommand {
     List<FileResult> results =
         terminal.withProgress(
             inputs.files().size(),
-            progress -> resultsOf(inputs.files(), options, threads, progress));
+            progress -> resultsOf(inputs.files(), options, jobs.threads, progress));
     List<FileResult> done = new ArrayList<>();
     for (FileResult result : results) {
       terminal.troubles(result);
@@ -110,9 +106,7 @@ abstract class Rewriting extends Subcommand {
     if (check && (files.inPlace || files.output != null)) {
       throw new UsageException("--check writes no source, so it takes neither -o nor --in-place");
     }
-    if (threads < 1) {
-      throw new UsageException("-j must be 1 or more");
-    }
+    jobs.check();
     reports.check();
   }
 }

@@ -16,6 +16,10 @@ import java.util.Set;
  */
 record Selection(Inputs inputs, boolean partial) {
   static Selection of(List<Path> given, Project project, Terminal terminal) {
+    // Java takes an empty path for the current directory, and an unset shell variable gives one.
+    if (given.contains(Path.of(""))) {
+      throw new UsageException("a path is empty");
+    }
     List<Path> paths = given.isEmpty() ? project.paths() : given;
     if (paths.isEmpty()) {
       if (project.files().isEmpty()) {

@@ -32,6 +32,9 @@ record Backend(
   /** The model only estimates a loop's time, so it must promise this many times a measured cost. */
   private static final int MARGIN = 3;
 
+  static final int OPENMP_VERSION = 201511;
+  static final int OPENACC_VERSION = 201711;
+
   static Backend of(Options options) {
     return switch (options.target()) {
       case OPENMP -> openMp(tuned(Profile.THREADS, options), new HostThreads());
@@ -44,8 +47,8 @@ record Backend(
               "OpenACC",
               "acc",
               "_OPENACC",
-              201711,
-              "-D_OPENACC=201711");
+              OPENACC_VERSION,
+              "-D_OPENACC=" + OPENACC_VERSION);
       case API -> portable(options, false, "api", "_HEDDLE_API");
       case PGI -> portable(options, true, "acc", "_ACCEL");
     };
@@ -88,7 +91,7 @@ record Backend(
   }
 
   private static Backend openMp(Profile profile, Dialect dialect) {
-    return new Backend(profile, dialect, "OpenMP", "omp", "_OPENMP", 201511, "-fopenmp");
+    return new Backend(profile, dialect, "OpenMP", "omp", "_OPENMP", OPENMP_VERSION, "-fopenmp");
   }
 
   List<String> analysisFlags(List<String> flags) {

@@ -51,11 +51,14 @@ public final class Run {
 
   private record Loaded(SourceText input, Stripped stripped) {}
 
+  private record Reading(Translation translation, List<String> flags) {}
+
   private final Task task;
   private final Options options;
   private final Backend backend;
   private final Map<Path, Loaded> files = new ConcurrentSkipListMap<>();
   private final FlagSets flagSets;
+  private final Map<Reading, Probing> probings = new ConcurrentHashMap<>();
   private final Map<Path, List<Driver.View>> sources = new ConcurrentSkipListMap<>();
 
   /** The paths of the headers as they were given, by their real ones. */
@@ -106,10 +109,11 @@ public final class Run {
     byte[] input = text.bytes();
     lost.add(path);
     try {
+      SourceText code = task == Task.ANNOTATE ? text : TrailingBraces.of(text).source();
+      // What Heddle wrote is checked like the rest.
       files.put(
           path,
-          new Loaded(
-              text, Stripped.of(task == Task.TRANSLATE ? TrailingBraces.of(text).source() : text)));
+          new Loaded(text, task == Task.CHECK ? new Stripped(code, List.of()) : Stripped.of(code)));
       if (Inputs.isHeader(path)) {
         headers.merge(RealPath.of(path), path, BinaryOperator.minBy(Comparator.naturalOrder()));
       }
@@ -174,6 +178,10 @@ public final class Run {
                   remarks.add("the database doesn't list it, so it got the flags of " + lender));
       remarks.addAll(mistakes.notes());
     }
+    if (task == Task.CHECK) {
+      return new Checking(path, options, file.input(), Lists.transform(views, this::toCheck))
+          .check(remarks);
+    }
     if (task == Task.TRANSLATE) {
       return new Translating(path, options, views, file.input(), file.stripped())
           .translate(remarks, threadsFor(file));
@@ -194,7 +202,7 @@ public final class Run {
     try {
       for (Driver.View includer : viewsWith(new Syntax.Inclusion(real, true))) {
         Translation translation = includer.translation().into(real, file.stripped().source());
-        Unit unit = FrontEnd.read(translation, backend.analysisFlags(includer.flags()), order);
+        Unit unit = read(translation, includer.flags());
         views.add(new Driver.View(translation, includer.flags(), unit));
       }
       if (views.isEmpty() && viewsWith(new Syntax.Inclusion(real, false)).isEmpty()) {
@@ -240,7 +248,7 @@ public final class Run {
   private List<Driver.View> read(Path path) throws CompileException {
     List<Driver.View> views = new ArrayList<>();
     for (List<String> flags : flagSets.of(path)) {
-      Unit fresh = read(path, backend.analysisFlags(flags));
+      Unit fresh = read(path, flags);
       Unit unit =
           views.stream().map(Driver.View::unit).filter(fresh::equals).findFirst().orElse(fresh);
       views.add(new Driver.View(translation(path, true), flags, unit));
@@ -250,14 +258,29 @@ public final class Run {
 
   private Unit read(Path path, List<String> flags) throws CompileException {
     try {
-      return FrontEnd.read(translation(path, true), flags, order);
+      return read(translation(path, true), flags);
     } catch (CompileException e) {
       if (files.values().stream().anyMatch(file -> !file.stripped().removed().isEmpty())) {
         // This throws the same errors, at the lines that the user sees.
-        FrontEnd.read(translation(path, false), flags, order);
+        read(translation(path, false), flags);
       }
       throw e;
     }
+  }
+
+  /** What is checked is a copy with probes, and so that is what links. */
+  private Unit read(Translation translation, List<String> flags) throws CompileException {
+    if (task != Task.CHECK) {
+      return FrontEnd.read(translation, backend.analysisFlags(flags), order);
+    }
+    Probing probing = Probing.of(translation, flags, order);
+    probings.put(new Reading(translation, flags), probing);
+    return probing.unit();
+  }
+
+  private Checking.Linked toCheck(Driver.View view) {
+    return new Checking.Linked(
+        requireNonNull(probings.get(new Reading(view.translation(), view.flags()))), view.unit());
   }
 
   private Translation translation(Path root, boolean stripped) {

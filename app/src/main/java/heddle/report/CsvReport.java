@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.dataformat.csv.CsvGenerator;
 import com.fasterxml.jackson.dataformat.csv.CsvMapper;
 import com.fasterxml.jackson.dataformat.csv.CsvSchema;
+import heddle.api.ConstructResult;
 import heddle.api.Failure;
 import heddle.api.LoopResult;
 import heddle.report.Measurements.Guard;
@@ -15,9 +16,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
-/** The report for spreadsheets: a row for each loop, and one for each file that failed. */
+/**
+ * The report for spreadsheets: a row for each loop, directive or fault, and one for each file that
+ * failed.
+ */
 final class CsvReport {
   private enum Column {
     PATH,
@@ -59,6 +64,7 @@ final class CsvReport {
   static byte[] of(RunReport report) throws IOException {
     List<Row> rows = new ArrayList<>();
     new Ranking(report).byUrgency().forEach(entry -> rows.add(loop(entry)));
+    Checked.byUrgency(report).forEach(checked -> rows.addAll(construct(checked)));
     for (FileReport file : report.files()) {
       file.failure().ifPresent(failure -> rows.add(failure(file, failure)));
     }
@@ -99,6 +105,29 @@ final class CsvReport {
         .value(Column.SERIAL_SHARE, entry.measured().flatMap(Measurements.Loop::serialShare))
         .value(Column.GUARD_TAKEN, entry.guard().map(Guard::taken))
         .value(Column.GUARD_FAILED, entry.guard().map(Guard::failed));
+  }
+
+  private static List<Row> construct(Checked checked) {
+    ConstructResult construct = checked.construct();
+    Supplier<Row> row =
+        () ->
+            new Row()
+                .text(Column.PATH, checked.file().path())
+                .value(Column.LINE, Optional.of(construct.line()))
+                .value(Column.COLUMN, Optional.of(construct.column()))
+                .text(Column.VERDICT, Spelling.of(construct.verdict()))
+                .text(Column.CLAUSES, construct.directive());
+    return construct.findings().isEmpty()
+        ? List.of(row.get().text(Column.REASON, construct.reason().orElse("")))
+        : construct.findings().stream()
+            .map(
+                finding ->
+                    row.get()
+                        .text(Column.CODE, finding.code())
+                        .text(Column.REASON, finding.message())
+                        .text(Column.ADVICE, finding.fix().orElse(""))
+                        .text(Column.NOTES, finding.witness().orElse("")))
+            .toList();
   }
 
   private static Row failure(FileReport file, Failure failure) {

@@ -2,6 +2,9 @@ package heddle.report;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.github.difflib.DiffUtils;
+import com.github.difflib.patch.AbstractDelta;
+import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Sets;
 import heddle.edit.Stripped;
@@ -24,19 +27,63 @@ public record Edit(int offset, int length, String text) {
 
   /**
    * Goes by Heddle's markers, as a diff could take the copy of a loop for the original. A change
-   * that they don't account for replaces the whole file.
+   * that they don't account for is found by a diff after all.
    */
   static List<Edit> between(byte[] input, byte[] output) {
-    List<Edit> whole = List.of(new Edit(0, input.length, new String(output, ISO_8859_1)));
+
     try {
       Marked before = Marked.of(input);
       Marked after = Marked.of(output);
       return Arrays.equals(before.rest().bytes(), after.rest().bytes())
           ? between(before.spans(), after.spans())
-          : whole;
+          : byLines(input, output);
     } catch (Stripped.EditedException e) {
-      return whole;
+      return byLines(input, output);
     }
+  }
+
+  private static List<Edit> byLines(byte[] input, byte[] output) {
+    List<String> lines = UnifiedDiff.lines(input);
+    List<Edit> edits = new ArrayList<>();
+    int line = 0;
+    int offset = 0;
+    for (AbstractDelta<String> delta :
+        DiffUtils.diff(lines, UnifiedDiff.lines(output)).getDeltas()) {
+      List<String> old = delta.getSource().getLines();
+      List<String> fresh = delta.getTarget().getLines();
+      while (line < delta.getSource().getPosition()) {
+        offset += lines.get(line++).length();
+      }
+      if (old.size() != fresh.size()) {
+        edits.add(new Edit(offset, String.join("", old).length(), String.join("", fresh)));
+        continue;
+      }
+      for (String changed : fresh) {
+        edits.add(within(offset, lines.get(line), changed));
+        offset += lines.get(line++).length();
+      }
+    }
+    return edits;
+  }
+
+  /** Leaves out the ASCII that both ends of a line keep, so that no character is cut in two. */
+  private static Edit within(int offset, String old, String fresh) {
+    int shorter = Math.min(old.length(), fresh.length());
+    int head = 0;
+    while (head < shorter && isKept(old.charAt(head), fresh.charAt(head))) {
+      head++;
+    }
+    int tail = 0;
+    while (head + tail < shorter
+        && isKept(old.charAt(old.length() - 1 - tail), fresh.charAt(fresh.length() - 1 - tail))) {
+      tail++;
+    }
+    return new Edit(
+        offset + head, old.length() - head - tail, fresh.substring(head, fresh.length() - tail));
+  }
+
+  private static boolean isKept(char old, char fresh) {
+    return old == fresh && old <= Ascii.MAX;
   }
 
   private static List<Edit> between(Map<Integer, String> before, Map<Integer, String> after) {

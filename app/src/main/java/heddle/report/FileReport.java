@@ -3,7 +3,9 @@ package heddle.report;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.base.Strings;
+import heddle.api.ConstructResult;
 import heddle.api.Failure;
 import heddle.api.FileResult;
 import heddle.api.LoopResult;
@@ -25,6 +27,7 @@ public record FileReport(
     List<String> notes,
     Statistics statistics,
     List<LoopResult> loops,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<ConstructResult> constructs,
     Optional<String> source,
     List<Edit> edits) {
 
@@ -34,6 +37,7 @@ public record FileReport(
   public FileReport {
     notes = List.copyOf(notes);
     loops = List.copyOf(loops);
+    constructs = List.copyOf(constructs);
     edits = List.copyOf(edits);
     int length = source.orElse("").length();
     int done = 0;
@@ -46,14 +50,23 @@ public record FileReport(
     }
     int lines = source.map(text -> bytesOf(text).lineCount()).orElse(LAST_LINE);
     for (LoopResult loop : loops) {
+      checkPlaces(lines, loop.line(), loop.places());
+    }
+    for (ConstructResult construct : constructs) {
+      checkPlaces(
+          lines,
+          construct.line(),
+          construct.findings().stream().flatMap(finding -> finding.places().stream()).toList());
+    }
+  }
+
+  private static void checkPlaces(int lines, int line, List<LoopResult.Place> places) {
+    checkArgument(line >= 1 && line <= lines, "the source has no line %s", line);
+    for (LoopResult.Place place : places) {
       checkArgument(
-          loop.line() >= 1 && loop.line() <= lines, "the source has no line %s", loop.line());
-      for (LoopResult.Place place : loop.places()) {
-        checkArgument(
-            place.line() >= 1 && place.line() <= lines && place.length() >= 0,
-            "the source has no such place on line %s",
-            place.line());
-      }
+          place.line() >= 1 && place.line() <= lines && place.length() >= 0,
+          "the source has no such place on line %s",
+          place.line());
     }
   }
 
@@ -75,6 +88,7 @@ public record FileReport(
         file.notes(),
         file.statistics(),
         file.loops(),
+        file.constructs(),
         Optional.of(new String(file.input(), ISO_8859_1)),
         file.changed() ? Edit.between(file.input(), file.output()) : List.of());
   }

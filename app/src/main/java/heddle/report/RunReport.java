@@ -25,4 +25,9 @@ public record RunReport(
     return new RunReport(
         VERSION, target, measurements, files.stream().map(FileReport::of).toList());
   }
+
+  /** Whether it is of a check that found some directive. */
+  public boolean hasVerdicts() {
+    return files.stream().anyMatch(file -> !file.constructs().isEmpty());
+  }
 }

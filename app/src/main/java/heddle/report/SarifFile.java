@@ -9,6 +9,7 @@ import com.google.common.net.PercentEscaper;
 import heddle.api.LoopResult.Place;
 import heddle.syntax.Range;
 import heddle.syntax.SourceText;
+import java.util.List;
 
 /** Places and edits of one file in SARIF's terms: a URI for a path, and columns in UTF-16 units. */
 final class SarifFile {
@@ -45,10 +46,10 @@ final class SarifFile {
   }
 
   /** Each edit is given as text and as bytes, since a copied comment may be in any encoding. */
-  void describeEdits(ObjectNode change) {
+  void describeEdits(ObjectNode change, List<Edit> edits) {
     name(change);
     ArrayNode replacements = change.putArray("replacements");
-    for (Edit edit : report.edits()) {
+    for (Edit edit : edits) {
       ObjectNode replacement = replacements.addObject();
       ObjectNode region = replacement.putObject("deletedRegion");
       span(region, new Range(edit.offset(), edit.end()));

@@ -1,7 +1,10 @@
 package heddle.report;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import heddle.api.ConstructResult;
 import heddle.api.LoopResult;
 import heddle.api.LoopResult.Action;
 import heddle.api.LoopResult.Place;
@@ -15,8 +18,8 @@ import java.util.Optional;
 /**
  * The report for editors and code scanning, in SARIF 2.1.0.
  *
- * <p>A file's edits are one fix. Its loops share helper macros and data regions, so a part of them
- * might not compile.
+ * <p>An annotated file's edits are one fix. Its loops share helper macros and data regions, so a
+ * part of them might not compile.
  */
 final class SarifReport {
   private static final String SCHEMA =
@@ -41,7 +44,10 @@ final class SarifReport {
   static byte[] of(RunReport report) throws IOException {
     SarifReport sarif = new SarifReport(report);
     new Ranking(report).byUrgency().forEach(sarif::addLoop);
-    sarif.files.stream().filter(file -> !file.report().edits().isEmpty()).forEach(sarif::addFix);
+    Checked.byUrgency(report).forEach(sarif::addConstruct);
+    sarif.files.stream()
+        .filter(file -> !file.report().edits().isEmpty() && file.report().constructs().isEmpty())
+        .forEach(sarif::addFix);
     sarif.addInvocation();
     ObjectNode properties =
         sarif.run.putObject("properties").put("target", Spelling.of(report.target()));
@@ -78,15 +84,55 @@ final class SarifReport {
         .addObject()
         .put("name", loop.function())
         .put("kind", "function");
-    for (int i = 0; i < loop.places().size(); i++) {
-      file.locate(
-          result.withArrayProperty("relatedLocations").addObject().put("id", i),
-          loop.places().get(i));
-    }
+    relate(result, file, loop.places());
     result
         .putObject("properties")
         .put("verdict", Spelling.of(loop.verdict()))
         .put("action", Spelling.of(loop.action()));
+  }
+
+  private static void relate(ObjectNode result, SarifFile file, List<Place> places) {
+    for (int i = 0; i < places.size(); i++) {
+      file.locate(
+          result.withArrayProperty("relatedLocations").addObject().put("id", i), places.get(i));
+    }
+  }
+
+  private void addConstruct(Checked checked) {
+    ConstructResult construct = checked.construct();
+    SarifFile file = files.get(checked.fileIndex());
+    Place place = new Place(construct.line(), construct.column(), 1);
+    if (construct.reason().isPresent()) {
+      ObjectNode result =
+          addResult(
+              "undecided",
+              "A directive is neither proved safe nor shown faulty",
+              Optional.empty(),
+              Diagnostic.summary(construct));
+      file.locate(result.put("level", "note").putArray("locations").addObject(), place);
+    }
+    for (ConstructResult.Finding finding : construct.findings()) {
+      List<String> lines = new ArrayList<>(List.of(Diagnostic.summary(construct, finding)));
+      lines.addAll(Diagnostic.notes(finding));
+      ObjectNode result =
+          addResult(
+              finding.code(),
+              "A directive is faulty: " + finding.code(),
+              Optional.empty(),
+              String.join("\n", lines));
+      file.locate(result.put("level", "error").putArray("locations").addObject(), place);
+      relate(result, file, finding.places());
+      List<Edit> edits = finding.fix().isPresent() ? checked.edits() : List.of();
+      if (!edits.isEmpty()) {
+        putFix(
+            result,
+            construct.findings().stream()
+                .flatMap(each -> each.fix().stream())
+                .collect(joining(", and ")),
+            file,
+            edits);
+      }
+    }
   }
 
   private void addFix(SarifFile file) {
@@ -106,9 +152,14 @@ final class SarifReport {
     file.locate(
         result.putArray("locations").addObject(),
         annotated.isEmpty() ? new Place(1, 1, 0) : keywordOf(annotated.get(0)));
+    putFix(result, "Apply Heddle's changes to this file", file, file.report().edits());
+  }
+
+  private static void putFix(
+      ObjectNode result, String description, SarifFile file, List<Edit> edits) {
     ObjectNode fix = result.putArray("fixes").addObject();
-    fix.putObject("description").put("text", "Apply Heddle's changes to this file");
-    file.describeEdits(fix.putArray("artifactChanges").addObject());
+    fix.putObject("description").put("text", plain(description));
+    file.describeEdits(fix.putArray("artifactChanges").addObject(), edits);
   }
 
   private ObjectNode addResult(String code, String title, Optional<String> help, String message) {

@@ -6,6 +6,7 @@ import com.google.common.base.Strings;
 import heddle.api.LoopResult;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A stored report on one screen of a terminal. */
 public final class Summary {
@@ -30,6 +31,15 @@ public final class Summary {
                                     + failure.message().lines().findFirst().orElse("")))
             .toList();
     Summary summary = new Summary();
+    if (report.hasVerdicts()) {
+      summary.lines.add(
+          Verdicts.of(report.files())
+              .summary(report.files().size() - failures.size(), failures.size()));
+      summary.section(
+          "faults", Checked.byUrgency(report).stream().flatMap(Summary::faults).toList());
+      summary.section("files not checked", failures);
+      return summary.lines;
+    }
     summary.lines.add(Spelling.of(report.target()) + ": " + totals.summary(failures.size()));
     report.measurements().map(Figures::of).ifPresent(summary.lines::addAll);
     ranking
@@ -55,6 +65,11 @@ public final class Summary {
       lines.addAll(List.of("", title + ":"));
       rows.forEach(row -> lines.add("  " + row));
     }
+  }
+
+  private static Stream<String> faults(Checked checked) {
+    return checked.construct().findings().stream()
+        .map(finding -> checked.place() + ": " + Diagnostic.summary(checked.construct(), finding));
   }
 
   private static List<String> explain(Entry hottest) {

@@ -42,7 +42,7 @@ public final class UnifiedDiff {
     return patch.toString().getBytes(ISO_8859_1);
   }
 
-  private static List<String> lines(byte[] text) {
+  static List<String> lines(byte[] text) {
     return List.of(new String(text, ISO_8859_1).split("(?<=\n)", 0));
   }
 

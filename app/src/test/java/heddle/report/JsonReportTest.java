@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.networknt.schema.JsonSchema;
 import com.networknt.schema.JsonSchemaFactory;
 import com.networknt.schema.SpecVersion;
+import heddle.api.ConstructResult;
 import heddle.api.Failure;
 import heddle.api.LoopResult;
 import heddle.api.Target;
@@ -58,6 +59,7 @@ class JsonReportTest {
                     Failure.Kind.values(),
                     LoopResult.Verdict.values(),
                     LoopResult.Action.values(),
+                    ConstructResult.Verdict.values(),
                     LoopResult.Direction.values(),
                     Measurements.Outcome.values())
                 .flatMap(Stream::of)
@@ -90,7 +92,7 @@ class JsonReportTest {
   @Test
   void aChangeOutsideTheMarkersIsKeptToo() {
     assertThat(FileReport.of(Samples.file("a.c", "a;", "b;")).edits())
-        .containsExactly(new Edit(0, 2, "b;"));
+        .containsExactly(new Edit(0, 1, "b"));
   }
 
   @Test

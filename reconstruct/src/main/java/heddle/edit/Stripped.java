@@ -32,22 +32,36 @@ public record Stripped(SourceText source, List<Range> removed) {
   }
 
   public static Stripped of(SourceText input) throws EditedException {
+    List<Range> removed = spansOf(input, false);
+    StringBuilder kept = new StringBuilder(new String(input.bytes(), ISO_8859_1));
+    Lists.reverse(removed).forEach(span -> kept.delete(span.start(), span.end()));
+    return new Stripped(new SourceText(kept.toString().getBytes(ISO_8859_1)), removed);
+  }
+
+  /** The spans that Heddle inserted, edited since or not. None if one has lost its end. */
+  public static List<Range> markedIn(SourceText input) {
+    try {
+      return spansOf(input, true);
+    } catch (EditedException e) {
+      return List.of();
+    }
+  }
+
+  private static List<Range> spansOf(SourceText input, boolean editedToo) throws EditedException {
     String text = new String(input.bytes(), ISO_8859_1);
     List<Range> comments = text.contains("/* heddle ") ? Comments.of(text) : List.of();
     List<Range> removed = new ArrayList<>();
     int done = 0;
     for (Range comment : comments) {
       if (comment.start() >= done) {
-        Optional<Range> span = new Spans(input, text, comments).openedBy(comment, done);
+        Optional<Range> span = new Spans(input, text, comments, editedToo).openedBy(comment, done);
         if (span.isPresent()) {
           removed.add(span.get());
           done = span.get().end();
         }
       }
     }
-    StringBuilder kept = new StringBuilder(text);
-    Lists.reverse(removed).forEach(span -> kept.delete(span.start(), span.end()));
-    return new Stripped(new SourceText(kept.toString().getBytes(ISO_8859_1)), List.copyOf(removed));
+    return List.copyOf(removed);
   }
 
   /**
@@ -83,7 +97,7 @@ public record Stripped(SourceText source, List<Range> removed) {
     return moved;
   }
 
-  private record Spans(SourceText input, String text, List<Range> comments) {
+  private record Spans(SourceText input, String text, List<Range> comments, boolean editedToo) {
     Optional<Range> openedBy(Range comment, int earliest) throws EditedException {
       String marker = text.substring(comment.start(), comment.end());
       if (marker.equals(Markers.LINE)) {
@@ -110,7 +124,8 @@ public record Stripped(SourceText source, List<Range> removed) {
               .orElseThrow(
                   () -> new EditedException(line, "Heddle's text has lost its end marker"));
       String hash = Markers.hash(text.substring(opener.end(), closer.start()));
-      if (!text.substring(opener.start(), opener.end()).endsWith(hash + Markers.CLOSE)) {
+      if (!editedToo
+          && !text.substring(opener.start(), opener.end()).endsWith(hash + Markers.CLOSE)) {
         throw new EditedException(line, "Heddle's copy of a loop was edited");
       }
       return closer;

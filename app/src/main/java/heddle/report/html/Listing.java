@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.Multimaps;
 import heddle.api.LoopResult.Place;
+import heddle.report.Checked;
 import heddle.report.Edit;
 import heddle.report.Entry;
 import heddle.report.Excerpt;
@@ -24,7 +25,8 @@ public final class Listing {
   private static final int SHORTEST_FOLD = 8;
 
   /** A line of each side, after the verdicts that go above it. */
-  public record Row(List<Entry> verdicts, Side.Line input, Side.Line output) {}
+  public record Row(
+      List<Entry> verdicts, List<Checked> constructs, Side.Line input, Side.Line output) {}
 
   /** Unchanged lines, with their numbers in the input as a column of text. */
   public record Fold(int lines, String numbers, String text) {}
@@ -37,6 +39,7 @@ public final class Listing {
   private final Side output;
   private final List<Alignment.Pair> pairs;
   private final ImmutableListMultimap<Integer, Entry> loops;
+  private final ImmutableListMultimap<Integer, Checked> constructs;
 
   /** The lines of the input that no fold may hide. */
   private final BitSet visible = new BitSet();
@@ -51,6 +54,7 @@ public final class Listing {
     output = new Side(result);
     pairs = Alignment.of(source, result, edits);
     loops = Multimaps.index(file.loops(), entry -> entry.loop().line());
+    constructs = Multimaps.index(file.constructs(), checked -> checked.construct().line());
     Alignment.inserted(edits).forEach(range -> output.mark(range, Side.Kind.EDITED, ""));
     for (Edit edit : edits) {
       input.mark(new Range(edit.offset(), edit.end()), Side.Kind.EDITED, "");
@@ -58,12 +62,20 @@ public final class Listing {
     }
     for (Entry entry : file.loops()) {
       show(entry.loop().line(), entry.loop().line() + LOOP_BODY);
-      for (Place place : entry.loop().places()) {
-        input.mark(Excerpt.rangeOf(source, place), Side.Kind.WITNESS, Markup.loopId(entry));
-        show(place.line(), place.line());
-        witnessed.set(place.line());
-      }
+      entry.loop().places().forEach(place -> witness(place, Markup.loopId(entry)));
     }
+    for (Checked checked : file.constructs()) {
+      show(checked.construct().line(), checked.construct().line() + LOOP_BODY);
+      checked.construct().findings().stream()
+          .flatMap(finding -> finding.places().stream())
+          .forEach(place -> witness(place, Markup.constructId(checked)));
+    }
+  }
+
+  private void witness(Place place, String link) {
+    input.mark(Excerpt.rangeOf(source, place), Side.Kind.WITNESS, link);
+    show(place.line(), place.line());
+    witnessed.set(place.line());
   }
 
   private void show(int first, int last) {
@@ -110,9 +122,13 @@ public final class Listing {
       last++;
     }
     for (int i = first; i <= last; i++) {
-      List<Entry> verdicts = i == first ? loops.get(pairs.get(last).input()) : List.of();
+      int line = i == first ? pairs.get(last).input() : 0;
       rows.add(
-          new Row(verdicts, input.line(pairs.get(i).input()), output.line(pairs.get(i).output())));
+          new Row(
+              loops.get(line),
+              constructs.get(line),
+              input.line(pairs.get(i).input()),
+              output.line(pairs.get(i).output())));
     }
     return last + 1;
   }

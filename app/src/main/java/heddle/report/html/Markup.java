@@ -1,6 +1,7 @@
 package heddle.report.html;
 
 import com.google.common.base.Splitter;
+import heddle.report.Checked;
 import heddle.report.Entry;
 import heddle.report.Figures;
 import heddle.report.Spelling;
@@ -17,6 +18,10 @@ public final class Markup {
 
   public static String loopId(Entry entry) {
     return fileId(entry.fileIndex()) + "-loop" + entry.index();
+  }
+
+  public static String constructId(Checked checked) {
+    return fileId(checked.fileIndex()) + "-directive" + checked.index();
   }
 
   public static String lineId(int file, int line) {

@@ -7,6 +7,7 @@ import com.google.common.collect.Multimaps;
 import com.google.common.hash.Hashing;
 import com.google.common.io.BaseEncoding;
 import com.google.common.io.Resources;
+import heddle.report.Checked;
 import heddle.report.Entry;
 import heddle.report.FileReport;
 import heddle.report.Ranking;
@@ -16,6 +17,7 @@ import heddle.report.Totals;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What the templates show of a report. */
 public final class Page {
@@ -28,13 +30,21 @@ public final class Page {
    * @param name its path below the report's common directory
    */
   public record File(int index, String name, FileReport report, Totals totals, List<Entry> loops) {
-    /** The codes of its refusals, by which the table is filtered. */
+    public List<Checked> constructs() {
+      return Checked.in(report, index);
+    }
+
+    /** The codes of its refusals and faults, by which the table is filtered. */
     public String causes() {
       return String.join(
           " ",
-          loops.stream()
-              .flatMap(each -> each.refusal().stream())
-              .map(reason -> reason.code())
+          Stream.concat(
+                  loops.stream()
+                      .flatMap(each -> each.refusal().stream())
+                      .map(reason -> reason.code()),
+                  report.constructs().stream()
+                      .flatMap(each -> each.findings().stream())
+                      .map(finding -> finding.code()))
               .distinct()
               .toList());
     }
@@ -90,6 +100,10 @@ public final class Page {
 
   public String placeOf(Entry entry) {
     return files.get(entry.fileIndex()).name() + ":" + entry.loop().line();
+  }
+
+  public String placeOf(Checked checked) {
+    return files.get(checked.fileIndex()).name() + ":" + checked.construct().line();
   }
 
   public String style() {
