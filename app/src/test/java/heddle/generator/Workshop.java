@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.io.Resources;
+import heddle.testing.Build;
 import heddle.testing.Execution;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -56,7 +57,8 @@ final class Workshop implements AutoCloseable {
             runner + "-call.o",
             "-o",
             "batch",
-            "-lm");
+            "-lm",
+            Build.LINKER);
     if (build.status() != 0) {
       throw new Rejection(runner.kind(), runner.build() + " fails:\n" + build.err());
     }

@@ -36,6 +36,9 @@ public record Build(
           "ASAN_OPTIONS", "detect_leaks=0",
           "TSAN_OPTIONS", "ignore_noninstrumented_modules=1 halt_on_error=1");
 
+  /** The default linker would take most of the time of a build with offloading or a sanitizer. */
+  public static final String LINKER = "-fuse-ld=gold";
+
   /** Unoptimized, because GCC 12 miscompiles some plain serial nests at -O3. */
   public static final Build REFERENCE = gcc("-O0");
 
@@ -100,7 +103,7 @@ public record Build(
   public Run run(Program program, String... arguments) {
     try (Scratch scratch = Scratch.create()) {
       ImmutableSet<String> warnings =
-          warningsIn(compile(program, scratch.path(), "-o", "program", "-lm"));
+          warningsIn(compile(program, scratch.path(), "-o", "program", "-lm", LINKER));
       List<String> command = new ArrayList<>(List.of("./program"));
       command.addAll(List.of(arguments));
       Execution run = Execution.of(scratch.path(), environment, command).succeeded();
