@@ -28,10 +28,10 @@ record Stall(CompletableFuture<Reply> reply, ProcessHandle clang, Path file) {
   /** The request also brings the files that are given as name, text and so on. */
   static Stall on(Client client, String... more) {
     String name = UUID.randomUUID() + ".c";
+    // With three files no thread is spare, on which libclang would read this one meanwhile.
+    Stream<String> own = Stream.of(name, ENDLESS, "idle1.h", "", "idle2.h", "");
     CompletableFuture<Reply> reply =
-        client.start(
-            Client.request(
-                Stream.concat(Stream.of(name, ENDLESS), Stream.of(more)).toArray(String[]::new)));
+        client.start(Client.request(Stream.concat(own, Stream.of(more)).toArray(String[]::new)));
     ProcessHandle clang = awaitClang(name, reply);
     Path file = Path.of(Iterables.getLast(arguments(clang)));
     Signal.STOP.sendTo(clang);
