@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
+import com.google.common.collect.Streams;
 import heddle.api.Options;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Reason;
@@ -15,8 +16,8 @@ import heddle.loops.Body;
 import heddle.loops.ControlFlow;
 import heddle.loops.Nests;
 import heddle.loops.Site;
+import heddle.plan.FilePlanner;
 import heddle.plan.Plan;
-import heddle.plan.Planner;
 import heddle.plan.Profile;
 import heddle.plan.Region;
 import heddle.syntax.Identity;
@@ -76,7 +77,12 @@ final class FileAnalysis {
     }
     // Functions share only what is immutable, so the threads can't change a result.
     Batch.map(toAnalyse, threads, this::analyse).forEach(Runnable::run);
-    meanings.addAll(Batch.map(functions, threads, this::plan));
+    List<Plan> plans =
+        FilePlanner.plan(
+            unit,
+            functions.stream().map(this::taskOf).toList(),
+            (tasks, plan) -> Batch.map(tasks, threads, plan));
+    Streams.zip(functions.stream(), plans.stream(), this::meaningOf).forEach(meanings::add);
     if (profile.device()) {
       Reason unseen = Cause.NOT_ON_DEVICE.at(-1, "code that is only stated to be pure");
       meanings.replaceAll(each -> each.without(region -> runsUnseenCode(each, region), unseen));
@@ -84,7 +90,7 @@ final class FileAnalysis {
     }
   }
 
-  private Meaning plan(Analysed function) {
+  private FilePlanner.Task taskOf(Analysed function) {
     Subject subject = function.subject();
     // Each iteration of such a caller would launch this function's kernels anew.
     boolean weighed =
@@ -95,7 +101,11 @@ final class FileAnalysis {
     if (!profile.device() && insideThreads.get().contains(subject.body().routine().name())) {
       chosen = chosen.calledByThreads();
     }
-    Plan plan = Planner.plan(subject, chosen, loop -> function.of(loop).finding());
+    return new FilePlanner.Task(subject, chosen, loop -> function.of(loop).finding());
+  }
+
+  private Meaning meaningOf(Analysed function, Plan plan) {
+    Subject subject = function.subject();
     List<Outcome> outcomes =
         loopsOf(subject.function()).stream()
             .map(loop -> function.of(loop).leftFor(plan.left().get(loop.range().start())))

@@ -184,6 +184,7 @@ class ResidencyTrapsTest {
             "update from(a[1LL * n * t:1])",
             "update to(edge[0:n])")
         .doesNotContain("from(edge");
+    assertThat(trap.textOf("reports")).contains("from(a[0:n]) if (t % every == 0)");
     assertThat(trap.textOf("rarely")).contains("from(a[t - 1LL:1]) if (t > 0)");
     for (String function : List.of("rows", "hides", "branches")) {
       assertThat(trap.textOf(function)).containsOnlyOnce("target data").contains("update from(");

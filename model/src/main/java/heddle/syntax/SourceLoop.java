@@ -24,6 +24,7 @@ import java.util.stream.Stream;
  * @param neighbours the statements of its block since the loop before it, that can be put in braces
  *     and that no jump enters or leaves. In a loop's body those before the first loop and after the
  *     last count too
+ * @param statements likewise those of its own body, if that is a block with a call and no loop
  */
 public record SourceLoop(
     Range range,
@@ -37,7 +38,8 @@ public record SourceLoop(
     ImmutableSet<Variable> measured,
     Optional<Header> walk,
     List<Range> arms,
-    List<Range> neighbours) {
+    List<Range> neighbours,
+    List<Range> statements) {
 
   /**
    * The header of a canonical loop: {@code for (i = a; i < b; i += c)} and its kin, with an integer

@@ -7,6 +7,7 @@ import static org.bytedeco.llvm.global.clang.CXCursor_CXXConstCastExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_CXXFunctionalCastExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_CXXReinterpretCastExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_CXXStaticCastExpr;
+import static org.bytedeco.llvm.global.clang.CXCursor_CallExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_CaseStmt;
 import static org.bytedeco.llvm.global.clang.CXCursor_CompoundLiteralExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_CompoundStmt;
@@ -151,7 +152,8 @@ final class Loops {
         measurements.in(loop),
         walks.of(loop),
         armsIn(loop),
-        inBlock ? neighboursOf(loop) : List.of());
+        inBlock ? neighboursOf(loop) : List.of(),
+        statementsOf(body));
   }
 
   private List<Range> neighboursOf(Node loop) {
@@ -167,9 +169,20 @@ final class Loops {
       to++;
     }
     boolean inLoop = block.parent().filter(this::isListed).isPresent();
-    return all
-        .subList(from > 0 || inLoop ? from : own, to == all.size() && inLoop ? to : own)
-        .stream()
+    return closedAmong(
+        all.subList(from > 0 || inLoop ? from : own, to == all.size() && inLoop ? to : own));
+  }
+
+  private List<Range> statementsOf(Node body) {
+    return body.is(CXCursor_CompoundStmt)
+            && body.children().stream().noneMatch(this::isListed)
+            && body.holds(node -> node.is(CXCursor_CallExpr))
+        ? closedAmong(body.children())
+        : List.of();
+  }
+
+  private List<Range> closedAmong(List<Node> siblings) {
+    return siblings.stream()
         .filter(each -> !isListed(each) && !each.is(CXCursor_DeclStmt) && isClosed(each))
         .flatMap(each -> statements.whole(each).stream())
         .filter(text -> !lines.followsPragma(text.start()) && lines.skippedCode(text).isEmpty())

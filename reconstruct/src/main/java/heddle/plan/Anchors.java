@@ -29,6 +29,7 @@ final class Anchors {
                 loop ->
                     Streams.concat(
                         loop.neighbours().stream(),
+                        loop.statements().stream(),
                         Stream.of(loop).filter(Anchors::isClosed).map(SourceLoop::range)))
             .filter(study.range()::contains)
             .toList();

@@ -49,6 +49,12 @@ public final class FilePlanner {
           && subject.function().identity().test().isEmpty();
     }
 
+    /** For an inline function the linker may take another file's copy, which has another flag. */
+    private boolean isLinkedFromHere() {
+      return subject.body().routine().exported()
+          || subject.unit().linkage().stream().anyMatch(known -> known.internal().contains(name()));
+    }
+
     private boolean hasParallelLoop() {
       return subject.function().loops().stream()
           .flatMap(SourceLoop::andDescendants)
@@ -153,7 +159,9 @@ public final class FilePlanner {
               @Override
               public Optional<Residency.Guest> guestAt(String routine, int header) throws Refusal {
                 return guestIn(
-                    Optional.ofNullable(sharing.get(routine)).orElseThrow(Residency::unknownLoop),
+                    Optional.ofNullable(sharing.get(routine))
+                        .filter(Task::isLinkedFromHere)
+                        .orElseThrow(Residency::unknownLoop),
                     header);
               }
             }),

@@ -7,7 +7,6 @@ import heddle.ir.Opcode;
 import heddle.loops.Body;
 import heddle.loops.Site;
 import heddle.plan.Stacks.Stack;
-import heddle.scalars.Reduction;
 import heddle.symbolic.Base;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
@@ -98,7 +97,7 @@ record Resident(
   }
 
   private static boolean testsANumber(Proof proof) {
-    return proof.sharing().reductions().stream().anyMatch(Reduction::needsFiniteStart)
+    return !proof.sharing().mustBeFinite().isEmpty()
         || proof.remedies().accumulators().stream()
             .anyMatch(Remedies.Accumulator::needsFiniteStart);
   }
