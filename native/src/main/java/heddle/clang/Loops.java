@@ -202,8 +202,15 @@ final class Loops {
                   CXCursor_CaseStmt,
                   CXCursor_DefaultStmt ->
                   true;
-              default -> declaresStatic(node) || hasVariableType(node);
+              default -> declaresStatic(node) || hasVariableType(node) || takesStack(node);
             });
+  }
+
+  /** Whether an expression makes an object that outlives its statement, but not new braces. */
+  private static boolean takesStack(Node node) {
+    return node.is(CXCursor_CallExpr)
+        ? node.name().matches("(__builtin_)?alloca(_with_align|_uninitialized)*")
+        : node.is(CXCursor_CompoundLiteralExpr);
   }
 
   private List<Range> armsIn(Node loop) {

@@ -200,6 +200,8 @@ class LoopsTest {
                 if (n > 4) for (;;) break;
                 while (a[5]) a[5]--;
                 if (n > 6) return;
+                a = (int[9]){0};
+                a = __builtin_alloca(99);
                 a[7] = 7;
               }
               a[8] = 8;
