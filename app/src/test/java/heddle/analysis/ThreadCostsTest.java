@@ -105,6 +105,17 @@ class ThreadCostsTest {
   }
 
   @Test
+  void aLoopFromAVariableUpToAConstantIsWeighedByBoth() throws CompileException {
+    String source =
+        "void f(int from, int n, int a[][9000]) { for (int i = from; i < 900; i++) for (int j = 0; j < n; j++) a[i][j] /= j + 1; }";
+    assertThat(regionsOf(source, Profile.THREADS))
+        .singleElement()
+        .satisfies(
+            region ->
+                assertThat(region.guard()).anyMatch(test -> test.print().contains("+ 4500.0 * n")));
+  }
+
+  @Test
   void aSumThatIsASmallPartOfAStepIsNotReorderedForATeam() throws CompileException {
     String steps =
         """

@@ -98,7 +98,9 @@ final class Trips {
     return Poly.of(atom);
   }
 
-  /** The terms that aren't a factor of another, and so decide the value when sizes are large. */
+  /**
+   * The terms that aren't a factor of a positive one, and so decide the value when sizes are large.
+   */
   static Poly leadingTerms(Poly value) {
     // A loop from 1000000 to n is as long as n says only if n is much larger.
     boolean offset = value.degree() == 1 && value.constant().bitLength() > 10;
@@ -106,9 +108,11 @@ final class Trips {
         ? value
         : value.select(
             (term, factor) ->
-                value.terms().keySet().stream()
+                value.terms().entrySet().stream()
                     .noneMatch(
                         other ->
-                            other.degree() > term.degree() && other.dividedBy(term).isPresent()));
+                            other.getValue().signum() > 0
+                                && other.getKey().degree() > term.degree()
+                                && other.getKey().dividedBy(term).isPresent()));
   }
 }
