@@ -61,7 +61,7 @@ public final class Bench implements Callable<Integer> {
   @Option(names = "--runs", paramLabel = "N", description = "Of each variant, in turns.")
   private int runs = 15;
 
-  @Option(names = "--slow-runs", paramLabel = "N", description = "Of one that takes a second.")
+  @Option(names = "--slow-runs", paramLabel = "N", description = "The same, if one takes a second.")
   private int slowRuns = 3;
 
   @Option(names = "--cap", paramLabel = "SECONDS", description = "For each run.")
