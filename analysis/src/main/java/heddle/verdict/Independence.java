@@ -22,6 +22,7 @@ import heddle.symbolic.Base;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
 import heddle.symbolic.Shape;
+import heddle.syntax.Range;
 import heddle.syntax.Variable;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -294,8 +295,10 @@ final class Independence {
 
   /** Each thread may evaluate the initializer, and do so after another has begun to write. */
   private void separateInitializer(Loop loop, ListMultimap<Base, Access> inLoop) throws Refusal {
-    for (Access read : nest.accesses()) {
-      if (!read.loops().contains(loop.id()) && site.source().range().contains(read.offset())) {
+    Range text = site.source().range();
+    for (Access read : study.accessesUnder(text)) {
+      if (read.loops().equals(loop.around())
+          || (!read.loops().contains(loop.id()) && text.contains(read.offset()))) {
         for (Base written : inLoop.keySet()) {
           if (written.equals(read.base())) {
             compare(loop, inLoop.get(written), List.of(read), Poly.ZERO);

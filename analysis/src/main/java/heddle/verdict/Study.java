@@ -105,6 +105,16 @@ public final class Study {
     return rangeOf(sites);
   }
 
+  /**
+   * The accesses that some of the region's text may make. Those written elsewhere, as in a member's
+   * default initializer or an included file, may belong to any of it.
+   */
+  public List<Access> accessesUnder(Range text) {
+    return nest.accesses().stream()
+        .filter(access -> text.contains(access.offset()) || !range().contains(access.offset()))
+        .toList();
+  }
+
   public Assumptions assumptions() {
     return assumptions;
   }

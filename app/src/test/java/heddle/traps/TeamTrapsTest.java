@@ -147,6 +147,29 @@ class TeamTrapsTest {
   }
 
   @Test
+  void aMembersDefaultInitializerReadsWhereTheObjectIsMade() {
+    Annotated defaults =
+        Program.cpp(
+                """
+        int v[64], w[64];
+        struct Third { int value = v[3]; };
+        void run(int n) {
+          for (int i = 0; i < n; i++) v[i] = i;
+          for (int i = 0; i < n; i++) w[i] = Third{}.value;
+        }
+        void steps(int n) {
+          for (int t = Third{}.value; t < 9; t++)
+            for (int i = 0; i < n; i++) v[i]++;
+        }
+        void first(int n) {
+          for (int i = Third{}.value; i < n; i++) v[i]++;
+        }""")
+            .annotate(Options.builder().minWork(1).build());
+    assertThat(directivesIn(defaults.output().text()))
+        .containsExactly("parallel", "for", "for nowait", "parallel for");
+  }
+
+  @Test
   void loopsThatWereVectorizedStillAreOnATeam() {
     Annotated steps =
         Program.c(
@@ -174,8 +197,12 @@ class TeamTrapsTest {
   }
 
   private static List<String> directivesOf(String function) {
+    return directivesIn(textOf(function));
+  }
+
+  private static List<String> directivesIn(String text) {
     return Pattern.compile("#pragma omp (parallel for|\\w+)(?:.*( nowait))?")
-        .matcher(textOf(function))
+        .matcher(text)
         .results()
         .map(match -> match.group(1) + (match.group(2) == null ? "" : match.group(2)))
         .toList();

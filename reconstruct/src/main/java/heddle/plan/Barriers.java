@@ -56,8 +56,8 @@ record Barriers(Study study, List<Proof.Overlap> overlaps, Condition assumed) {
   }
 
   private boolean mayOverlap(Stack earlier, Stack later) {
-    List<Access> left = accessesOf(earlier);
-    List<Access> right = accessesOf(later);
+    List<Access> left = study.accessesUnder(textOf(earlier).range());
+    List<Access> right = study.accessesUnder(textOf(later).range());
     boolean inStep = areDealtAlike(earlier, later);
     return !totalsFor(earlier, later)
         && !totalsFor(later, earlier)
@@ -75,12 +75,6 @@ record Barriers(Study study, List<Proof.Overlap> overlaps, Condition assumed) {
     return writer.outer().proof().sharing().reductions().stream()
         .map(Reduction::variable)
         .anyMatch(textOf(other).mentions()::contains);
-  }
-
-  private List<Access> accessesOf(Stack kernel) {
-    return study.nest().accesses().stream()
-        .filter(access -> textOf(kernel).range().contains(access.offset()))
-        .toList();
   }
 
   private boolean areDealtAlike(Stack earlier, Stack later) {
@@ -110,7 +104,9 @@ record Barriers(Study study, List<Proof.Overlap> overlaps, Condition assumed) {
         return test.isPresent();
       }
     }
-    if (!a.base().isFixedIn(loop.id())) {
+    if (!a.base().isFixedIn(loop.id())
+        || !study.range().contains(a.offset())
+        || !study.range().contains(b.offset())) {
       return false;
     }
     Cascade cascade = new Cascade(study.premises());

@@ -11,7 +11,6 @@ import heddle.ir.Opcode;
 import heddle.loops.Body;
 import heddle.loops.Induction;
 import heddle.loops.Loop;
-import heddle.loops.Nest;
 import heddle.loops.Site;
 import heddle.memory.Access;
 import heddle.scalars.Sharing;
@@ -352,7 +351,7 @@ record Candidate(
   }
 
   /** Whether its header reads memory, which a directive does once and the loop each time. */
-  boolean readsBounds(Nest nest) {
-    return nest.accesses().stream().anyMatch(access -> header().range().contains(access.offset()));
+  boolean readsBounds(Study study) {
+    return !study.accessesUnder(header().range()).isEmpty();
   }
 }

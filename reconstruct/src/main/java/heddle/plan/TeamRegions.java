@@ -87,10 +87,7 @@ final class TeamRegions {
     List<Stack> stacks = stacksOf(study, members);
     Loop loop = study.loopAt(steps.site());
     checkSerialCode(study, steps, loop, members);
-    List<Access> header =
-        study.nest().accesses().stream()
-            .filter(access -> steps.header().range().contains(access.offset()))
-            .toList();
+    List<Access> header = study.accessesUnder(steps.header().range());
     List<Proof.Overlap> overlaps = ThreadGuards.overlapsOfTeam(study, stacks, header);
     Enforcement tests = ThreadGuards.conditions(study, stacks, overlaps, loop.runs());
     Guard guard = tests.guard();

@@ -193,6 +193,6 @@ final class ThreadRegions {
                 && candidate.proof().remedies().isEmpty()
                 && sharing.counters().size() == 1
                 && !sharing.testsAStart()
-                && !candidate.readsBounds(study.nest())));
+                && !candidate.readsBounds(study)));
   }
 }
