@@ -20,7 +20,7 @@ interface Span {
   end: import("ace-builds").Ace.Point;
 }
 
-/** A loop or an error. */
+/** A loop, a checked directive or an error. */
 interface Finding {
   file: string;
   lines: import("../main/resources/heddle/server/page/bytes.js").Lines;
@@ -28,9 +28,10 @@ interface Finding {
   column: number;
   /** A verdict, or "error". */
   kind: string;
-  /** An error's text, or the name of a loop's function. */
+  /** An error's text, or the name of a directive or of a loop's function. */
   message: string;
   loop?: Loop;
+  construct?: Construct;
 }
 
 interface MenuOption {
@@ -39,17 +40,20 @@ interface MenuOption {
   label: string;
   help: string;
   placeholder?: string;
+  commands?: string[];
   target?: string;
 }
 
 interface Example {
   title: string;
   about: string;
+  command?: string;
   target?: string;
   files: { name: string; text: string }[];
 }
 
 interface Menu {
+  commands: { value: string; label: string; output: string; targets: string[] }[];
   targets: { value: string; label: string; build: string }[];
   languages: { label: string; flags: string[] }[];
   options: MenuOption[];
@@ -81,6 +85,7 @@ interface FileReport {
     number
   >;
   loops: Loop[];
+  constructs?: Construct[];
   source: string;
   edits: Edit[];
 }
@@ -111,4 +116,20 @@ interface Loop {
   bounds: { name: string; range?: string; read: boolean; written: boolean }[];
   assumed: string[];
   transfers: { data: string; direction: string; bytes: string }[];
+}
+
+interface Construct {
+  line: number;
+  column: number;
+  directive: string;
+  verdict: "safe" | "faulty" | "undecided";
+  reason?: string;
+  findings: Fault[];
+}
+
+interface Fault {
+  message: string;
+  places: Place[];
+  witness?: string;
+  fix?: string;
 }

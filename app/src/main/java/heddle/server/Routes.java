@@ -40,7 +40,7 @@ final class Routes {
   private final Settings settings;
   private final Admission admission;
   private final Metrics metrics;
-  private final Annotation annotation;
+  private final Service service;
   private final Consumer<String> log;
 
   /** The method of each route. Only these paths and methods appear in the log and the metrics. */
@@ -51,13 +51,14 @@ final class Routes {
     this.admission = admission;
     this.log = log;
     this.metrics = new Metrics(admission);
-    this.annotation =
-        new Annotation(new Limits(settings.time(), settings.memoryBytes()), this::fault);
+    this.service = new Service(new Limits(settings.time(), settings.memoryBytes()), this::fault);
   }
 
   void addTo(Javalin app) throws IOException {
     app.before(context -> HEADERS.forEach(context::header));
-    add(app, HandlerType.POST, API + "annotate", this::annotate);
+    for (Command command : Command.values()) {
+      add(app, HandlerType.POST, API + Spelling.of(command), context -> run(command, context));
+    }
     add(app, HandlerType.GET, API + "health", context -> send(context, health()));
     add(app, HandlerType.GET, API + "metrics", metrics::show);
     add(app, API + "openapi.json", Json.resource("openapi.json"));
@@ -87,9 +88,9 @@ final class Routes {
     }
   }
 
-  private void annotate(Context context) throws Exception {
-    AnnotateRequest request = AnnotateRequest.of(Json.read(context, settings.bodyBytes()));
-    send(context, admission.run(() -> annotation.answer(request, admission.threadShare())));
+  private void run(Command command, Context context) throws Exception {
+    Request request = Request.of(command, Json.read(context, settings.bodyBytes()));
+    send(context, admission.run(() -> service.answer(request, admission.threadShare())));
   }
 
   private JsonNode health() {

@@ -21,7 +21,7 @@ final class WarmUp {
    * failure is left for a real request to meet and report.
    */
   static void run(Settings settings, Admission admission) throws IOException, InterruptedException {
-    Annotation annotation = new Annotation(Limits.DEFAULT, fault -> {});
+    Service service = new Service(Limits.DEFAULT, fault -> {});
     ExecutorService clients = Executors.newFixedThreadPool(settings.workers());
     try {
       for (JsonNode example : Iterables.limit(Site.menu(settings).path("examples"), EXAMPLES)) {
@@ -29,7 +29,8 @@ final class WarmUp {
         Callable<JsonNode> call =
             () ->
                 admission.runOwn(
-                    () -> annotation.answer(AnnotateRequest.of(body), 1), Limits.DEFAULT.time());
+                    () -> service.answer(Request.of(Command.ANNOTATE, body), 1),
+                    Limits.DEFAULT.time());
         clients.invokeAll(Collections.nCopies(settings.workers(), call));
       }
     } finally {

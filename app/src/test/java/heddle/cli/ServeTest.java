@@ -57,7 +57,8 @@ class ServeTest extends Workspace {
                 path ->
                     !Inputs.isHeader(path) && CASES.relativize(path).toString().contains(FILTER))
             .toList();
-    Target[] targets = Target.values();
+    Target[] targets =
+        Stream.of(Target.values()).filter(Target::isAnnotatable).toArray(Target[]::new);
     List<Arguments> chosen = new ArrayList<>();
     for (int i = 0; i < files.size(); i++) {
       for (int t = 0; t < targets.length; t++) {

@@ -72,7 +72,37 @@ class ApiTest {
 
     JsonNode menu = CLIENT.get("menu.json").json();
     assertSpells(menu.path("targets").findValues("value").stream(), Target.values());
+    assertSpells(menu.path("commands").findValues("value").stream(), Command.values());
+    assertSpells(
+        menu.at("/commands/0/targets").valueStream(),
+        Stream.of(Target.values()).filter(Target::isAnnotatable).toArray(Target[]::new));
+    assertSpells(menu.at("/commands/2/targets").valueStream(), Target.values());
     assertThat(menu.path("options").findValuesAsText("field")).isNotEmpty().allMatch(fields::has);
+  }
+
+  @Test
+  void checkAndTranslateAnswerTheirExamples() {
+    JsonNode checked = exampleOf("check").json();
+    assertFits("Answer", checked);
+    assertThat(checked.at("/report/files/0/constructs/0/verdict").textValue()).isEqualTo("faulty");
+    assertThat(checked.at("/files/0/text").textValue()).contains("reduction(+ : s)");
+    assertThat(exampleOf("translate").text()).contains("#pragma acc").doesNotContain("#pragma omp");
+  }
+
+  private static Client.Reply exampleOf(String command) {
+    return CLIENT.run(
+        command,
+        OPENAPI.at("/paths/~1" + command + "/post/requestBody/content/application~1json/example"));
+  }
+
+  @Test
+  void aCommandRefusesWhatIsNotForIt() {
+    ObjectNode request = Client.request("a.c", "").put("target", "pgi");
+    CLIENT.annotate(request).assertProblem(400, "bad-request", "only for translate");
+    CLIENT.run("check", request).assertProblem(400, "bad-request", "unknown field");
+    CLIENT
+        .run("check", Client.request("a.c", "void f(void) {\n#pragma omp parallel private(\n{}\n}"))
+        .assertProblem(422, "bad-input", "line 2, column");
   }
 
   @Test
@@ -80,7 +110,11 @@ class ApiTest {
     JsonNode menu = CLIENT.get("menu.json").json();
     for (JsonNode example : menu.path("examples")) {
       String text =
-          CLIENT.annotate(example.<ObjectNode>deepCopy().retain("files", "target")).text();
+          CLIENT
+              .run(
+                  example.path("command").asText("annotate"),
+                  example.<ObjectNode>deepCopy().retain("files", "target"))
+              .text();
       String title = example.path("title").textValue();
       assertThat(text.contains("#pragma")).as(title).isEqualTo(!title.equals("Refusals"));
     }

@@ -86,12 +86,20 @@ public final class Client {
     return start(request).join();
   }
 
+  public Reply run(String command, JsonNode request) {
+    return send(post(command, BodyPublishers.ofString(request.toString()))).join();
+  }
+
   public CompletableFuture<Reply> start(JsonNode request) {
     return send(post(BodyPublishers.ofString(request.toString())));
   }
 
   public HttpRequest.Builder post(HttpRequest.BodyPublisher body) {
-    return to("api/v1/annotate").header("Content-Type", Json.MEDIA_TYPE).POST(body);
+    return post("annotate", body);
+  }
+
+  private HttpRequest.Builder post(String command, HttpRequest.BodyPublisher body) {
+    return to("api/v1/" + command).header("Content-Type", Json.MEDIA_TYPE).POST(body);
   }
 
   public Reply get(String path) {

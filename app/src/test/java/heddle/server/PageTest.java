@@ -180,7 +180,7 @@ class PageTest {
 
       visit.find("#open-tutorial").press("Enter");
       for (String shown :
-          List.of("reduction", "HEDDLE_APART", "total[i - 1]", "plate[", "bodies[")) {
+          List.of("reduction", "HEDDLE_APART", "total[i - 1]", "plate[", "1 fault", "bodies[")) {
         assertThat(visit.find("#details")).containsText(shown);
         if (shown.startsWith("plate")) {
           visit.inspect("tutorial");
@@ -190,6 +190,31 @@ class PageTest {
       assertThat(visit.find("#tutorial")).isHidden();
       visit.page().goBack();
       assertThat(visit.find("#loops")).containsText("scan");
+    }
+  }
+
+  @Test
+  void directivesAreCheckedAndTranslated() throws IOException {
+    try (Visit visit = Visit.atDesk(chromium.browser(), server.address(), LIGHT)) {
+      visit.press("Examples");
+      visit.find("#cards").getByText("Races").first().click();
+      assertThat(visit.find("#status")).hasText("1 safe, 2 faulty, 0 undecided");
+      assertThat(visit.find("#targets")).isHidden();
+      assertThat(visit.text("output")).contains("reduction(+ : sum)");
+      visit.find("#source .verdict.faulty").last().click();
+      assertThat(visit.marked("source", "access")).containsExactlyInAnyOrder("a[i]", "a[i + 1]");
+      assertThat(visit.find("#details")).containsText("Witness");
+      visit.inspect("check");
+
+      visit.find("#commands [value=translate]").check();
+      visit.find("#targets [value=pgi]").check();
+      visit.paste(TWICE.replace("  for", "#pragma omp parallel for\n  for"));
+      assertThat(visit.text("output")).contains("#pragma acc region").doesNotContain("omp");
+      visit.paste("void f(void) {\n#pragma omp parallel private(\n{}\n}\n");
+      assertThat(visit.find("#source .verdict.error")).hasText("2");
+
+      visit.find("#commands [value=annotate]").check();
+      assertThat(visit.find("#targets [value=openmp]")).isChecked();
     }
   }
 

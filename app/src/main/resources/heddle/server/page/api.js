@@ -9,11 +9,12 @@ export const fetchMenu = async () => (await fetch("menu.json")).json();
 /**
  * Throws an Error whose message is for the user.
  * @param {Menu} menu
+ * @param {string} command
  * @param {SourceFile[]} files
  * @param {object} fields
  * @returns {Promise<Answer>}
  */
-export async function annotate(menu, files, fields) {
+export async function run(menu, command, files, fields) {
   const body = JSON.stringify({
     ...fields,
     keepGoing: true,
@@ -21,7 +22,7 @@ export async function annotate(menu, files, fields) {
   });
   if (body.length > menu.bodyBytes) throw tooLarge(menu);
   for (let tries = 1; ; tries++) {
-    const response = await post(body);
+    const response = await post(command, body);
     if (response.ok) return response.json();
     if (response.status !== BUSY || tries === TRIES) {
       const problem = await response.json().catch(() => ({}));
@@ -43,10 +44,13 @@ export const tooLarge = (menu) =>
     `the files are larger than this server's limit of ${Math.floor(capacity(menu) / 1024)} KiB`,
   );
 
-/** @param {string} body */
-function post(body) {
+/**
+ * @param {string} command
+ * @param {string} body
+ */
+function post(command, body) {
   const headers = { "Content-Type": "application/json" };
-  return fetch("api/v1/annotate", { method: "POST", headers, body }).catch(() => {
+  return fetch(`api/v1/${command}`, { method: "POST", headers, body }).catch(() => {
     throw new Error("the server can't be reached");
   });
 }

@@ -1,7 +1,8 @@
-// What the page can point at in an answer: its loops, and the errors in Clang's messages.
+// What the page can point at in an answer: its loops, its checked directives and its errors.
 import { Lines } from "./bytes.js";
 
 const DIAGNOSTIC = /^(?:\.\/)*(.+?):(\d+):(?:(\d+):)? (?:fatal )?error: (.*)$/;
+const MISTAKE = /^line (\d+), column (\d+): (.*)$/;
 const INCLUDER = /^In file included from (?:\.\/)*(.+):(\d+):$/;
 
 /**
@@ -16,18 +17,45 @@ export function findingsOf(reports, files) {
   const distinct = new Map(
     errors.map((error) => [JSON.stringify([error.file, error.line, error.message]), error]),
   );
-  const loops = reports.flatMap(({ path, loops }) =>
-    loops.map((loop) => ({
+  const verdicts = reports.flatMap(({ path, loops, constructs = [] }) => {
+    /** @param {Loop | Construct} subject */
+    const at = ({ line, column, verdict }) => ({
       file: path,
       lines: texts.get(path) ?? new Lines(""),
-      line: loop.line,
-      column: loop.column,
-      kind: loop.verdict,
-      message: loop.function,
-      loop,
-    })),
-  );
-  return [...distinct.values(), ...loops];
+      line,
+      column,
+      kind: verdict,
+    });
+    return [
+      ...loops.map((loop) => ({ ...at(loop), message: loop.function, loop })),
+      ...constructs.map((construct) => ({
+        ...at(construct),
+        message: construct.directive,
+        construct,
+      })),
+    ];
+  });
+  return [...distinct.values(), ...verdicts];
+}
+
+/** @param {Finding} finding */
+export const isWrong = ({ kind }) => kind === "error" || kind === "faulty";
+
+/**
+ * The places that a verdict rests on, in groups, each with what it shows.
+ * @param {Finding} finding
+ * @returns {{places: Place[], words: string | undefined}[]}
+ */
+export function evidenceOf({ loop, construct }) {
+  if (!loop) {
+    return (construct?.findings ?? []).map(({ places, witness, message }) => ({
+      places,
+      words: witness ?? message,
+    }));
+  }
+  const witness =
+    loop.verdict === "serial" && loop.notes.find((note) => note !== loop.reason?.advice);
+  return [{ places: loop.places, words: witness || loop.reason?.message }];
 }
 
 /**
@@ -61,6 +89,8 @@ function errorsOf({ path, failure }, texts) {
   const errors = [];
   let includer = { file: path, line: 1 };
   for (const text of failure.message.split("\n")) {
+    const [, row, place, mistake] = MISTAKE.exec(text) ?? [];
+    if (mistake) errors.push(error(path, Number(row), Number(place), mistake));
     const [, from = "", fromLine] = INCLUDER.exec(text) ?? [];
     if (texts.has(from)) includer = { file: from, line: Number(fromLine) };
     const [, file = "", line, column = "1", message] = DIAGNOSTIC.exec(text) ?? [];

@@ -8,7 +8,7 @@ import { button, byId, code, dialogById, make, prose } from "./dom.js";
  */
 export function workspaceOf(example) {
   const files = example?.files.map(({ name, text }) => ({ name, bytes: encode(text) })) ?? [];
-  return { files, choices: { target: example?.target } };
+  return { files, choices: { command: example?.command, target: example?.target } };
 }
 
 /**

@@ -1,5 +1,7 @@
-// The panel below the editors: every loop and error, and all that is known of the chosen one.
-import { button, byId, code, make, prose, refill } from "./dom.js";
+// The panel below the editors: every finding, and all that is known of the chosen one.
+import { button, byId, code, count, make, prose, refill } from "./dom.js";
+
+/** @typedef {[string, HTMLElement[]]} Row */
 
 /** @type {Record<string, string>} */
 const DIRECTIONS = {
@@ -51,12 +53,10 @@ export function showDetails(finding, notes, { select, ignoreCost }) {
     ...notes.map((note) => make("p", { className: "quiet" }, "Note: ", ...prose(note))),
   );
   if (!finding) {
-    details.append(
-      make("p", { className: "quiet" }, "Each loop gets a verdict here, with its reasons."),
-    );
+    details.append(make("p", { className: "quiet" }, "Each verdict shows here, with its reasons."));
     return;
   }
-  const { loop, kind, message, line, column, lines } = finding;
+  const { loop, construct, kind, message, line, column, lines } = finding;
   /** @param {Place} place */
   const pointer = (place) =>
     button(
@@ -64,12 +64,14 @@ export function showDetails(finding, notes, { select, ignoreCost }) {
       ...(place.length ? [code(lines.text(place))] : []),
       make("span", { className: "quiet" }, `line ${place.line}`),
     );
-  /** @type {[string, HTMLElement[]][]} */
-  const rows = loop
-    ? rowsOf(loop, pointer, ignoreCost)
-    : [["Go to", [pointer({ line, column, length: 0 })]]];
+  /** @type {[string, Row[]]} */
+  const [title, rows] = loop
+    ? [headline(loop), rowsOf(loop, pointer, ignoreCost)]
+    : construct
+      ? [judgement(construct), construct.findings.flatMap((fault) => rowsOfFault(fault, pointer))]
+      : [message, [["Go to", [pointer({ line, column, length: 0 })]]]];
   details.append(
-    make("h2", {}, badge(kind), make("span", {}, ...prose(loop ? headline(loop) : message))),
+    make("h2", {}, badge(kind), make("span", {}, ...prose(title))),
     make(
       "dl",
       {},
@@ -79,6 +81,26 @@ export function showDetails(finding, notes, { select, ignoreCost }) {
     ),
   );
 }
+
+/** @param {Construct} construct */
+const judgement = ({ directive, verdict, reason, findings }) =>
+  ({
+    safe: `\`${directive}\` is right for every input and schedule`,
+    faulty: `\`${directive}\` has ${count(findings.length, "fault")}`,
+    undecided: `\`${directive}\` is undecided: ${reason}`,
+  })[verdict];
+
+/**
+ * @param {Fault} fault
+ * @param {(place: Place) => HTMLElement} pointer
+ * @returns {Row[]}
+ */
+const rowsOfFault = ({ message, places, witness, fix }, pointer) => [
+  ["Fault", [sentence(message)]],
+  ["At", places.map(pointer)],
+  ["Witness", witness ? [sentence(witness)] : []],
+  ["Fix", fix ? [sentence(fix)] : []],
+];
 
 /** @param {Loop} loop */
 function headline({ verdict, action, reason }) {
@@ -97,7 +119,7 @@ function headline({ verdict, action, reason }) {
  * @param {Loop} loop
  * @param {(place: Place) => HTMLElement} pointer
  * @param {() => void} ignoreCost
- * @returns {[string, HTMLElement[]][]}
+ * @returns {Row[]}
  */
 function rowsOf(loop, pointer, ignoreCost) {
   const advice = loop.reason?.advice;

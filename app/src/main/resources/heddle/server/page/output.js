@@ -1,4 +1,4 @@
-// The right pane: the annotated file with its new lines highlighted, or why there is none.
+// The right pane: the resulting file with its new lines highlighted, or why there is none.
 import { decode, Lines } from "./bytes.js";
 import { byId, count, make } from "./dom.js";
 import { createEditor, createSession, Marks, topOf } from "./editor.js";
@@ -96,7 +96,7 @@ export class OutputPane {
   /** @param {Finding | undefined} finding */
   mark(finding) {
     this.#choice.wipe();
-    if (finding?.loop)
+    if (finding && finding.kind !== "error")
       this.#choice.line(this.#rowOf(finding.line, finding.column), `chosen-line ${finding.kind}`);
   }
 

@@ -1,11 +1,11 @@
-// The controls for the target, the language and the options, made from the server's menu.
+// The controls for the command, the target, the language and the options, made from the server's menu.
 import { byId, inputById, make, prose } from "./dom.js";
 
 export class Settings {
   #menu;
   #language = /** @type {HTMLSelectElement} */ (byId("language"));
   #statistics = inputById("show-statistics");
-  /** @type {HTMLInputElement[]} */
+  #commands;
   #targets;
   /** @type {{option: MenuOption, input: HTMLInputElement}[]} */
   #options;
@@ -16,11 +16,8 @@ export class Settings {
    */
   constructor(menu, onChange) {
     this.#menu = menu;
-    this.#targets = menu.targets.map(({ value, label }) => {
-      const input = make("input", { type: "radio", name: "target", value });
-      byId("targets").append(make("label", {}, input, make("span", {}, label)));
-      return input;
-    });
+    this.#commands = addSegments("commands", menu.commands);
+    this.#targets = addSegments("targets", menu.targets);
     this.#language.append(...menu.languages.map(({ label }) => new Option(label)));
     this.#options = menu.options.map((option) => ({ option, input: addControl(option) }));
     byId("settings").onsubmit = (event) => event.preventDefault();
@@ -31,9 +28,14 @@ export class Settings {
     this.choices = {};
   }
 
+  get command() {
+    const index = this.#commands.findIndex((input) => input.checked);
+    return /** @type {Menu["commands"][0]} */ (this.#menu.commands[index]);
+  }
+
+  /** None if the command takes none. */
   get target() {
-    const index = this.#targets.findIndex((input) => input.checked);
-    return /** @type {Menu["targets"][0]} */ (this.#menu.targets[index]);
+    return this.#menu.targets[this.#targets.findIndex((input) => input.checked && !input.disabled)];
   }
 
   /**
@@ -42,7 +44,8 @@ export class Settings {
    */
   get choices() {
     return {
-      target: this.target.value,
+      command: this.command.value,
+      target: this.target?.value,
       language: this.#language.value,
       statistics: this.#statistics.checked,
       ...Object.fromEntries(
@@ -56,9 +59,8 @@ export class Settings {
 
   /** Whatever is missing or unknown gets its default. */
   set choices(choices) {
-    const target =
-      this.#targets.find((input) => input.value === choices.target) ?? this.#targets[0];
-    if (target) target.checked = true;
+    choose(this.#commands, choices.command);
+    choose(this.#targets, choices.target);
     this.#language.selectedIndex = Math.max(
       0,
       this.#menu.languages.findIndex(({ label }) => label === choices.language),
@@ -78,7 +80,7 @@ export class Settings {
       this.#inUse().map(({ option, input }) => [option.field, fieldOf(option, input)]),
     );
     const language = this.#menu.languages[this.#language.selectedIndex]?.flags ?? [];
-    return { ...fields, target: this.target.value, flags: [language, fields.flags ?? []].flat() };
+    return { ...fields, target: this.target?.value, flags: [language, fields.flags ?? []].flat() };
   }
 
   #inUse() {
@@ -89,13 +91,40 @@ export class Settings {
   }
 
   #refresh() {
+    const { value, targets } = this.command;
+    for (const input of this.#targets) input.disabled = !targets.includes(input.value);
+    if (targets.length && !this.target) choose(this.#targets, targets[0]);
     for (const { option, input } of this.#options) {
-      input.disabled = option.target !== undefined && option.target !== this.target.value;
+      input.disabled =
+        option.commands?.includes(value) === false ||
+        (option.target !== undefined && option.target !== this.target?.value);
     }
     const used = this.#inUse().length;
     Object.assign(byId("options-count"), { textContent: String(used), hidden: !used });
     byId("statistics").hidden = !this.#statistics.checked;
   }
+}
+
+/**
+ * @param {string} id of the group
+ * @param {{value: string, label: string}[]} choices
+ */
+function addSegments(id, choices) {
+  return choices.map(({ value, label }) => {
+    const input = make("input", { type: "radio", name: id, value });
+    byId(id).append(make("label", {}, input, make("span", {}, label)));
+    return input;
+  });
+}
+
+/**
+ * Checks the radio button of a value, or else the first.
+ * @param {HTMLInputElement[]} inputs
+ * @param {unknown} value
+ */
+function choose(inputs, value) {
+  const input = inputs.find((each) => each.value === value) ?? inputs[0];
+  if (input) input.checked = true;
 }
 
 /** @param {MenuOption} option */

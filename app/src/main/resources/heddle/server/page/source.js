@@ -1,7 +1,7 @@
 // The left pane: the file being edited, with verdicts, witnesses and errors on its lines.
 import { decode, encode } from "./bytes.js";
 import { createEditor, createSession, Marks, topOf } from "./editor.js";
-import { neighbour } from "./findings.js";
+import { evidenceOf, neighbour } from "./findings.js";
 
 /** @param {Event} event */
 const isOnVerdict = ({ target }) =>
@@ -100,7 +100,7 @@ export class SourcePane {
           errors.map((error) => error.message),
         );
     }
-    if (chosen?.loop && findings.includes(chosen)) this.#explain(chosen, chosen.loop);
+    if (chosen && chosen.kind !== "error" && findings.includes(chosen)) this.#explain(chosen);
   }
 
   /** @param {Finding} error */
@@ -110,19 +110,16 @@ export class SourcePane {
     this.#marks.span(lines.span({ line, column, length }), "mistake error");
   }
 
-  /**
-   * @param {Finding} finding
-   * @param {Loop} loop
-   */
-  #explain({ lines, kind }, loop) {
-    this.#marks.line(loop.line - 1, `chosen-line ${kind}`);
-    const spans = loop.places.map((place) => lines.span(place));
-    for (const span of spans) this.#marks.span(span, `access ${kind}`);
-    const evidence =
-      (kind === "serial" && loop.notes.find((note) => note !== loop.reason?.advice)) ||
-      loop.reason?.message;
-    if (spans.length && evidence) {
-      this.#marks.remark(Math.max(...spans.map((span) => span.end.row)), kind, [evidence]);
+  /** @param {Finding} finding */
+  #explain(finding) {
+    const { lines, line, kind } = finding;
+    this.#marks.line(line - 1, `chosen-line ${kind}`);
+    for (const { places, words } of evidenceOf(finding)) {
+      const spans = places.map((place) => lines.span(place));
+      for (const span of spans) this.#marks.span(span, `access ${kind}`);
+      if (spans.length && words) {
+        this.#marks.remark(Math.max(...spans.map((span) => span.end.row)), kind, [words]);
+      }
     }
   }
 

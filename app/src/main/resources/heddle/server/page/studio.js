@@ -1,8 +1,8 @@
 // The page's state: the files, the last answer and the chosen loop. Every change redraws from it.
-import { annotate } from "./api.js";
+import { run } from "./api.js";
 import { showSource } from "./chrome.js";
 import { button, byId } from "./dom.js";
-import { findingsOf, neighbour } from "./findings.js";
+import { findingsOf, isWrong, neighbour } from "./findings.js";
 import { showDetails, showList } from "./inspector.js";
 import { OutputPane } from "./output.js";
 import { Settings } from "./settings.js";
@@ -36,7 +36,7 @@ export class Studio {
   #findings = [];
   /** @type {Finding | undefined} */
   #chosen;
-  /** The choice as an index among the open file's loops, which outlasts an edit. */
+  /** The choice as an index among the open file's findings, which outlasts an edit. */
   #place = 0;
   /** What the result belongs to, as JSON. */
   #answered = "";
@@ -102,11 +102,12 @@ export class Studio {
 
   /** @param {string[]} render */
   ask(render) {
-    return annotate(this.#menu, this.files, { ...this.#settings.fields, render });
+    const { command, fields } = this.#settings;
+    return run(this.#menu, command.value, this.files, { ...fields, render });
   }
 
   #question() {
-    return JSON.stringify([this.files, this.#settings.fields]);
+    return JSON.stringify([this.files, this.#settings.command, this.#settings.fields]);
   }
 
   /** One request is under way at a time, and an answer to text that has changed since is dropped. */
@@ -167,7 +168,7 @@ export class Studio {
   }
 
   /**
-   * Chooses the next loop or error, or the one before.
+   * Chooses the next finding, or the one before.
    * @param {1 | -1} direction
    */
   step(direction) {
@@ -198,11 +199,15 @@ export class Studio {
         this.changed(0);
       },
     });
-    showStatistics(reports);
+    showStatistics(reports, this.#settings.command.value);
     const refused = this.#result?.refusal !== undefined;
     Object.assign(byId("status"), {
-      textContent: !this.#result ? "Working…" : refused ? "No result" : summary(this.#findings),
-      className: refused || this.#findings.some((each) => !each.loop) ? "error" : "",
+      textContent: !this.#result
+        ? "Working…"
+        : refused
+          ? "No result"
+          : summary(this.#findings, this.#settings.command.value),
+      className: refused || this.#findings.some(isWrong) ? "error" : "",
     });
   }
 
@@ -222,6 +227,7 @@ export class Studio {
       this.#output.show(report?.source ?? "", atob(output?.base64 ?? ""), report?.edits ?? []);
       this.#output.mark(this.#chosen);
     }
-    byId("build").textContent = this.#settings.target.build;
+    byId("output-title").textContent = this.#settings.command.output;
+    byId("build").textContent = this.#settings.target?.build ?? "";
   }
 }

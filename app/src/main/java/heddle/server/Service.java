@@ -8,7 +8,6 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import heddle.api.Failure;
 import heddle.api.FileResult;
-import heddle.api.Heddle;
 import heddle.api.Limits;
 import heddle.api.Options;
 import heddle.report.FileReport;
@@ -23,8 +22,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Annotates the files of a request as one run, as the command line does, and shapes the answer. */
-final class Annotation {
+/**
+ * Takes the files of a request through one run, as the command line does, and shapes the answer.
+ */
+final class Service {
   /** The words of any other failure may name the server's paths. */
   private static final ImmutableSet<Failure.Kind> CLIENTS_FAULT =
       ImmutableSet.of(Failure.Kind.BAD_INPUT, Failure.Kind.LIMIT);
@@ -33,13 +34,13 @@ final class Annotation {
   private final Consumer<String> faults;
 
   /** {@code faults} hears the cause of each fault that is the server's. */
-  Annotation(Limits limits, Consumer<String> faults) {
+  Service(Limits limits, Consumer<String> faults) {
     this.limits = limits;
     this.faults = faults;
   }
 
   /** The body of the answer. Throws a {@link Problem} if a file has no output. */
-  ObjectNode answer(AnnotateRequest request, int threads)
+  ObjectNode answer(Request request, int threads)
       throws IOException, JsonReport.UnreadableException {
     JsonNode tree = report(request, threads);
     RunReport report = JsonReport.read(Json.print(tree));
@@ -56,7 +57,7 @@ final class Annotation {
     return answer;
   }
 
-  private JsonNode report(AnnotateRequest request, int threads) throws IOException {
+  private JsonNode report(Request request, int threads) throws IOException {
     try (Sandbox sandbox = new Sandbox()) {
       List<Path> paths = new ArrayList<>();
       for (Upload file : request.files()) {
@@ -70,16 +71,16 @@ final class Annotation {
               .compilerFlags(sandbox.confining(request.flags()))
               .limits(limits)
               .build();
-      RunReport report =
-          RunReport.of(options.target(), annotate(paths, options, threads), Optional.empty());
+      List<FileResult> results = run(request.command(), paths, options, threads);
+      RunReport report = RunReport.of(options.target(), results, Optional.empty());
       return sandbox.withOwnNames(Json.MAPPER.readTree(JsonReport.of(report)));
     }
   }
 
   /** A worker may die of something other than this request, so a second one gets a try. */
-  private List<FileResult> annotate(List<Path> paths, Options options, int threads) {
+  private List<FileResult> run(Command command, List<Path> paths, Options options, int threads) {
     for (int attempt = 0; attempt < 2; attempt++) {
-      List<FileResult> results = Heddle.annotateAll(paths, options, threads);
+      List<FileResult> results = command.run(paths, options, threads);
       Optional<Failure> fault =
           results.stream()
               .flatMap(result -> result.failure().stream())
@@ -94,7 +95,7 @@ final class Annotation {
         Problem.Code.INTERNAL, "Heddle failed on these files; the server's log says how");
   }
 
-  private static ArrayNode outputs(AnnotateRequest request, RunReport report) {
+  private static ArrayNode outputs(Request request, RunReport report) {
     Map<String, FileReport> results = Maps.uniqueIndex(report.files(), FileReport::path);
     ArrayNode files = Json.MAPPER.createArrayNode();
     for (Upload file : request.files()) {
