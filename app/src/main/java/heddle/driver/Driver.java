@@ -175,7 +175,11 @@ final class Driver {
     byte[] text = emitter.renderForCheck(spelledForHeader(regions));
     return views.stream()
         .map(
-            view -> FrontEnd.check(view.translation().with(text), backend.checkFlags(view.flags())))
+            view ->
+                FrontEnd.check(
+                    view.translation().with(text),
+                    backend.checkFlags(view.flags()),
+                    emitter.leadingHeaders()))
         .filter(problems -> !problems.isEmpty())
         .findFirst()
         .orElse(List.of());

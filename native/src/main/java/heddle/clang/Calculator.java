@@ -34,7 +34,10 @@ final class Calculator {
     String text = "__typeof__(" + expression + ") __heddle_value = (" + expression + ");";
     try (var unit =
         new TranslationUnit(
-            compilation.input(), new SourceText(text.getBytes(UTF_8)), compilation.arguments())) {
+            compilation.input(),
+            new SourceText(text.getBytes(UTF_8)),
+            compilation.arguments(),
+            TranslationUnit.Purpose.SYNTAX)) {
       if (unit.firstError().isPresent()) {
         return new Result(false, Optional.empty());
       }

@@ -1,9 +1,13 @@
 package heddle.clang;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.base.Suppliers;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.io.Resources;
+import heddle.clang.TranslationUnit.Purpose;
 import heddle.llvm.Bitcode;
 import heddle.llvm.Toolchain;
 import heddle.syntax.SourceText;
@@ -16,6 +20,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -144,13 +149,46 @@ final class Compilation implements AutoCloseable {
 
   /**
    * Asks libclang, which spares a process. A text that nests too deeply has been refused by now.
+   * Errors always come from a parse of the whole text.
    */
-  List<Problem> check() throws CompileException {
-    List<String> arguments = arguments();
-    arguments.addAll(flags.dialects());
-    try (var unit = new TranslationUnit(input(), mainFile(), texts(), "", arguments)) {
+  List<Problem> check(List<String> leadingHeaders) throws CompileException, IOException {
+    Optional<byte[]> preamble =
+        Preambles.of(leadingHeaders, flags, () -> precompile(leadingHeaders));
+    if (preamble.isPresent()) {
+      Path file = Files.write(preambleFile(), preamble.get());
+      // Clang would look for the text that it was made from.
+      if (problemsWith("-Xclang", "-fno-validate-pch", "-include-pch", file.toString()).isEmpty()) {
+        return List.of();
+      }
+    }
+    return problemsWith();
+  }
+
+  private List<Problem> problemsWith(String... more) throws CompileException {
+    try (var unit =
+        new TranslationUnit(input(), mainFile(), texts(), "", checking(more), Purpose.ERRORS)) {
       return unit.problems();
     }
+  }
+
+  private List<String> checking(String... more) {
+    return Stream.of(arguments(), flags.dialects(), List.of(more)).flatMap(List::stream).toList();
+  }
+
+  private byte[] precompile(List<String> headers) throws CompileException, IOException {
+    String lines = headers.stream().map(each -> "#include " + each + "\n").collect(joining());
+    Path file = preambleFile();
+    try (var unit =
+        new TranslationUnit(
+            file + ".h", new SourceText(lines.getBytes(UTF_8)), checking(), Purpose.PRECOMPILING)) {
+      return unit.firstError().isEmpty() && unit.save(file)
+          ? Files.readAllBytes(file)
+          : new byte[0];
+    }
+  }
+
+  private Path preambleFile() throws IOException {
+    return Files.createDirectories(scratch.resolve("a")).resolve("heddle-preamble");
   }
 
   /** Starts to compile a text. The run before it must have given its result. */

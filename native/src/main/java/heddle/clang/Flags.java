@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The part of a user's compiler flags that decides what the program means.
@@ -129,6 +130,12 @@ record Flags(boolean cpp, List<String> meaning, List<String> dialects, Optional<
         .distinct()
         .map(name -> "-f" + name)
         .toList();
+  }
+
+  /** Whether they include a file, or change where headers are looked for. */
+  boolean namesFiles() {
+    return meaning.stream()
+        .anyMatch(flag -> Stream.of("-I", "-i", "--i", "--sysroot").anyMatch(flag::startsWith));
   }
 
   /** The flags, with those that are addressed to one stage of the compiler as plain ones. */

@@ -72,14 +72,15 @@ public final class FrontEnd {
   /**
    * The errors in a file. Unlike {@link #read}, this obeys {@code -fopenmp} and {@code -fopenacc}.
    */
-  public static List<Problem> check(Path path, byte[] source, List<String> flags) {
-    return check(Translation.of(path, source), flags);
+  public static List<Problem> check(Translation translation, List<String> flags) {
+    return check(translation, flags, List.of());
   }
 
-  /** The same, for a translation. */
-  public static List<Problem> check(Translation translation, List<String> flags) {
+  /** The same, and quicker if other files have started with the same {@code #include} lines. */
+  public static List<Problem> check(
+      Translation translation, List<String> flags, List<String> leadingHeaders) {
     try (Compilation compilation = new Compilation(translation, flags)) {
-      return compilation.check();
+      return compilation.check(leadingHeaders);
     } catch (CompileException e) {
       return List.of(new Problem(-1, String.valueOf(e.getMessage())));
     } catch (IOException e) {
@@ -184,7 +185,8 @@ public final class FrontEnd {
             compilation.mainFile(),
             compilation.texts(),
             appendix,
-            compilation.arguments());
+            compilation.arguments(),
+            TranslationUnit.Purpose.SYNTAX);
     Optional<String> error = unit.firstError();
     if (error.isEmpty()) {
       return unit;

@@ -7,7 +7,11 @@ import static org.bytedeco.llvm.global.clang.CXCursor_MacroDefinition;
 import static org.bytedeco.llvm.global.clang.CXCursor_VarDecl;
 import static org.bytedeco.llvm.global.clang.CXDiagnostic_Error;
 import static org.bytedeco.llvm.global.clang.CXError_Success;
+import static org.bytedeco.llvm.global.clang.CXSaveError_None;
 import static org.bytedeco.llvm.global.clang.CXTranslationUnit_DetailedPreprocessingRecord;
+import static org.bytedeco.llvm.global.clang.CXTranslationUnit_ForSerialization;
+import static org.bytedeco.llvm.global.clang.CXTranslationUnit_Incomplete;
+import static org.bytedeco.llvm.global.clang.CXTranslationUnit_None;
 import static org.bytedeco.llvm.global.clang.CXTranslationUnit_VisitImplicitAttributes;
 import static org.bytedeco.llvm.global.clang.clang_Location_isInSystemHeader;
 import static org.bytedeco.llvm.global.clang.clang_TargetInfo_dispose;
@@ -46,6 +50,7 @@ import static org.bytedeco.llvm.global.clang.clang_isDeclaration;
 import static org.bytedeco.llvm.global.clang.clang_isFileMultipleIncludeGuarded;
 import static org.bytedeco.llvm.global.clang.clang_isInvalidDeclaration;
 import static org.bytedeco.llvm.global.clang.clang_parseTranslationUnit2;
+import static org.bytedeco.llvm.global.clang.clang_saveTranslationUnit;
 import static org.bytedeco.llvm.global.clang.clang_tokenize;
 
 import com.google.common.collect.Iterables;
@@ -107,8 +112,23 @@ final class TranslationUnit implements AutoCloseable {
   private final CXFile fileOut = new CXFile();
   private final IntPointer offsetOut = new IntPointer(1);
 
-  TranslationUnit(String name, SourceText source, List<String> arguments) throws CompileException {
-    this(name, name, Map.of(name, source), "", arguments);
+  /** What a file is parsed for, with libclang's options for that. */
+  enum Purpose {
+    SYNTAX(
+        CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_VisitImplicitAttributes),
+    ERRORS(CXTranslationUnit_None),
+    PRECOMPILING(CXTranslationUnit_Incomplete | CXTranslationUnit_ForSerialization);
+
+    private final int options;
+
+    Purpose(int options) {
+      this.options = options;
+    }
+  }
+
+  TranslationUnit(String name, SourceText source, List<String> arguments, Purpose purpose)
+      throws CompileException {
+    this(name, name, Map.of(name, source), "", arguments, purpose);
   }
 
   /**
@@ -122,7 +142,8 @@ final class TranslationUnit implements AutoCloseable {
       String main,
       Map<String, SourceText> texts,
       String appendix,
-      List<String> arguments)
+      List<String> arguments,
+      Purpose purpose)
       throws CompileException {
     this.source = requireNonNull(texts.get(main));
     List<BytePointer> owned = new ArrayList<>();
@@ -149,12 +170,17 @@ final class TranslationUnit implements AutoCloseable {
             .Contents(hold.apply(bytes))
             .Length(bytes.length);
       }
-      int options =
-          CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_VisitImplicitAttributes;
       BytePointer name = hold.apply(root.getBytes(UTF_8));
       int status =
           clang_parseTranslationUnit2(
-              Libclang.INDEX, name, argv, strings.length, files.position(0), count, options, unit);
+              Libclang.INDEX,
+              name,
+              argv,
+              strings.length,
+              files.position(0),
+              count,
+              purpose.options,
+              unit);
       if (status != CXError_Success) {
         throw new CompileException(root + ": error: libclang can't parse this file");
       }
@@ -211,6 +237,13 @@ final class TranslationUnit implements AutoCloseable {
 
   SourceText source() {
     return source;
+  }
+
+  /** Writes a precompiled header, and says whether that worked. */
+  boolean save(Path file) {
+    try (BytePointer name = new BytePointer(file.toString(), UTF_8)) {
+      return clang_saveTranslationUnit(unit, name, 0) == CXSaveError_None;
+    }
   }
 
   /** The first error, with its place in words. */

@@ -59,7 +59,10 @@ class ConfinementTest {
   private static Optional<String> libclangsError(Compilation compilation) throws Exception {
     try (TranslationUnit unit =
         new TranslationUnit(
-            compilation.input(), compilation.translation().source(), compilation.arguments())) {
+            compilation.input(),
+            compilation.translation().source(),
+            compilation.arguments(),
+            TranslationUnit.Purpose.ERRORS)) {
       return unit.firstError();
     }
   }

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -81,12 +82,37 @@ class FrontEndTest {
         }
         """;
     byte[] source = text.getBytes(UTF_8);
-    assertThat(FrontEnd.check(Path.of("a.c"), source, List.of())).isEmpty();
-    assertThat(FrontEnd.check(Path.of("a.c"), source, List.of("-fopenmp")))
+    assertThat(FrontEnd.check(Translation.of(Path.of("a.c"), source), List.of())).isEmpty();
+    assertThat(FrontEnd.check(Translation.of(Path.of("a.c"), source), List.of("-fopenmp")))
         .containsExactly(
             new Problem(
                 text.indexOf("while"),
                 "statement after '#pragma omp parallel for' must be a for loop"));
+  }
+
+  @Test
+  void precompiledHeadersChangeNoCheck(@TempDir Path root) throws Exception {
+    String start = "#include <math.h>\n#include <stdio.h>\n";
+    String text = start + "double f(void) { return M_PI + EOF; }\n";
+    List<String> headers = List.of("<math.h>", "<stdio.h>");
+    Path path = root.toRealPath().resolve("a.c");
+    BiFunction<String, String, List<Problem>> check =
+        (source, flag) ->
+            FrontEnd.check(Translation.of(path, source.getBytes(UTF_8)), List.of(flag), headers);
+    for (String flag : List.of("-fopenmp", Confinement.flagFor(root.toRealPath()))) {
+      for (int time = 0; time < 3; time++) {
+        assertThat(check.apply(text, flag)).isEmpty();
+      }
+      assertThat(check.apply(text.substring(start.length()), flag))
+          .as("a text that gets its names from the precompiled headers alone")
+          .isEmpty();
+      assertThat(check.apply(text + "int printf;", flag))
+          .extracting(Problem::offset)
+          .containsExactly(text.length() + "int ".length());
+    }
+    for (int time = 0; time < 3; time++) {
+      assertThat(check.apply(text, "-std=c99")).as("strict C has no M_PI").hasSize(1);
+    }
   }
 
   @Test

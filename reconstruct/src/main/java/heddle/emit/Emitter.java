@@ -11,6 +11,7 @@ import heddle.ir.Unit;
 import heddle.plan.Kernel;
 import heddle.plan.Region;
 import heddle.plan.Stretch;
+import heddle.syntax.Directive;
 import heddle.syntax.Expression;
 import heddle.syntax.Range;
 import heddle.syntax.Statement;
@@ -56,6 +57,19 @@ public final class Emitter {
     this.unit = unit;
     this.dialect = dialect;
     this.layout = Layout.of(unit.source());
+  }
+
+  /** The headers in angle brackets with which a source file starts, whatever is inserted. */
+  public List<String> leadingHeaders() {
+    return Prologue.leadingLines(unit, layout).stream()
+        .takeWhile(
+            line ->
+                !unit.syntax().header()
+                    && line.name().equals("include")
+                    && line.argument().startsWith("<")
+                    && layout.endsLine(line.range().end()))
+        .map(Directive::argument)
+        .toList();
   }
 
   /** The file with some regions annotated, and with more text that belongs to none. */

@@ -15,6 +15,7 @@ import heddle.syntax.SourceText;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
@@ -111,13 +112,8 @@ final class Prologue {
     SourceText source = unit.source();
     Conditionals conditionals = new Conditionals(unit);
     int top = source.start();
-    int done = top;
-    for (Directive line : unit.syntax().directives()) {
-      if (line.range().start() < done
-          || !layout.holdsNoCode(new Range(done, line.range().start()))) {
-        break;
-      }
-      done = line.range().end();
+    for (Directive line : leadingLines(unit, layout)) {
+      int done = line.range().end();
       boolean opens =
           line.name().equals("include")
               || (line.name().equals("pragma") && line.argument().equals("once"))
@@ -131,5 +127,20 @@ final class Prologue {
       }
     }
     return top;
+  }
+
+  /** The preprocessor's lines that come before any code. */
+  static List<Directive> leadingLines(Unit unit, Layout layout) {
+    List<Directive> lines = new ArrayList<>();
+    int done = unit.source().start();
+    for (Directive line : unit.syntax().directives()) {
+      if (line.range().start() < done
+          || !layout.holdsNoCode(new Range(done, line.range().start()))) {
+        break;
+      }
+      lines.add(line);
+      done = line.range().end();
+    }
+    return lines;
   }
 }
