@@ -13,6 +13,7 @@ import heddle.plan.Stacks.Stack;
 import heddle.scalars.Reduction;
 import heddle.scalars.Sharing;
 import heddle.solver.Prover;
+import heddle.symbolic.Base;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
 import heddle.syntax.Range;
@@ -169,7 +170,8 @@ final class TeamRegions {
 
   /**
    * A callee's loop may have threads of its own, which it would lose inside a team, and an array
-   * may not fit a thread's stack.
+   * may not fit a thread's stack. What has no known place may be a structured binding, which Clang
+   * lets no team capture.
    */
   private static void checkSerialCode(Study study, TimeLoop steps, Loop loop, List<Member> members)
       throws Refusal {
@@ -177,7 +179,9 @@ final class TeamRegions {
     boolean declares =
         steps.statements().stream()
             .anyMatch(text -> !new Changes(study, text).declared().isEmpty());
-    if (loop.count().isEmpty() || inner > members.size() || declares) {
+    boolean strays =
+        study.nest().accesses().stream().anyMatch(each -> each.base().is(Base.Origin.UNKNOWN));
+    if (loop.count().isEmpty() || inner > members.size() || declares || strays) {
       throw refusal();
     }
   }
