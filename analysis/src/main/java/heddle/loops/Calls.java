@@ -314,7 +314,7 @@ final class Calls {
         if (environmentObserved) {
           trace.refuse(Cause.ERRNO.at(offset, name));
         }
-        return call.type().isPointer() ? Optional.of(trace.newObject()) : Optional.empty();
+        return call.type().isPointer() ? Optional.of(trace.newBlock()) : Optional.empty();
       }
       case FREE -> {
         boolean own =

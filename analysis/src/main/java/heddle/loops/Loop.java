@@ -15,6 +15,8 @@ import java.util.Optional;
  * @param entry holds exactly when control reaches it
  * @param count how long it runs, if its test alone decides that from values fixed before it
  * @param cost the operations of one iteration, without those of the loops inside
+ * @param borrows whether it touches a block that an iteration of a loop around it allocated. The
+ *     nest has no accesses to such a block
  */
 public record Loop(
     int id,
@@ -23,7 +25,8 @@ public record Loop(
     Condition entry,
     Optional<Count> count,
     List<Induction> inductions,
-    long cost) {
+    long cost,
+    boolean borrows) {
 
   /**
    * The length of a counted loop.

@@ -162,9 +162,11 @@ final class Memory {
     Value.Pointer pointer =
         at instanceof Value.Pointer known ? known : trace.pointer(Base.Origin.UNKNOWN);
     Base base = pointer.address().base();
-    if (base.is(Base.Origin.TEMPORARY)
-        || base.is(Base.Origin.CONSTANT)
-        || (base.is(Base.Origin.ALLOCATION) && !trace.isInLoop())) {
+    if (base.is(Base.Origin.TEMPORARY)) {
+      trace.touchTemporary(base);
+      return Optional.empty();
+    }
+    if (base.is(Base.Origin.CONSTANT) || (base.is(Base.Origin.ALLOCATION) && !trace.isInLoop())) {
       return Optional.empty();
     }
     Address address = pointer.address().map(atom -> trace.unwrap(atom, domain, offset));

@@ -81,6 +81,8 @@ final class Trace {
   private boolean rehearsalInVain;
   private final List<Integer> open = new ArrayList<>();
   private final Map<Integer, Long> costs = new HashMap<>();
+  private final Map<Base, List<Integer>> owners = new HashMap<>();
+  private final Set<Integer> borrowers = new LinkedHashSet<>();
   private final List<Loop> loops = new ArrayList<>();
   private final Set<Access> accesses = new LinkedHashSet<>();
   private final List<Access> allAccesses = new ArrayList<>();
@@ -210,6 +212,21 @@ final class Trace {
     return pointer(isRegion() && isInLoop() ? Base.Origin.TEMPORARY : Base.Origin.ALLOCATION);
   }
 
+  /** The same for a block from the heap. */
+  Value.Pointer newBlock() {
+    Value.Pointer block = newObject();
+    owners.put(block.address().base(), List.copyOf(open));
+    return block;
+  }
+
+  /** Notes an access to an iteration's own object, which the loops further in may share. */
+  void touchTemporary(Base base) {
+    List<Integer> around = owners.get(base);
+    if (around != null) {
+      open.stream().filter(loop -> !around.contains(loop)).forEach(borrowers::add);
+    }
+  }
+
   boolean isInLoop() {
     return !open.isEmpty();
   }
@@ -309,7 +326,16 @@ final class Trace {
       List<Induction> inductions) {
     if (isRecording()) {
       long cost = Math.max(1, costs.getOrDefault(number, 0L));
-      loops.add(new Loop(number, header, List.copyOf(open), entry, count, inductions, cost));
+      loops.add(
+          new Loop(
+              number,
+              header,
+              List.copyOf(open),
+              entry,
+              count,
+              inductions,
+              cost,
+              borrowers.contains(number)));
     }
   }
 

@@ -69,6 +69,9 @@ final class Independence {
     if (loop.count().isEmpty()) {
       throw new Refusal(Cause.UNCOUNTED.at(-1));
     }
+    if (loop.borrows()) {
+      throw new Refusal(Cause.UNKNOWN_POINTER.at(-1));
+    }
     checkStack();
     condition = study.requirements();
 

@@ -87,6 +87,24 @@ class TeamTrapsTest {
           u[t] = sum % 9;
         }
       }
+      void fresh(int n) {
+        int *p;
+        for (int t = 0; t < 3; t++) {
+          p = (int *)malloc(n * sizeof *p);
+          for (int i = 0; i < n; i++) p[i] = u[i] + t;
+          for (int i = 0; i < n; i++) u[i] = p[n - 1 - i];
+          free(p);
+        }
+      }
+      void powers(int n, double *sums) {
+        for (int i = 0; i < n; i++) {
+          double *p = (double *)malloc(201 * sizeof *p), sum = 0;
+          p[0] = i;
+          for (int j = 0; j < 200; j++) { p[j + 1] = p[j] + 1; sum += p[j]; }
+          sums[i] = sum;
+          free(p);
+        }
+      }
       int main(void) {
         int *a = ints(100), *b = ints(100);
         for (int i = 0; i < 64; i++) u[i] = a[i];
@@ -94,7 +112,7 @@ class TeamTrapsTest {
         in_step(64), out_of_step(64, 40), say(totals(64)), fixed(), show(w, 64);
         may_alias(90, a, a + 9), bounded(100, a, b), bounded(1, &limit, b), say(limit);
         a[0] = 20, resized(a, a, b), edges(90, 0, a, b), edges(90, 9, a, b), edges(50, 9, a + 2, a);
-        say(counted(64)), skipping(64), declaring(64);
+        say(counted(64)), skipping(64), declaring(64), fresh(64);
         show(a, 100), show(b, 100), show(u, 64), show(v, 65);
       }""")
           .annotated(Options.builder().minWork(1).build());
@@ -128,6 +146,12 @@ class TeamTrapsTest {
   }
 
   @Test
+  void theLoopsInsideAnIterationShareTheBlockThatItAllocates() {
+    assertThat(directivesOf("fresh")).containsExactly("parallel", "for", "for nowait");
+    assertThat(directivesOf("powers")).containsExactly("parallel for");
+  }
+
+  @Test
   void theGuardKeepsEveryWriteOffTheBounds() {
     assertThat(textOf("bounded")).containsPattern("HEDDLE_APART\\([^)]*limit");
     assertThat(textOf("resized")).contains("HEDDLE_APART(n, 0, 1, a, 0, 1)");
@@ -147,7 +171,7 @@ class TeamTrapsTest {
   }
 
   @Test
-  void aMembersDefaultInitializerReadsWhereTheObjectIsMade() {
+  void defaultInitializersAndBindingsReadWhatTheirTextDoesNotName() {
     Annotated defaults =
         Program.cpp(
                 """
@@ -163,10 +187,17 @@ class TeamTrapsTest {
         }
         void first(int n) {
           for (int i = Third{}.value; i < n; i++) v[i]++;
+        }
+        void bound(int n, Third third) {
+          auto [value] = third;
+          for (int t = 0; t < 9; t++) {
+            w[0] += value;
+            for (int i = 0; i < n; i++) v[i]++;
+          }
         }""")
             .annotate(Options.builder().minWork(1).build());
     assertThat(directivesIn(defaults.output().text()))
-        .containsExactly("parallel", "for", "for nowait", "parallel for");
+        .containsExactly("parallel", "for", "for nowait", "parallel for", "parallel for");
   }
 
   @Test
