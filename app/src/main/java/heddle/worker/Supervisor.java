@@ -73,10 +73,12 @@ public final class Supervisor {
   /** A result for each wanted file. */
   public Map<Path, FileResult> run() {
     hasty = threads >= 2 * files.size();
+    long bytes = files.values().stream().mapToLong(SourceText::length).sum();
     try {
       while (!pending().isEmpty()) {
         Optional<WorkerProcess> warm = Pool.take();
-        Optional<Casualty> casualty = work(warm.isPresent() ? warm.get() : new WorkerProcess());
+        Optional<Casualty> casualty =
+            work(warm.isPresent() ? warm.get() : new WorkerProcess(bytes));
         // A warm worker that names no file may have died before it got the job.
         if (casualty.isPresent() && !(warm.isPresent() && casualty.get().suspects().isEmpty())) {
           blame(casualty.get());

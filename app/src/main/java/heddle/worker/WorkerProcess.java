@@ -36,7 +36,6 @@ final class WorkerProcess {
 
   private static final List<String> JVM_OPTIONS =
       List.of(
-          "-XX:TieredStopAtLevel=1",
           "-XX:+UseSerialGC",
           "-Xms64m",
           "-XX:MaxRAMPercentage=75",
@@ -47,6 +46,9 @@ final class WorkerProcess {
           "-XX:+DisplayVMOutputToStderr",
           "-Xlog:disable",
           "-XX:-CreateCoredumpOnCrash");
+
+  /** With less source than this, a run ends before the optimizing compiler has paid for itself. */
+  private static final long BYTES_TO_OPTIMIZE = 4 << 20;
 
   private static final String CRASH_LOG = "crash.log";
   private static final int SIGNALLED = 128;
@@ -63,11 +65,15 @@ final class WorkerProcess {
   /** Remembered, since the children of a dead process can't be asked for. */
   private List<ProcessHandle> children = List.of();
 
-  WorkerProcess() throws IOException {
+  /** {@code sourceBytes} is the size of its first job. */
+  WorkerProcess(long sourceBytes) throws IOException {
     scratch = Files.createTempDirectory("heddle").toAbsolutePath();
     List<String> command = new ArrayList<>(DEAF_TO_INTERRUPTS);
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(JVM_OPTIONS);
+    if (sourceBytes < BYTES_TO_OPTIMIZE) {
+      command.add("-XX:TieredStopAtLevel=1");
+    }
     Optional.ofNullable(System.getProperty(OPTION)).ifPresent(command::add);
     command.add("-XX:ErrorFile=" + scratch.resolve(CRASH_LOG).toString().replace("%", "%%"));
     command.add("-Djava.io.tmpdir=" + scratch);
