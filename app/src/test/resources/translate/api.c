@@ -1,6 +1,7 @@
 #include "show.h"
 
 #define WIDTH 64
+#define SIDE 8
 struct pair { double low, high; };
 static const double weight[3] = {1, 2, 4};
 
@@ -48,6 +49,11 @@ static void one_too_long(int n, const double *a, double *b) {
   #pragma api compute copyin(a[0:n]) copyout(b[0:n])
   #pragma api parallel
   for (int i = 0; i < n; i++) b[i] += a[i];
+}
+
+static void one_too_long_in_every_build(double *a, double *b) {
+  #pragma api parallel copy(a[0:WIDTH / 8], b[0:SIDE])
+  for (int i = 0; i < SIDE; i++) b[i] += a[i];
 }
 
 static void too_short(int n, double *b) {
@@ -112,6 +118,25 @@ static double structs(int n, struct pair *p) {
   return most + seen + p[1].high;
 }
 
+static double last_values(int n, const double *a) {
+  double last = 0, positive = 0;
+  #pragma api parallel copyin(a[0:n - 1])
+  for (int i = 0; i < n; i++)
+    if (i == n - 1) last = a[i];
+  #pragma api parallel copyin(a[0:n - 1])
+  for (int i = 0; i < n; i++)
+    if (a[i] > 0) positive = a[i] + i;
+  return last + positive;
+}
+
+static int current;
+static double of_current(void) { return current; }
+
+static void callee_reads_the_counter(int n, double *a) {
+  #pragma api parallel copy(a[0:n - 1])
+  for (current = 0; current < n; current++) a[current] += of_current();
+}
+
 int main(void) {
   enum { N = 40 };
   int start[N + 1], to[2 * N];
@@ -125,10 +150,13 @@ int main(void) {
   b = fresh(N);
   bare_names(N, a, b), show("bare_names", N, b);
   one_too_long(N, a, b), show("one_too_long", N, b);
+  one_too_long_in_every_build(a, b + N - SIDE);
   too_short(N, b), show("too_short", N, b);
   refuted(N, b, c), show("refuted", N, b);
   together(N, a, b), show("together", N, a);
   across_calls(N, a, b), show("across_calls", N, a);
+  callee_reads_the_counter(N, a), show("callee_reads_the_counter", N, a);
+  printf("last_values %.3f\n", last_values(N, a));
   printf("structs %.3f\n", structs(N, p));
   return 0;
 }

@@ -37,6 +37,14 @@ static void one_team(int n, double *a) {
   }
 }
 
+static void forward_dependence(int n, double *a, const double *b) {
+  #pragma omp target teams distribute
+  for (int i = 0; i < 2; i++) {
+    #pragma omp simd safelen(2)
+    for (int j = 0; j < n / 2 - 2; j++) a[i * (n / 2) + j + 2] = b[i * (n / 2) + j] + 1;
+  }
+}
+
 int main(void) {
   double *a = fresh(N), *m = fresh(N * N);
   #pragma omp target enter data map(to: a[0:N])
@@ -45,6 +53,7 @@ int main(void) {
   show("scale", N, a);
   printf("rows %.3f\n", rows(N, m, a));
   one_team(N, a);
+  forward_dependence(N, a, a);
   #pragma omp target exit data map(from: a[0:N])
   show("all", N, a);
   return 0;

@@ -73,6 +73,38 @@ static void members(struct field *f) {
   for (int i = 0; i < f->n; i++) f->values[i] += i;
 }
 
+static double shared[N];
+
+static void under_data_or_not(void) {
+  #pragma acc parallel num_gangs(1)
+  {
+    shared[0] += 1;
+    #pragma acc loop vector
+    for (unsigned i = 1; i < N; i++) shared[(i * 5u) % N] += shared[0];
+  }
+}
+
+static void both_ways(void) {
+  under_data_or_not();
+  #pragma acc data copy(shared)
+  under_data_or_not();
+}
+
+static void atomic_in_kernels(int n, const double *a, double *bins) {
+  #pragma acc kernels copyin(a[0:n]) copy(bins[0:4])
+  for (int i = 0; i < n; i++) {
+    #pragma acc atomic
+    bins[i & 3] += a[i];
+  }
+}
+
+static double array_reduction(int n, const double *a) {
+  double bins[4] = {1, 2, 3, 4};
+  #pragma acc parallel loop copyin(a[0:n]) reduction(+ : bins)
+  for (int i = 0; i < n; i++) bins[i & 3] += a[i];
+  return bins[1];
+}
+
 int main(void) {
   int order[N];
   for (int i = 0; i < N; i++) order[i] = i * 5 % N;
@@ -83,6 +115,9 @@ int main(void) {
   guarded(N, a, b), guarded(N - 1, b, b + 1), show("guarded", N, b);
   middle(N, a, 3), show("middle", N, a);
   counts(N, a, bins), show("counts", 4, bins);
+  both_ways(), show("both_ways", N, shared);
+  atomic_in_kernels(N, a, bins), show("atomic_in_kernels", 4, bins);
+  printf("array_reduction %.3f\n", array_reduction(N, a));
   struct field f = {N, a};
   members(&f), show("members", N, a);
   return 0;

@@ -48,7 +48,7 @@ public record Remedies(
    * @param live whether what the last iteration leaves in it may be read
    */
   public record Scratch(Base base, Variable variable, boolean live) {
-    private static final long MAX_STACK_BYTES = 64 << 10;
+    public static final long MAX_STACK_BYTES = 64 << 10;
 
     /**
      * Whether a clause can give each thread a copy on its stack. Copying a live array back would

@@ -254,7 +254,7 @@ final class Translating {
     if (annotated.stream().noneMatch(each -> each.contains(range))) {
       return loop;
     }
-    boolean own = annotated.contains(range);
+    boolean own = annotated.stream().filter(each -> each.contains(range)).allMatch(range::equals);
     boolean proved = loop.verdict() == LoopResult.Verdict.PARALLEL;
     boolean parallel = proved || loop.verdict() == LoopResult.Verdict.GUARDED;
     return new LoopResult(
@@ -272,7 +272,7 @@ final class Translating {
         loop.accessesSeen(),
         loop.accessesBounded(),
         loop.internalFault(),
-        own && !proved
+        annotated.contains(range) && !proved
             ? Stream.concat(loop.assumed().stream(), Stream.of("its directive is right")).toList()
             : loop.assumed(),
         loop.transfers());

@@ -30,6 +30,8 @@ class UsageTest extends Workspace {
           annotate                  | PATH
           a.c --frobnicate          | --frobnicate
           a.c --target fpga         | choose from openmp, openmp-gpu, openacc
+          a.c --target pgi          | 'pgi' is only for translate
+          verify a.c --target api   | 'api' is only for annotate and translate
           a.c --acc-kernels         | needs --target openacc
           a.c --min-work -1         | 0 or more
           a.c --min-work many       | --min-work

@@ -20,6 +20,13 @@ public record Annotated(FileResult result) {
     return result.loops().stream().filter(loop -> loop.line() == line).toList();
   }
 
+  /** How many loops got a directive of their own. */
+  public long parallelLoops() {
+    return result.loops().stream()
+        .filter(loop -> loop.action() == LoopResult.Action.ANNOTATED)
+        .count();
+  }
+
   /** The one loop that starts on a line of the input. */
   public LoopResult loopAt(int line) {
     assertThat(loopsAt(line)).as("loops on line %d", line).hasSize(1);

@@ -5,6 +5,7 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
+import heddle.api.Target;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -71,6 +72,16 @@ public record Build(
   /** Directives off; fails on overflow or a stray load, as in a careless guard. */
   public static final Build SANITIZED_OFF =
       GCC_OFF.withFlags("-fsanitize=address,undefined", "-fno-sanitize-recover=all");
+
+  /** The one build that finds the most faults in a target's output. */
+  public static Build checking(Target target) {
+    return switch (target) {
+      case OPENMP -> CLANG_RACES;
+      case OPENMP_GPU -> CLANG_DEVICE;
+      case OPENACC -> GCC_OPENACC;
+      case API, PGI -> throw new IllegalArgumentException("no compiler builds " + target);
+    };
+  }
 
   public static Build gcc(String... flags) {
     return new Build("gcc", "g++", ImmutableList.copyOf(flags), ENVIRONMENT);

@@ -7,6 +7,7 @@ import heddle.api.FileResult;
 import heddle.api.Heddle;
 import heddle.api.Options;
 import heddle.api.Target;
+import heddle.edit.Erasure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -64,6 +65,16 @@ public final class Program {
     FileResult result = Heddle.strip(path, bytes);
     assertThat(result.failure()).as("failure of stripping %s", path).isEmpty();
     return new Program(path, result.output());
+  }
+
+  /** The same, with what Heddle inserted as the user's own. */
+  public Program withoutMarkers() {
+    return new Program(path, Erasure.finished(bytes, true));
+  }
+
+  /** Another text at the same path. */
+  public Program withText(String text) {
+    return new Program(path, text.getBytes(UTF_8));
   }
 
   public Path path() {

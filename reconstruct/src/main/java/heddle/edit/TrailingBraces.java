@@ -60,9 +60,17 @@ public record TrailingBraces(SourceText spaced, SourceText source) {
       int given = stripped.source().at(at) == '\n' ? stripped.inputOffset(at) : -1;
       if (spaced.at(given) == ' ') {
         indents.add(new Insertion(at, Erasure.lineEndOf(spaced).equals("\r\n") ? "\r" : ""));
-        indents.add(new Insertion(at + 1, layout.indentAt(given)));
+        indents.add(new Insertion(at + 1, layout.indentAt(directiveStart(given))));
       }
     }
     return indents;
+  }
+
+  private int directiveStart(int offset) {
+    int line = spaced.line(offset);
+    while (line > 1 && spaced.at(spaced.lineRange(line - 1).end() - 1) == '\\') {
+      line--;
+    }
+    return spaced.lineStart(line);
   }
 }

@@ -59,13 +59,15 @@ final class Prologue {
     StringBuilder users = new StringBuilder();
     insertions.forEach(insertion -> users.append(insertion.text()));
     Deque<String> definitions = new ArrayDeque<>();
+    boolean missing = false;
     for (String name : NAMES.reverse()) {
       if (isUsedIn(users.toString(), name)) {
         definitions.push(guarded(name, resource(name + ".h").strip()));
         users.append(definitions.element());
+        missing |= !isDefined(name, unit, insertions);
       }
     }
-    if (definitions.isEmpty()) {
+    if (!missing) {
       return Optional.empty();
     }
     int top = top(unit, layout, insertions);
@@ -88,11 +90,27 @@ final class Prologue {
         : text.contains(name + "(");
   }
 
+  /** A translation leaves its definitions to the user, where the next one finds them. */
+  private static boolean isDefined(String name, Unit unit, List<Insertion> insertions) {
+    return unit.syntax().directives().stream()
+        .filter(line -> line.name().equals(name.startsWith("HEDDLE_") ? "define" : "ifndef"))
+        .filter(line -> Conditionals.wordsOf(line.argument()).indexOf(macroOf(name)) == 0)
+        .map(line -> line.range().start())
+        .anyMatch(
+            at ->
+                new Conditionals(unit).isUnconditional(at - 1)
+                    && insertions.stream().allMatch(each -> each.offset() > at));
+  }
+
+  private static String macroOf(String name) {
+    return name.startsWith("HEDDLE_") ? name : Ascii.toUpperCase(name) + "_H";
+  }
+
   private static String guarded(String name, String definition) {
-    if (name.startsWith("HEDDLE_")) {
+    String macro = macroOf(name);
+    if (macro.equals(name)) {
       return definition;
     }
-    String macro = Ascii.toUpperCase(name) + "_H";
     return String.join("\n", "#ifndef " + macro, "#define " + macro, definition, "#endif");
   }
 

@@ -15,11 +15,9 @@ import heddle.syntax.CType;
 import heddle.syntax.Range;
 import heddle.syntax.SourceFunction;
 import heddle.syntax.SourceText;
-import heddle.syntax.Variable;
 import heddle.verdict.Finding;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Translates the directives that give a device functions and globals, and adds those it lacks. */
 record Declarations(Family family, Facts facts, Aim aim, Draft draft) {
@@ -30,7 +28,7 @@ record Declarations(Family family, Facts facts, Aim aim, Draft draft) {
     }
     for (Construct each :
         family.all().filter(own -> own.is(Kind.ROUTINE) || own.is(Kind.DECLARE)).toList()) {
-      List<String> variables = variablesOf(each);
+      List<String> variables = Family.declaredBy(each, facts);
       if (!variables.isEmpty()) {
         declare(each, variables);
       }
@@ -41,18 +39,6 @@ record Declarations(Family family, Facts facts, Aim aim, Draft draft) {
     for (Launch launch : aim.infers() ? List.<Launch>of() : launches) {
       markCallees(launch);
     }
-  }
-
-  private List<String> variablesOf(Construct construct) {
-    return Stream.concat(
-            construct.clauses().stream()
-                .flatMap(clause -> clause.items().stream())
-                .filter(item -> item.root().isPresent())
-                .map(item -> item.base().text()),
-            Family.variablesOf(construct, facts).stream()
-                .filter(any -> construct.is(Kind.DECLARE))
-                .map(Variable::name))
-        .toList();
   }
 
   private void declare(Construct construct, List<String> variables) throws Objection {
@@ -183,7 +169,7 @@ record Declarations(Family family, Facts facts, Aim aim, Draft draft) {
         family
             .all()
             .filter(each -> each.is(Kind.DECLARE))
-            .flatMap(each -> variablesOf(each).stream())
+            .flatMap(each -> Family.declaredBy(each, facts).stream())
             .toList();
     if (callee
         .source()

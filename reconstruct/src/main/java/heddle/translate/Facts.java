@@ -5,12 +5,16 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.MultimapBuilder;
 import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
+import heddle.calls.Library;
+import heddle.edit.Code;
+import heddle.ir.Detail;
 import heddle.ir.Instruction;
 import heddle.ir.Routine;
 import heddle.ir.Unit;
 import heddle.loops.Body;
 import heddle.plan.Kernel;
 import heddle.plan.Region;
+import heddle.syntax.Directive;
 import heddle.syntax.Range;
 import heddle.syntax.SourceFunction;
 import heddle.syntax.SourceLoop;
@@ -20,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -100,16 +105,52 @@ public final class Facts {
         .toList();
   }
 
-  Body bodyAt(int offset) throws Objection {
+  Uses usesAt(int offset) throws Objection {
     List<Routine> routines = routinesAt(offset);
     if (routines.size() != 1) {
       throw new Objection(offset, "its function is a template without exactly one instance");
     }
-    return bodyOf(routines.get(0));
+    return usesOf(routines.get(0));
   }
 
-  Body bodyOf(Routine routine) {
-    return bodies.computeIfAbsent(routine.name(), unused -> new Body(routine));
+  Uses usesOf(Routine routine) {
+    return new Uses(unit, bodies.computeIfAbsent(routine.name(), unused -> new Body(routine)));
+  }
+
+  /** Whether an instruction is a call that may do more than compute a value. */
+  boolean isImpureCall(Instruction step) {
+    return step.detail() instanceof Detail.Callee
+        && !unit.symbols().containsKey(step.callee())
+        && !List.of(Library.Effect.CHEAP, Library.Effect.MATH, Library.Effect.ABSOLUTE)
+            .contains(Library.effectOf(step.callee()));
+  }
+
+  /**
+   * Whether some text may run directives that the file doesn't show, which may use a device's data.
+   */
+  boolean mayRunOtherDirectives(Range text) {
+    List<Routine> callees = reachedFrom(text);
+    return callees.stream().anyMatch(Routine::replaceable)
+        || Stream.concat(codeIn(text), callees.stream().flatMap(Facts::codeOf))
+            .filter(step -> step.detail() instanceof Detail.Callee)
+            .map(Instruction::callee)
+            .anyMatch(
+                name ->
+                    !unit.routines().containsKey(name)
+                        && !unit.symbols().containsKey(name)
+                        && !isOfTheSystem(name));
+  }
+
+  /**
+   * Some names are reserved for the compiler and its libraries, and those of {@code std} start
+   * alike.
+   */
+  private static boolean isOfTheSystem(String callee) {
+    return Library.effectOf(callee) != Library.Effect.UNKNOWN
+        || Library.printsOrTellsTime(callee)
+        || List.of("exit", "abort", "time", "gettimeofday", "clock_gettime").contains(callee)
+        || Stream.of("llvm.", "__", "_ZSt", "_ZNSt", "_ZNKSt", "_ZNSo")
+            .anyMatch(callee::startsWith);
   }
 
   /** The functions with a body that some text calls, directly or not. */
@@ -139,6 +180,21 @@ public final class Facts {
         .stream()
         .filter(name -> !unit.routines().containsKey(name) && !unit.symbols().containsKey(name))
         .toList();
+  }
+
+  /**
+   * Whether some text holds code that only another build compiles, and that needs other clauses.
+   */
+  boolean skipsCodeIn(Range text) {
+    List<Range> lines = Lists.transform(unit.syntax().directives(), Directive::range);
+    for (Range skipped : unit.syntax().skipped().stream().filter(text::overlaps).toList()) {
+      Code code = new Code(unit.source(), skipped);
+      if (IntStream.range(skipped.start(), skipped.end())
+          .anyMatch(at -> code.isWord(at) && lines.stream().noneMatch(line -> line.contains(at)))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Where the file calls the function around an offset. */

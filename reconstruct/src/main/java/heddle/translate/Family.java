@@ -2,7 +2,6 @@ package heddle.translate;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
-import heddle.calls.Library;
 import heddle.directives.Clause;
 import heddle.directives.Construct;
 import heddle.directives.Construct.Kind;
@@ -88,12 +87,10 @@ record Family(List<Construct> roots, boolean open) {
                       .filter(given -> given.words().contains("present"))
                       .isPresent());
       boolean lends =
-          each.is(Kind.DATA)
-              && facts.externalsOf(each.statement().orElseThrow()).stream()
-                  .anyMatch(Family::mayLaunch);
+          each.is(Kind.DATA) && facts.mayRunOtherDirectives(each.statement().orElseThrow());
       if (each.is(Kind.ENTER_DATA)
           || each.is(Kind.EXIT_DATA)
-          || (each.is(Kind.DECLARE) && declaresVariables(each, facts))
+          || (each.is(Kind.DECLARE) && !declaredBy(each, facts).isEmpty())
           || (expects && !family.isCalledUnderData(each, facts))
           || lends) {
         return true;
@@ -102,31 +99,26 @@ record Family(List<Construct> roots, boolean open) {
     return false;
   }
 
-  /** Whether a function of another file might use the data that a device holds. */
-  private static boolean mayLaunch(String callee) {
-    return Library.effectOf(callee) == Library.Effect.UNKNOWN
-        && !callee.startsWith("llvm.")
-        && !callee.startsWith("__")
-        && Stream.of(
-                "printf", "put", "time", "clock", "fflush", "fwrite", "exit", "abort", "_ZNSo",
-                "_ZSt")
-            .noneMatch(callee::contains);
-  }
-
-  private static boolean declaresVariables(Construct declare, Facts facts) {
-    return declare.clauses().stream()
-            .flatMap(clause -> clause.items().stream())
-            .anyMatch(item -> item.root().isPresent())
-        || !variablesOf(declare, facts).isEmpty();
-  }
-
-  /** The globals between a {@code declare target} and its end. */
-  static List<Variable> variablesOf(Construct declare, Facts facts) {
-    return facts.unit().globals().values().stream()
-        .flatMap(global -> global.variable().stream())
-        .filter(each -> each.storage() == Variable.Storage.GLOBAL)
-        .filter(
-            each -> declare.statement().filter(text -> text.contains(each.offset())).isPresent())
+  /**
+   * The names of the variables that a directive keeps on a device, or that stand before its end.
+   */
+  static List<String> declaredBy(Construct declare, Facts facts) {
+    return Stream.concat(
+            declare.clauses().stream()
+                .flatMap(clause -> clause.items().stream())
+                .filter(item -> item.root().isPresent())
+                .map(item -> item.base().text()),
+            facts.unit().globals().values().stream()
+                .flatMap(global -> global.variable().stream())
+                .filter(
+                    each -> declare.is(Kind.DECLARE) && each.storage() == Variable.Storage.GLOBAL)
+                .filter(
+                    each ->
+                        declare
+                            .statement()
+                            .filter(text -> text.contains(each.offset()))
+                            .isPresent())
+                .map(Variable::name))
         .toList();
   }
 
@@ -154,25 +146,29 @@ record Family(List<Construct> roots, boolean open) {
     return all().flatMap(each -> each.clauses().stream()).anyMatch(clause -> clause.key().isData());
   }
 
-  /** Whether data may be on a device already when a construct's function starts. */
+  /** Whether a construct's function may count on its callers for its data. */
   boolean findsData(Construct construct, Facts facts) {
     return open || isCalledUnderData(construct, facts);
   }
 
+  /** Whether at least some calls of a construct's function may find data on a device. */
+  boolean mayFindData(Construct construct, Facts facts) {
+    return open
+        || facts.callsTo(construct.directive().start()).stream()
+            .anyMatch(call -> isUnderData(call, facts));
+  }
+
   /** Whether the file calls a construct's function, and only inside {@code data} constructs. */
   private boolean isCalledUnderData(Construct construct, Facts facts) {
-    List<Range> regions =
-        all()
-            .filter(each -> each.is(Kind.DATA))
-            .flatMap(each -> each.statement().stream())
-            .toList();
     List<Integer> calls = facts.callsTo(construct.directive().start());
-    return !calls.isEmpty()
-        && calls.stream()
-            .allMatch(
-                call ->
-                    regions.stream()
-                        .anyMatch(text -> text.contains(call) || facts.reaches(text, call)));
+    return !calls.isEmpty() && calls.stream().allMatch(call -> isUnderData(call, facts));
+  }
+
+  private boolean isUnderData(int offset, Facts facts) {
+    return all()
+        .filter(each -> each.is(Kind.DATA))
+        .flatMap(each -> each.statement().stream())
+        .anyMatch(text -> text.contains(offset) || facts.reaches(text, offset));
   }
 
   /** Whether an offset is in a function that parallel code calls. */

@@ -1,12 +1,10 @@
 package heddle.translate;
 
-import heddle.calls.Library;
 import heddle.directives.Clause;
 import heddle.directives.Construct;
 import heddle.directives.Construct.Kind;
 import heddle.directives.Notation;
 import heddle.directives.Term;
-import heddle.ir.Detail;
 import heddle.ir.Instruction;
 import heddle.ir.Opcode;
 import heddle.syntax.Range;
@@ -67,8 +65,12 @@ record Launches(
                       Optional.empty()))
           .toList();
     }
+    if (facts.skipsCodeIn(text)) {
+      throw new Objection(construct.directive().start(), Objection.SKIPPED_CODE);
+    }
     boolean inherited = family.findsData(construct, facts);
-    if (inherited && aim == Aim.PGI) {
+    boolean lent = family.mayFindData(construct, facts);
+    if (lent && aim == Aim.PGI) {
       throw new Objection(
           construct.directive().start(),
           "in PGI's dialect data doesn't stay on a device across a call");
@@ -78,7 +80,7 @@ record Launches(
       return List.of(
           needs.launch(text, Optional.of(wide.get(0)), wide.get(0).lanes(), own, setting));
     }
-    boolean resident = inherited || !held.isEmpty() || !own.isEmpty();
+    boolean resident = lent || !held.isEmpty() || !own.isEmpty();
     if (aim.infers() && (resident || construct.is(Kind.KERNELS))) {
       List<Spread> all =
           wide.stream()
@@ -141,7 +143,7 @@ record Launches(
     if (wide.stream().allMatch(loop -> loop.range().equals(text))) {
       return;
     }
-    List<Variable> assigned = new Uses(facts.unit(), facts.bodyAt(offset)).outerAssignedIn(text);
+    List<Variable> assigned = facts.usesAt(offset).outerAssignedIn(text);
     if (conditional.stream()
         .flatMap(each -> each.argument(Clause.Key.IF).stream())
         .flatMap(Term::andParts)
@@ -159,7 +161,7 @@ record Launches(
    */
   private Optional<List<Range>> stretches(Range text, List<Spread> wide, List<Move> held)
       throws Objection {
-    Uses uses = new Uses(facts.unit(), facts.bodyAt(text.start()));
+    Uses uses = facts.usesAt(text.start());
     List<Range> candidates =
         facts.loopsIn(text).stream()
             .flatMap(SourceLoop::andDescendants)
@@ -194,14 +196,8 @@ record Launches(
   }
 
   private boolean needsDevice(Instruction step, Uses uses, List<Move> held) {
-    String callee = step.callee();
-    if (step.detail() instanceof Detail.Callee) {
-      return !facts.unit().symbols().containsKey(callee)
-          && !List.of(Library.Effect.CHEAP, Library.Effect.MATH, Library.Effect.ABSOLUTE)
-              .contains(Library.effectOf(callee));
-    }
     if (step.opcode() != Opcode.LOAD && step.opcode() != Opcode.STORE) {
-      return false;
+      return facts.isImpureCall(step);
     }
     return uses.targetOf(step)
         .map(

@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 record Needs(Construct construct, List<Move> held, boolean inherited, Facts facts, Aim aim) {
   /** Whether a section means the same all through the function that states it. */
   static boolean isStable(Move move, Construct at, Facts facts) throws Objection {
-    Uses uses = new Uses(facts.unit(), facts.bodyAt(at.directive().start()));
+    Uses uses = facts.usesAt(at.directive().start());
     int stated =
         move.extents().isEmpty()
             ? at.directive().start()
@@ -65,7 +65,7 @@ record Needs(Construct construct, List<Move> held, boolean inherited, Facts fact
   Launch launch(
       Range range, Optional<Spread> loop, List<Spread> inner, List<Move> own, Setting setting)
       throws Objection {
-    Uses uses = new Uses(facts.unit(), facts.bodyAt(range.start()));
+    Uses uses = facts.usesAt(range.start());
     List<Variable> privates = loop.map(spread -> spread.ownership().privates()).orElse(List.of());
     List<Variable> results =
         loop.isPresent() ? loop.get().ownership().results() : resultsOf(range, uses);
@@ -196,7 +196,8 @@ record Needs(Construct construct, List<Move> held, boolean inherited, Facts fact
             || facts.reachedFrom(range).stream()
                 .anyMatch(
                     callee ->
-                        new Uses(facts.unit(), facts.bodyOf(callee))
+                        facts
+                            .usesOf(callee)
                             .followsStoredPointers(
                                 callee
                                     .source()

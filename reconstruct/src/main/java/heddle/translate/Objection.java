@@ -2,6 +2,9 @@ package heddle.translate;
 
 /** Why a directive can't be carried over as it stands. */
 final class Objection extends Exception {
+  static final String SKIPPED_CODE =
+      "it holds code that this build skips, which may need other clauses";
+
   private static final long serialVersionUID = 1L;
 
   private final int offset;

@@ -10,19 +10,15 @@ import heddle.directives.Construct;
 import heddle.directives.Construct.Kind;
 import heddle.directives.Constructs;
 import heddle.directives.Notation;
-import heddle.ir.Instruction;
 import heddle.ir.Operand;
 import heddle.ir.Routine;
-import heddle.syntax.CType;
 import heddle.syntax.Range;
 import heddle.syntax.SourceFunction;
-import heddle.syntax.Variable;
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Finds what keeps a family in its own dialect, whatever is done with its loops. */
-record Obstacles(Family family, Facts facts, Aim aim) {
+record Obstacles(Family family, Constructs tree, Facts facts, Aim aim) {
   /** Calls of the run-time libraries that mean the same anywhere. */
   private static final ImmutableSet<String> HARMLESS =
       ImmutableSet.of("omp_get_wtime", "omp_get_wtick");
@@ -64,7 +60,7 @@ record Obstacles(Family family, Facts facts, Aim aim) {
       }
       if (each.statement().isPresent() && facts.functionAt(offset).isPresent()) {
         checkCalls(each, each.statement().get());
-        checkPrivates(each, each.statement().get());
+        new SerialMeaning(each, tree, facts).check();
       }
     }
     for (Construct root : family.roots()) {
@@ -77,7 +73,23 @@ record Obstacles(Family family, Facts facts, Aim aim) {
             root.directive().start(), "`" + root.name() + "` binds to the threads of a caller");
       }
     }
+    checkSomethingCarriesOver();
     checkNoManaging();
+  }
+
+  /** Directives that share out no loop of this file may serve one in another. */
+  private void checkSomethingCarriesOver() throws Objection {
+    int offset = family.roots().get(0).directive().start();
+    boolean atomic = family.all().anyMatch(each -> each.is(Kind.ATOMIC));
+    if (aim.infers() && atomic && family.all().noneMatch(Marks::launches)) {
+      throw new Objection(offset, "the target has no `atomic`");
+    }
+    if (family.isHost()
+        && !family.roots().stream().allMatch(root -> root.is(Kind.ATOMIC))
+        && (family.all().noneMatch(Marks::launches)
+            || family.all().noneMatch(each -> each.is(Kind.FOR) || each.is(Kind.LOOP)))) {
+      throw new Objection(offset, "it shares out no loop among threads");
+    }
   }
 
   private void checkCalls(Construct construct, Range text) throws Objection {
@@ -95,7 +107,7 @@ record Obstacles(Family family, Facts facts, Aim aim) {
     }
     for (Routine routine :
         Iterables.concat(facts.routinesAt(text.start()), facts.reachedFrom(text))) {
-      Uses uses = new Uses(facts.unit(), facts.bodyOf(routine));
+      Uses uses = facts.usesOf(routine);
       boolean own =
           routine.source().filter(function -> function.range().contains(text)).isPresent();
       if ((own ? uses.codeIn(text) : uses.body().instructions().stream())
@@ -126,61 +138,5 @@ record Obstacles(Family family, Facts facts, Aim aim) {
         }
       }
     }
-  }
-
-  /**
-   * A translation computes what the code does without its directives. That differs from what they
-   * say if the original of a private variable is read later. {@code api} promises just the former.
-   */
-  private void checkPrivates(Construct construct, Range text) throws Objection {
-    if (construct.notation().isInclusive()) {
-      return;
-    }
-    Uses uses = new Uses(facts.unit(), facts.bodyAt(text.start()));
-    for (Variable variable : uses.outerNamedIn(text)) {
-      boolean changes =
-          uses.outerAssignedIn(text).contains(variable)
-              || !(Uses.isNumber(variable) || variable.type() instanceof CType.Pointer);
-      if (changes
-          && isPrivate(variable, construct)
-          && construct.items(Clause.Key.LASTPRIVATE).stream()
-              .noneMatch(item -> Marks.names(item, variable))
-          && isReadLater(variable, text, uses)) {
-        throw new Objection(
-            construct.directive().start(),
-            "`" + variable.name() + "` is private in it, and its old value is read afterwards");
-      }
-    }
-  }
-
-  private static boolean isPrivate(Variable variable, Construct construct) {
-    return Stream.of(Clause.Key.PRIVATE, Clause.Key.FIRSTPRIVATE)
-        .flatMap(key -> construct.items(key).stream())
-        .anyMatch(item -> Marks.names(item, variable));
-  }
-
-  private boolean isReadLater(Variable variable, Range text, Uses uses) {
-    List<Range> owners =
-        Constructs.of(facts.unit().syntax())
-            .all()
-            .filter(
-                each ->
-                    each.items(Clause.Key.PRIVATE).stream()
-                        .anyMatch(item -> Marks.names(item, variable)))
-            .map(Construct::extent)
-            .toList();
-    Predicate<Instruction> original =
-        step -> owners.stream().noneMatch(owner -> owner.contains(step.offset()));
-    return uses.isReadAfter(variable, text, original)
-        || (variable.storage() != Variable.Storage.AUTOMATIC
-            && facts.unit().routines().values().stream()
-                .filter(
-                    routine ->
-                        routine.source().isPresent()
-                            && !routine.name().equals(uses.body().routine().name()))
-                .anyMatch(
-                    routine ->
-                        new Uses(facts.unit(), facts.bodyOf(routine))
-                            .isReadFirst(variable, original)));
   }
 }

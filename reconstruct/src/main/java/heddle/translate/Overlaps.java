@@ -42,7 +42,7 @@ record Overlaps(Facts facts, Aim aim, Draft draft) {
             launch ->
                 draft.remark(
                     markOf(launch).offset(),
-                    "it runs in its turn: loops overlap only as neighbours in OpenMP or OpenACC, with their data in place, no reduction, and no array that one writes and the other touches"));
+                    "`concurrent` is dropped: only neighbouring loops overlap, in OpenMP or OpenACC, if they share no written array and need no transfer or reduction"));
     return result;
   }
 

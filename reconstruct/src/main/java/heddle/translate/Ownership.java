@@ -6,7 +6,6 @@ import com.google.common.collect.MultimapBuilder;
 import heddle.diagnostic.Cause;
 import heddle.directives.Clause;
 import heddle.ir.Opcode;
-import heddle.ir.Operand;
 import heddle.loops.NaturalLoop;
 import heddle.scalars.Reduction;
 import heddle.scalars.Reductions;
@@ -14,6 +13,7 @@ import heddle.syntax.CType;
 import heddle.syntax.Range;
 import heddle.syntax.Variable;
 import heddle.verdict.Finding;
+import heddle.verdict.Remedies;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -50,12 +50,13 @@ record Ownership(
         found.reductions.put(operator.get(), variable.name());
         found.results.add(variable);
       } else if (assigned.contains(variable)) {
-        found.addAssigned(variable, mark, finding, atomics, uses);
+        found.addAssigned(variable, mark, finding, counters, atomics, uses);
       } else if (isPrivateMemory(variable, mark)) {
         found.privates.add(variable);
       }
     }
-    found.privates.removeAll(counters);
+    // The dialects that infer have no `collapse`.
+    found.privates.removeAll(aim.infers() ? counters.subList(0, 1) : counters);
     return found;
   }
 
@@ -111,10 +112,15 @@ record Ownership(
       }
       return seen.map(Reduction.Operator::spelling);
     }
-    if (!Uses.isNumber(variable) || (aim.infers() && seen.isEmpty())) {
+    boolean onStacks =
+        aim == Aim.THREADS
+            && variable.type() instanceof CType.Array
+            && variable.type().bytes() > 0
+            && variable.type().bytes() <= Remedies.Scratch.MAX_STACK_BYTES
+            && stated.get().items().stream().allMatch(item -> item.extents().isEmpty());
+    if (!(Uses.isNumber(variable) || onStacks) || (aim.infers() && seen.isEmpty())) {
       throw new Objection(
-          mark.offset(),
-          aim.notation().title() + " can't express the reduction of `" + variable.name() + "`");
+          mark.offset(), "the reduction of `" + variable.name() + "` can't be carried over");
     }
     String operator = Iterables.getLast(stated.get().words()).replace('-', '+');
     return Optional.of(
@@ -122,7 +128,12 @@ record Ownership(
   }
 
   private void addAssigned(
-      Variable variable, Mark mark, Finding finding, List<Range> atomics, Uses uses)
+      Variable variable,
+      Mark mark,
+      Finding finding,
+      List<Variable> counters,
+      List<Range> atomics,
+      Uses uses)
       throws Objection {
     Range range = mark.loop().range();
     boolean counts =
@@ -142,7 +153,10 @@ record Ownership(
                 && !counts
                 && !isInnerCounter(variable, mark));
     if (isAtomic(variable, atomics, uses)
-        || (onlySet && needed && !stated && isFlag(variable, range, uses))) {
+        || (onlySet
+            && needed
+            && !stated
+            && new Stores(variable, range, uses).agreeInAnyOrder(counters))) {
       results.add(variable);
     } else if (!stated && !counts && uses.isCarried(variable, finding.site().blocks())) {
       boolean meant =
@@ -165,17 +179,6 @@ record Ownership(
         .andDescendants()
         .flatMap(loop -> loop.header().stream())
         .anyMatch(header -> header.counter().name().equals(variable.name()));
-  }
-
-  /** Whether all that some text stores in a variable is one constant, in which any order agrees. */
-  private static boolean isFlag(Variable variable, Range text, Uses uses) {
-    List<Operand> values =
-        uses.codeIn(text)
-            .filter(step -> uses.touches(step, variable))
-            .map(store -> store.operand(0))
-            .distinct()
-            .toList();
-    return values.size() == 1 && values.get(0) instanceof Operand.Literal;
   }
 
   /** A capture also assigns a temporary, which is not read there. */

@@ -138,7 +138,10 @@ final class Respelling {
     for (Construct atomic :
         construct.andDescendants().filter(each -> each.is(Kind.ATOMIC)).toList()) {
       List<String> access = atomic.clause(Clause.Key.ACCESS).map(Clause::name).stream().toList();
-      if (!aim.infers()) {
+      // The planner finds the atomics of its own loops.
+      if (!aim.infers()
+          && draft.offered().stream()
+              .noneMatch(loop -> loop.range().contains(atomic.directive()))) {
         draft.put(
             atomic.directive().start(),
             List.of(new Pragma(aim == Aim.OPENACC ? "acc atomic" : "omp atomic", access)));

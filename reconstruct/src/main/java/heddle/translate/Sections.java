@@ -32,7 +32,7 @@ record Sections(Construct construct, Family family, Marks marks, Facts facts, Dr
     }
     Variable variable = move.root().get();
     Range text = construct.statement().get();
-    Uses uses = new Uses(facts.unit(), facts.bodyAt(text.start()));
+    Uses uses = facts.usesAt(text.start());
     List<SourceLoop> loops = kernelLoops(text);
     List<Touch> touches = loops.stream().flatMap(loop -> touchOf(move, loop).stream()).toList();
     if (touches.isEmpty() || !Needs.isStable(move, construct, facts)) {
@@ -104,7 +104,7 @@ record Sections(Construct construct, Family family, Marks marks, Facts facts, Dr
       Move move, List<Touch> touches, boolean alone, List<Variable> changing) throws Objection {
     Item.Extent extent = move.extents().get(0);
     Optional<Poly> first = valueOf(extent.start());
-    Optional<Poly> length = extent.length().flatMap(Sections::valueOf);
+    Optional<Poly> length = extent.length().flatMap(this::valueOf);
     if (first.isEmpty() || length.isEmpty()) {
       return move;
     }
@@ -117,10 +117,12 @@ record Sections(Construct construct, Family family, Marks marks, Facts facts, Dr
         lastUnused = false;
         continue;
       }
-      Poly low = bounds.get().low().withPresentMacros();
-      Poly high = bounds.get().high().withPresentMacros();
+      Poly low = bounds.get().low();
+      Poly high = bounds.get().high();
       if (bounds.get().exact()
-          && (isPositive(high.minus(last)) || isPositive(first.get().minus(low)))) {
+          && Stream.of(high.minus(last), first.get().minus(low))
+              .map(Poly::withPresentMacros)
+              .anyMatch(Sections::isPositive)) {
         throw new Objection(
             extent.start().range().start(),
             "the section of `" + move.name() + "` is shorter than what its loops touch",
@@ -156,10 +158,21 @@ record Sections(Construct construct, Family family, Marks marks, Facts facts, Dr
     return difference.isConstant() && difference.constant().signum() > 0;
   }
 
-  private static Optional<Poly> valueOf(Term written) {
-    Term term = written.expanded();
-    if (term.constant().isPresent()) {
-      return term.constant().map(Poly::of);
+  /** Macros stay symbols, since a section is shortened only if that is right in every build. */
+  private Optional<Poly> valueOf(Term term) {
+    Optional<Poly> macro =
+        facts.unit().symbols().entrySet().stream()
+            .filter(
+                each ->
+                    each.getValue().spelling().equals(term.symbol())
+                        && each.getValue().scope().overlaps(construct.extent()))
+            .map(each -> Poly.of(new Atom.Macro(each.getKey(), each.getValue())))
+            .findFirst();
+    if (macro.isPresent() || term.form() == Term.Form.MACRO) {
+      return macro.or(() -> valueOf(term.operand(0)));
+    }
+    if (term.value().isPresent()) {
+      return term.value().map(Poly::of);
     }
     if (term.variable().isPresent()
         && term.variable().get().type() instanceof CType.Integral type) {

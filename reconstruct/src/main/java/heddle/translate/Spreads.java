@@ -1,13 +1,16 @@
 package heddle.translate;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Iterables;
 import heddle.diagnostic.Cause;
 import heddle.directives.Clause;
 import heddle.directives.Construct;
 import heddle.directives.Construct.Kind;
 import heddle.directives.Notation;
+import heddle.ir.Routine;
 import heddle.syntax.CType;
 import heddle.syntax.Range;
+import heddle.syntax.SourceFunction;
 import heddle.syntax.SourceLoop;
 import heddle.syntax.Variable;
 import heddle.verdict.Finding;
@@ -15,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Decides which marked loops keep a directive, and at which level. The user's word stands unless
@@ -170,11 +174,47 @@ final class Spreads {
           facts.findingOf(inner).orElseThrow().site().source().header().orElseThrow().counter());
     }
     List<Range> atomics = governed(mark, Kind.ATOMIC);
-    Ownership ownership =
-        Ownership.of(
-            mark, finding, aim.infers() ? counters.subList(0, 1) : counters, atomics, uses, aim);
+    Ownership ownership = Ownership.of(mark, finding, counters, atomics, uses, aim);
     ownership = ownership.withPrivates(Copies.besidesStated(mark, marks, finding, uses));
+    checkOwners(mark, level, ownership, counters);
+    remarkOnInferred(mark, ownership);
     return new Spread(mark, level, counters.size(), ownership, List.of());
+  }
+
+  private void checkOwners(
+      Mark mark, Spread.Level level, Ownership ownership, List<Variable> counters)
+      throws Objection {
+    for (Routine callee : facts.reachedFrom(mark.loop().range())) {
+      Uses uses = facts.usesOf(callee);
+      for (Variable own : Iterables.concat(ownership.privates(), counters)) {
+        if (own.storage() != Variable.Storage.AUTOMATIC
+            && uses.body().instructions().stream().flatMap(uses::namedBy).anyMatch(own::equals)) {
+          throw new Objection(
+              mark.offset(),
+              "a function that it calls wouldn't see its copy of `" + own.name() + "`");
+        }
+      }
+    }
+    // GCC gives each lane a copy of a gang's scalars, and only a reduction brings one back.
+    if (aim == Aim.OPENACC
+        && level == Spread.Level.LANES
+        && ownership.results().size() > ownership.reductions().size()) {
+      throw new Objection(mark.offset(), "its lanes set a scalar that is needed afterwards");
+    }
+  }
+
+  private void remarkOnInferred(Mark mark, Ownership ownership) {
+    if (mark.isStated() && !mark.path().get(0).notation().isInclusive()) {
+      ownership.reductions().values().stream()
+          .filter(
+              total ->
+                  mark.items(Clause.Key.REDUCTION).noneMatch(item -> item.text().equals(total)))
+          .forEach(
+              total ->
+                  draft.remark(
+                      mark.offset(),
+                      "no clause says that `" + total + "` is a reduction, so Heddle infers it"));
+    }
   }
 
   private boolean collapses(Mark mark, SourceLoop outer, List<Variable> counters) {
@@ -215,7 +255,16 @@ final class Spreads {
             mark.offset(), "the target has no `" + Ascii.toLowerCase(kind.name()) + "`");
       }
     }
-    new Trust(mark, marks, finding, governed(mark, Kind.ATOMIC)).check();
+    Stream<Range> callees =
+        mark.isStated()
+            ? Stream.empty()
+            : facts.reachedFrom(loop.range()).stream()
+                .flatMap(callee -> callee.source().stream())
+                .map(SourceFunction::range);
+    if (Stream.concat(Stream.of(loop.range()), callees).anyMatch(facts::skipsCodeIn)) {
+      throw new Objection(mark.offset(), Objection.SKIPPED_CODE);
+    }
+    new Trust(mark, marks, finding, governed(mark, Kind.ATOMIC), aim).check();
     return finding;
   }
 

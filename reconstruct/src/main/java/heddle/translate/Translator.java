@@ -101,6 +101,11 @@ public final class Translator {
                 + others
                 + ": "
                 + objection.why());
+        if (family.open()) {
+          draft.remark(
+              objection.offset(),
+              "any file that shares data on a device with this one must be left as it is too");
+        }
       }
       parts.add(
           new Translated.Part(
@@ -128,7 +133,7 @@ public final class Translator {
         || (aim == Aim.OPENMP_DEVICE && family.isHost() && !launches)) {
       return left(family);
     }
-    new Obstacles(family, facts, aim).check();
+    new Obstacles(family, tree, facts, aim).check();
     if (family.isFor(aim)) {
       return planned(family, marks);
     }

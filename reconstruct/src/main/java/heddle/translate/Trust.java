@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  *
  * @param atomics the atomic statements that the loop runs, also in its callees
  */
-record Trust(Mark mark, Marks marks, Finding finding, List<Range> atomics) {
+record Trust(Mark mark, Marks marks, Finding finding, List<Range> atomics, Aim aim) {
   /**
    * Objects unless the loop is proved, or is stated to be parallel and not shown to be otherwise.
    */
@@ -27,7 +27,13 @@ record Trust(Mark mark, Marks marks, Finding finding, List<Range> atomics) {
       checkRemedies(parallel.proof().remedies());
       boolean proved =
           parallel.guard().isEmpty() && parallel.proof().remedies().inspected().isEmpty();
-      // Lockstep allows a forward dependence, which arrays that overlap would only by chance have.
+      // Lockstep allows dependences that only the same `simd` keeps.
+      if (mark.claim() == Mark.Claim.LOCKSTEP
+          && !proved
+          && (aim != Aim.THREADS || mark.clauses(Clause.Key.SAFELEN).findAny().isPresent())) {
+        throw new Objection(
+            mark.offset(), "`simd` doesn't say that its iterations are independent");
+      }
       if (mark.claim() == Mark.Claim.IF_PROVED && !proved) {
         throw new Objection(
             mark.offset(),

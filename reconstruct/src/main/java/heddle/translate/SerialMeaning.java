@@ -1,0 +1,165 @@
+package heddle.translate;
+
+import heddle.directives.Clause;
+import heddle.directives.Construct;
+import heddle.directives.Construct.Kind;
+import heddle.directives.Constructs;
+import heddle.directives.Notation;
+import heddle.ir.Instruction;
+import heddle.ir.Opcode;
+import heddle.syntax.CType;
+import heddle.syntax.Range;
+import heddle.syntax.SourceLoop;
+import heddle.syntax.Variable;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * A translation computes what the code does without its directives. This objects to a construct of
+ * OpenMP or OpenACC that computes something else. The other dialects promise just the former.
+ */
+record SerialMeaning(Construct construct, Constructs tree, Facts facts) {
+  void check() throws Objection {
+    if (construct.notation().isInclusive()) {
+      return;
+    }
+    Range text = construct.statement().orElseThrow();
+    Uses uses = facts.usesAt(text.start());
+    List<Variable> assigned = uses.outerAssignedIn(text);
+    for (Variable variable : uses.outerNamedIn(text)) {
+      boolean changes =
+          assigned.contains(variable)
+              || !(Uses.isNumber(variable) || variable.type() instanceof CType.Pointer);
+      if (changes && isPrivate(variable) && isReadLater(variable, text, uses)) {
+        throw objection(
+            "`" + variable.name() + "` is private in it, and its old value is read afterwards");
+      }
+    }
+    if (hasStatedCopies()
+        && uses.codeIn(text).anyMatch(step -> isRepeated(step) && hasEffect(step, uses))) {
+      throw objection("what it does outside its loops depends on how many threads it asks for");
+    }
+  }
+
+  private Objection objection(String why) {
+    return new Objection(construct.directive().start(), why);
+  }
+
+  private boolean isPrivate(Variable variable) {
+    if (construct
+        .andDescendants()
+        .anyMatch(
+            each ->
+                lists(
+                        each,
+                        variable,
+                        Clause.Key.LASTPRIVATE,
+                        Clause.Key.LINEAR,
+                        Clause.Key.REDUCTION)
+                    && each.statement().equals(construct.statement()))) {
+      return false;
+    }
+    return lists(construct, variable, Clause.Key.PRIVATE, Clause.Key.FIRSTPRIVATE)
+        || isCounter(variable)
+        || isPassedByValue(variable);
+  }
+
+  /** After {@code simd} a counter has its last value. */
+  private boolean isCounter(Variable variable) {
+    return construct.isLoop()
+        && !construct.is(Kind.SIMD)
+        && Stream.iterate(
+                construct.loop().orElseThrow(),
+                loop -> loop.children().stream().findFirst().orElse(loop))
+            .limit(construct.depth())
+            .map(SourceLoop::header)
+            .flatMap(Optional::stream)
+            .anyMatch(header -> header.counter().name().equals(variable.name()));
+  }
+
+  /** A device gets a copy of a scalar that no clause moves. */
+  private boolean isPassedByValue(Variable variable) {
+    if (!(construct.is(Kind.TARGET) || construct.is(Kind.GANGS))
+        || construct.has(Clause.Key.DEFAULTMAP)
+        || !(Uses.isNumber(variable) || variable.type() instanceof CType.Pointer)) {
+      return false;
+    }
+    boolean openMp = construct.notation() == Notation.OPENMP;
+    return Stream.concat(
+                Stream.of(construct), openMp ? Stream.empty() : tree.around(construct).stream())
+            .flatMap(each -> each.clauses().stream())
+            .noneMatch(
+                clause ->
+                    clause.key().isData()
+                        && clause.items().stream()
+                            .anyMatch(
+                                item -> item.extents().isEmpty() && Marks.names(item, variable)))
+        && (openMp
+            || construct
+                .andDescendants()
+                .noneMatch(each -> lists(each, variable, Clause.Key.REDUCTION)))
+        && tree.all()
+            .filter(each -> each.is(Kind.DECLARE))
+            .noneMatch(each -> Family.declaredBy(each, facts).contains(variable.name()));
+  }
+
+  private static boolean lists(Construct owner, Variable variable, Clause.Key... keys) {
+    return Stream.of(keys)
+        .flatMap(key -> owner.items(key).stream())
+        .anyMatch(item -> Marks.names(item, variable));
+  }
+
+  private boolean isReadLater(Variable variable, Range text, Uses uses) {
+    List<Range> owners =
+        tree.all()
+            .filter(each -> lists(each, variable, Clause.Key.PRIVATE))
+            .map(Construct::extent)
+            .toList();
+    Predicate<Instruction> original =
+        step -> owners.stream().noneMatch(owner -> owner.contains(step.offset()));
+    return uses.isReadAfter(variable, text, original)
+        || (variable.storage() != Variable.Storage.AUTOMATIC
+            && facts.unit().routines().values().stream()
+                .filter(
+                    routine ->
+                        routine.source().isPresent()
+                            && !routine.name().equals(uses.body().routine().name()))
+                .anyMatch(routine -> facts.usesOf(routine).isReadFirst(variable, original)));
+  }
+
+  /** Where no number is stated, one thread is as right as any other number. */
+  private boolean hasStatedCopies() {
+    return !construct.isLoop()
+        && !construct.is(Kind.KERNELS)
+        && Stream.of(Clause.Key.NUM_THREADS, Clause.Key.NUM_GANGS)
+            .flatMap(key -> construct.argument(key).stream())
+            .anyMatch(count -> !count.constant().equals(Optional.of(BigInteger.ONE)));
+  }
+
+  private boolean isRepeated(Instruction step) {
+    return construct
+        .andDescendants()
+        .filter(
+            each ->
+                each.isLoop()
+                    || Stream.of(Kind.SINGLE, Kind.MASTER, Kind.SECTIONS).anyMatch(each::is))
+        .noneMatch(each -> each.extent().contains(step.offset()));
+  }
+
+  private boolean hasEffect(Instruction step, Uses uses) {
+    if (step.opcode() != Opcode.STORE) {
+      return facts.isImpureCall(step);
+    }
+    Optional<Variable> target = uses.targetOf(step);
+    return target.isEmpty()
+        ? uses.body().registerOf(step) < 0
+        : lists(construct, target.get(), Clause.Key.REDUCTION)
+            || construct
+                .andDescendants()
+                .filter(each -> each.is(Kind.ATOMIC) || each.is(Kind.CRITICAL))
+                .anyMatch(each -> each.extent().contains(step.offset()));
+  }
+}
