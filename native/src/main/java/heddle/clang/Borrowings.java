@@ -48,7 +48,8 @@ final class Borrowings {
     this.inclusions = inclusions;
     this.calculator = calculator;
     for (CXFile file : unit.usersFiles(topLevel)) {
-      List<Token> tokens = unit.tokensIf(file, text -> inclusions.isOwn(unit.numberOf(file)));
+      List<Token> tokens =
+          unit.lexer().tokensIf(file, text -> inclusions.isOwn(unit.numberOf(file)));
       for (int i = 0; i + 2 < tokens.size(); i++) {
         if (tokens.get(i).text().endsWith("ifdef")
             || tokens.get(i).text().endsWith("ifndef")

@@ -26,9 +26,10 @@ final class DormantDirectives {
   DormantDirectives(TranslationUnit unit, List<Node> topLevel, Macros macros) {
     for (CXFile file : unit.usersFiles(topLevel)) {
       List<Token> tokens =
-          unit.tokensIf(
-              file,
-              text -> text.contains("ragma") && (text.contains("omp") || text.contains("acc")));
+          unit.lexer()
+              .tokensIf(
+                  file,
+                  text -> text.contains("ragma") && (text.contains("omp") || text.contains("acc")));
       for (int i = 0; i + 2 < tokens.size(); i++) {
         if (Directives.isPragma(tokens, i)) {
           add(Directives.unquote(tokens.get(i + 2)), unit, file, tokens.get(i).start());

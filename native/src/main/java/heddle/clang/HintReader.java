@@ -60,7 +60,7 @@ final class HintReader {
   Hints read() {
     for (CXFile file : unit.usersFiles(topLevel)) {
       List<Token> all =
-          unit.commentedTokensIf(file, text -> Ascii.toLowerCase(text).contains("heddle"));
+          unit.lexer().commentedTokensIf(file, text -> Ascii.toLowerCase(text).contains("heddle"));
       List<Token> code = all.stream().filter(token -> !token.isComment()).toList();
       int passed = 0;
       for (Token token : all) {

@@ -37,7 +37,7 @@ final class Lines {
   Lines(TranslationUnit unit) {
     this.source = unit.source();
     List<Token> others = new ArrayList<>();
-    List<Token> tokens = unit.tokens();
+    List<Token> tokens = unit.lexer().tokens();
     for (int first = 0, next = 1; first < tokens.size(); first = next++) {
       while (next < tokens.size()
           && lineEnd(tokens.get(next - 1).end()) >= tokens.get(next).start()) {

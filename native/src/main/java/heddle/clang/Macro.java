@@ -39,7 +39,7 @@ final class Macro {
 
   Form form() {
     if (form == null) {
-      form = parse(unit.tokens(node));
+      form = parse(unit.lexer().tokens(node));
     }
     return form;
   }

@@ -109,7 +109,7 @@ final class Macros {
       return;
     }
     Range range = new Range(start.offset(), Math.max(start.offset(), node.end().offset()));
-    List<Token> written = inMain ? lines.code(range) : unit.tokens(node);
+    List<Token> written = inMain ? lines.code(range) : unit.lexer().tokens(node);
     Expander.Expansion expansion = expand(written, moment);
     // An expansion that ends in the name of a function-like macro takes the arguments after it.
     while (inMain && takesArguments(expansion.tokens(), moment)) {

@@ -19,11 +19,9 @@ import static org.bytedeco.llvm.global.clang.clang_TargetInfo_getPointerWidth;
 import static org.bytedeco.llvm.global.clang.clang_defaultDiagnosticDisplayOptions;
 import static org.bytedeco.llvm.global.clang.clang_disposeDiagnostic;
 import static org.bytedeco.llvm.global.clang.clang_disposeSourceRangeList;
-import static org.bytedeco.llvm.global.clang.clang_disposeTokens;
 import static org.bytedeco.llvm.global.clang.clang_disposeTranslationUnit;
 import static org.bytedeco.llvm.global.clang.clang_formatDiagnostic;
 import static org.bytedeco.llvm.global.clang.clang_getCanonicalType;
-import static org.bytedeco.llvm.global.clang.clang_getCursorExtent;
 import static org.bytedeco.llvm.global.clang.clang_getCursorLocation;
 import static org.bytedeco.llvm.global.clang.clang_getDiagnostic;
 import static org.bytedeco.llvm.global.clang.clang_getDiagnosticLocation;
@@ -31,19 +29,15 @@ import static org.bytedeco.llvm.global.clang.clang_getDiagnosticSeverity;
 import static org.bytedeco.llvm.global.clang.clang_getDiagnosticSpelling;
 import static org.bytedeco.llvm.global.clang.clang_getExpansionLocation;
 import static org.bytedeco.llvm.global.clang.clang_getFile;
-import static org.bytedeco.llvm.global.clang.clang_getFileContents;
 import static org.bytedeco.llvm.global.clang.clang_getFileUniqueID;
 import static org.bytedeco.llvm.global.clang.clang_getIncludedFile;
 import static org.bytedeco.llvm.global.clang.clang_getLocationForOffset;
 import static org.bytedeco.llvm.global.clang.clang_getNumDiagnostics;
 import static org.bytedeco.llvm.global.clang.clang_getPresumedLocation;
-import static org.bytedeco.llvm.global.clang.clang_getRange;
 import static org.bytedeco.llvm.global.clang.clang_getRangeEnd;
 import static org.bytedeco.llvm.global.clang.clang_getRangeStart;
 import static org.bytedeco.llvm.global.clang.clang_getSkippedRanges;
 import static org.bytedeco.llvm.global.clang.clang_getSpellingLocation;
-import static org.bytedeco.llvm.global.clang.clang_getTokenLocation;
-import static org.bytedeco.llvm.global.clang.clang_getTokenSpelling;
 import static org.bytedeco.llvm.global.clang.clang_getTranslationUnitCursor;
 import static org.bytedeco.llvm.global.clang.clang_getTranslationUnitTargetInfo;
 import static org.bytedeco.llvm.global.clang.clang_isDeclaration;
@@ -51,14 +45,11 @@ import static org.bytedeco.llvm.global.clang.clang_isFileMultipleIncludeGuarded;
 import static org.bytedeco.llvm.global.clang.clang_isInvalidDeclaration;
 import static org.bytedeco.llvm.global.clang.clang_parseTranslationUnit2;
 import static org.bytedeco.llvm.global.clang.clang_saveTranslationUnit;
-import static org.bytedeco.llvm.global.clang.clang_tokenize;
 
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.Bytes;
 import heddle.syntax.Range;
 import heddle.syntax.SourceText;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -69,13 +60,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.javacpp.IntPointer;
 import org.bytedeco.javacpp.Pointer;
 import org.bytedeco.javacpp.PointerPointer;
-import org.bytedeco.javacpp.SizeTPointer;
 import org.bytedeco.llvm.clang.CXCursor;
 import org.bytedeco.llvm.clang.CXDiagnostic;
 import org.bytedeco.llvm.clang.CXFile;
@@ -85,7 +74,6 @@ import org.bytedeco.llvm.clang.CXSourceRange;
 import org.bytedeco.llvm.clang.CXSourceRangeList;
 import org.bytedeco.llvm.clang.CXString;
 import org.bytedeco.llvm.clang.CXTargetInfo;
-import org.bytedeco.llvm.clang.CXToken;
 import org.bytedeco.llvm.clang.CXTranslationUnit;
 import org.bytedeco.llvm.clang.CXType;
 import org.bytedeco.llvm.clang.CXUnsavedFile;
@@ -93,13 +81,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One file as libclang parsed it. For one thread; its nodes die when it is closed. */
 final class TranslationUnit implements AutoCloseable {
-  private static final Pattern CONTINUATION = Pattern.compile("\\\\[ \\t]*(\\r\\n|\\r|\\n)");
-
   private static final int MAX_ERRORS = 20;
-
-  // A CXToken starts with its kind, location and length. Reading those saves four calls a token.
-  private static final int TOKEN_LOCATION = Integer.BYTES;
-  private static final int TOKEN_LENGTH = 2 * Integer.BYTES;
 
   private final CXTranslationUnit unit = new CXTranslationUnit();
   private final SourceText source;
@@ -311,7 +293,7 @@ final class TranslationUnit implements AutoCloseable {
         && isAppended(expansion(clang_getCursorLocation(cursor)));
   }
 
-  private boolean isAppended(Place place) {
+  boolean isAppended(Place place) {
     return !appendixStart.equals(Place.NOWHERE)
         && place.file() == appendixStart.file()
         && place.offset() >= appendixStart.offset();
@@ -381,18 +363,6 @@ final class TranslationUnit implements AutoCloseable {
     return ranges;
   }
 
-  /** All the tokens of the main file, with its comments and skipped text. */
-  List<Token> tokens() {
-    return tokens(mainFile, source.length());
-  }
-
-  private List<Token> tokens(CXFile file, int length) {
-    return tokens(
-        clang_getRange(
-            clang_getLocationForOffset(unit, file, 0),
-            clang_getLocationForOffset(unit, file, length)));
-  }
-
   /** The main file, and the headers outside the system's that these nodes include. */
   List<CXFile> usersFiles(List<Node> topLevel) {
     Map<Long, CXFile> files = new LinkedHashMap<>(Map.of(mainNumber(), mainFile));
@@ -407,24 +377,6 @@ final class TranslationUnit implements AutoCloseable {
     return List.copyOf(files.values());
   }
 
-  /** The tokens of a file without its comments, or none if its text fails a quick test. */
-  List<Token> tokensIf(CXFile file, Predicate<String> wanted) {
-    return commentedTokensIf(file, wanted).stream().filter(token -> !token.isComment()).toList();
-  }
-
-  /** The same with its comments. */
-  List<Token> commentedTokensIf(CXFile file, Predicate<String> wanted) {
-    try (SizeTPointer size = new SizeTPointer(1)) {
-      BytePointer contents = clang_getFileContents(unit, file, size);
-      if (contents == null || size.get() == 0) {
-        return List.of();
-      }
-      byte[] bytes = new byte[(int) size.get()];
-      contents.get(bytes);
-      return wanted.test(new String(bytes, UTF_8)) ? tokens(file, bytes.length) : List.of();
-    }
-  }
-
   /** The file's name and the line that debug information gives to an offset. */
   Map.Entry<String, Integer> presumed(CXFile file, int offset) {
     CXString name = new CXString();
@@ -434,57 +386,8 @@ final class TranslationUnit implements AutoCloseable {
     return Map.entry(Libclang.take(name), line[0]);
   }
 
-  /** The tokens of a macro's definition or use, without comments. */
-  List<Token> tokens(Node node) {
-    return tokens(clang_getCursorExtent(node.cursor())).stream()
-        .filter(token -> !token.isComment())
-        .toList();
-  }
-
-  private List<Token> tokens(CXSourceRange range) {
-    CXToken array = new CXToken(null);
-    int[] count = {0};
-    clang_tokenize(unit, range, array, count);
-    if (count[0] == 0) {
-      return List.of();
-    }
-    int size = array.sizeof();
-    ByteBuffer raw = array.limit(count[0]).asByteBuffer().order(ByteOrder.nativeOrder());
-    Place first = spelling(clang_getTokenLocation(unit, array));
-    int base = raw.getInt(TOKEN_LOCATION) - first.offset();
-    boolean inMain = isMain(first);
-    List<Token> tokens = new ArrayList<>(count[0]);
-    int previousEnd = first.offset();
-    boolean afterComment = false;
-    for (int i = 0; i < count[0]; i++) {
-      int start = raw.getInt(i * size + TOKEN_LOCATION) - base;
-      if (isAppended(new Place(first.file(), start))) {
-        break;
-      }
-      int end = start + raw.getInt(i * size + TOKEN_LENGTH);
-      String text =
-          inMain
-              ? source.text(new Range(start, end))
-              : Libclang.take(clang_getTokenSpelling(unit, array.position(i)));
-      Token token =
-          new Token(
-              joinLines(text),
-              new Place(first.file(), start),
-              end,
-              afterComment || start > previousEnd,
-              List.of());
-      if (!token.text().isEmpty()) {
-        tokens.add(token);
-      }
-      previousEnd = end;
-      afterComment = token.isComment();
-    }
-    clang_disposeTokens(unit, array.position(0), count[0]);
-    return tokens;
-  }
-
-  private static String joinLines(String text) {
-    return text.indexOf('\\') < 0 ? text : CONTINUATION.matcher(text).replaceAll("");
+  Lexer lexer() {
+    return new Lexer(this, unit, mainFile);
   }
 
   @Override
