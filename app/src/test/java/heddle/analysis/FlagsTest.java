@@ -44,7 +44,12 @@ class FlagsTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"-fsingle-precision-constant", "-funsigned-bitfields", "-finstrument-functions"})
+      strings = {
+        "-fsingle-precision-constant",
+        "-funsigned-bitfields",
+        "-finstrument-functions",
+        "-fsanitize-coverage=trace-pc"
+      })
   void aFlagThatClangCannotFollowRefusesTheFile(String flag) {
     assertThat(Heddle.annotate(Path.of("a.c"), CONVERT.getBytes(UTF_8), withFlag(flag)).failure())
         .contains(

@@ -68,7 +68,8 @@ record Flags(boolean cpp, List<String> meaning, List<String> dialects, Optional<
       words(
           """
           -fsingle-precision-constant -funsigned-bitfields -fno-signed-bitfields -fsso-struct=
-          -finstrument-functions -fnon-call-exceptions -fexec-charset= -fwide-exec-charset=""");
+          -finstrument-functions -fnon-call-exceptions -fexec-charset= -fwide-exec-charset=
+          -fsanitize-coverage=""");
 
   /** Those that GCC also takes from {@code #pragma GCC optimize} and its attribute. */
   private static final ImmutableSet<String> SET_IN_SOURCE =
