@@ -10,6 +10,7 @@ import heddle.ir.Instruction;
 import heddle.ir.IrType;
 import heddle.ir.Opcode;
 import heddle.ir.Operand;
+import heddle.ir.Routine;
 import heddle.ir.Step;
 import heddle.symbolic.Atom;
 import heddle.symbolic.Base;
@@ -46,6 +47,18 @@ final class Frame {
     this.trace = trace;
     this.arguments = arguments;
     this.firstInstruction = firstInstruction;
+  }
+
+  /** The frame of a call by a caller of which nothing is known. */
+  static Frame withAnyArguments(Body body, Trace trace) {
+    List<Value> arguments = new ArrayList<>();
+    for (Routine.Parameter parameter : body.routine().parameters()) {
+      Base.Origin origin =
+          parameter.restrict() ? Base.Origin.RESTRICT_PARAMETER : Base.Origin.PARAMETER;
+      arguments.add(
+          parameter.type().isPointer() ? trace.pointer(origin) : trace.unknown(parameter.type()));
+    }
+    return new Frame(body, trace, Optional.of(arguments), 0);
   }
 
   void define(Instruction instruction, Value value) {

@@ -6,7 +6,6 @@ import heddle.diagnostic.Reason;
 import heddle.ir.Routine;
 import heddle.ir.Unit;
 import heddle.memory.Access;
-import heddle.symbolic.Base;
 import heddle.symbolic.Condition;
 import heddle.syntax.Range;
 import heddle.syntax.SourceFunction;
@@ -52,15 +51,8 @@ public final class Nests {
 
   private Map<Integer, State> statesBeforeLoops() {
     Trace trace = new Trace(unit, new Trace.Mode(Optional.empty(), List.of(), Assumptions.NONE), 0);
-    List<Value> arguments = new ArrayList<>();
-    for (Routine.Parameter parameter : body.routine().parameters()) {
-      Base.Origin origin =
-          parameter.restrict() ? Base.Origin.RESTRICT_PARAMETER : Base.Origin.PARAMETER;
-      arguments.add(
-          parameter.type().isPointer() ? trace.pointer(origin) : trace.unknown(parameter.type()));
-    }
     try {
-      return evaluator(new Frame(body, trace, Optional.of(arguments), 0), trace)
+      return evaluator(Frame.withAnyArguments(body, trace), trace)
           .statesBefore(
               sites.stream().filter(Site::anchored).map(Site::start).collect(Collectors.toSet()));
     } catch (Trace.Exhausted e) {

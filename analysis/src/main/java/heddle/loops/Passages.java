@@ -71,15 +71,8 @@ public final class Passages {
   public Map<Integer, Surroundings> before(Body body, Set<Integer> instructions) {
     Trace trace = new Trace(unit, new Trace.Mode(Optional.empty(), List.of(), THIS_BUILD), 0);
     trace.recorder = new Recorder(trace, path -> Optional.empty());
-    List<Value> arguments = new ArrayList<>();
-    for (Routine.Parameter parameter : body.routine().parameters()) {
-      Base.Origin origin =
-          parameter.restrict() ? Base.Origin.RESTRICT_PARAMETER : Base.Origin.PARAMETER;
-      arguments.add(
-          parameter.type().isPointer() ? trace.pointer(origin) : trace.unknown(parameter.type()));
-    }
     try {
-      Frame frame = new Frame(body, trace, Optional.of(arguments), 0);
+      Frame frame = Frame.withAnyArguments(body, trace);
       return ImmutableMap.copyOf(
           Maps.transformValues(
               evaluator(frame, trace).statesBefore(instructions),
