@@ -24,7 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The examples with {@code #pragma api}, at small sizes, annotated without it. */
+/** The examples with {@code #pragma api}, at small sizes: translated, and annotated without it. */
 @Execution(ExecutionMode.CONCURRENT)
 class ExamplesTest {
   private static final Pattern DIRECTIVE = Pattern.compile("#pragma api(.*\\\\\n)*.*");
@@ -70,14 +70,20 @@ class ExamplesTest {
     }
   }
 
+  /**
+   * OpenACC differs from {@code openmp-gpu} in little but spelling, so only a full run takes it.
+   */
   static Stream<Arguments> examplesAndTargets() {
+    boolean full = System.getProperty("heddle.cases", "").equals("/");
     return EXAMPLES.stream()
         .flatMap(
             example ->
                 Stream.of(
-                    Arguments.of(example, Mode.OPENMP, Build.CLANG_RACES),
-                    Arguments.of(example, Mode.OPENMP_GPU, Build.CLANG_DEVICE),
-                    Arguments.of(example, Mode.OPENACC, Build.GCC_OPENACC)));
+                        Arguments.of(
+                            example, Mode.OPENMP, full ? Build.CLANG_RACES : Build.GCC_OPENMP),
+                        Arguments.of(example, Mode.OPENMP_GPU, Build.CLANG_DEVICE),
+                        Arguments.of(example, Mode.OPENACC, Build.GCC_OPENACC))
+                    .limit(full ? 3 : 2));
   }
 
   @ParameterizedTest(name = "{0} {1}")
@@ -100,6 +106,15 @@ class ExamplesTest {
           .isEqualTo(loopsAfter("api vector", example.program));
     }
     example.assertRuns(annotated.output(), build);
+  }
+
+  @ParameterizedTest(name = "{0} {1}")
+  @MethodSource("examplesAndTargets")
+  void aTranslationGivesTheSerialResults(Example example, Mode mode, Build build) {
+    Program output = example.program.translate(mode.options().build().target()).output();
+
+    assertThat(output.text()).contains("#pragma " + (mode == Mode.OPENACC ? "acc" : "omp"));
+    example.assertRuns(output, build);
   }
 
   @Test
