@@ -1,12 +1,14 @@
 package heddle.provenance;
 
 import heddle.calls.Library;
+import heddle.directives.Conditionals;
 import heddle.ir.Instruction;
 import heddle.ir.Opcode;
 import heddle.ir.Operand;
 import heddle.ir.Program;
 import heddle.ir.Unit;
 import heddle.loops.Body;
+import heddle.syntax.Directive;
 import heddle.syntax.Range;
 import heddle.syntax.SourceFunction;
 import heddle.syntax.Variable;
@@ -15,6 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -26,6 +29,7 @@ final class Touches {
   private static final int MAX_DEPTH = 4;
   private static final int LOOK_BACK = 16;
   private static final Pattern MEASURED = Pattern.compile("\\bsizeof[\\s(*]*$");
+  private static final Pattern PARAMETERS = Pattern.compile("\\w+\\(([\\w\\s,.]*)\\)");
 
   private final Program program;
   private final Callees callees;
@@ -151,7 +155,16 @@ final class Touches {
             .count();
     return named == used
         && unit.syntax().directives().stream()
+            .filter(line -> !hasParameter(line, variable.name()))
             .noneMatch(line -> places.stream().anyMatch(line.range()::contains));
+  }
+
+  /** In the text of such a macro the name means its argument. */
+  private static boolean hasParameter(Directive line, String name) {
+    Matcher head = PARAMETERS.matcher(line.argument());
+    return line.name().equals("define")
+        && head.lookingAt()
+        && Conditionals.wordsOf(head.group(1)).contains(name);
   }
 
   private boolean isOpen(int place, Variable variable) {
