@@ -7,13 +7,15 @@
 #define N 2048
 
 void multiply(int n, double c[n][n], double a[n][n], double b[n][n]) {
-  /* heddle copy c028a7 */
+  /* heddle copy 9cecac */
   if (n > 0 && (long long)(sizeof a[0] / sizeof a[0][0]) >= n
       && (long long)(sizeof b[0] / sizeof b[0][0]) >= n
       && (long long)(sizeof c[0] / sizeof c[0][0]) >= n && 1.0 * n * n < 2000000000
       && ((7.0 * n - 16.0) * n - 250.0) * n >= 2100000 && HEDDLE_APART(a, 0, n, b, 0, n)
       && HEDDLE_APART(a, 0, n, c, 0, n) && HEDDLE_APART(b, 0, n, c, 0, n)) {
-    #pragma acc data copyin(a[0:n], b[0:n]) copy(c[0:n])
+    #pragma acc data copyin(a[0:n], b[0:n]) copyout(c[0:n])
+    {
+    #pragma acc update device(c[0:n]) if ((long long)(sizeof c[0] / sizeof c[0][0]) > n)
     #pragma acc kernels present(a[0:n], b[0:n], c[0:n])
     #pragma acc loop independent collapse(2)
     for (int i = 0; i < n; i++)
@@ -22,6 +24,7 @@ void multiply(int n, double c[n][n], double a[n][n], double b[n][n]) {
         for (int k = 0; k < n; k++) sum += a[i][k] * b[k][j];
         c[i][j] = sum;
       }
+    }
   } else /* heddle end */
   for (int i = 0; i < n; i++)
     for (int j = 0; j < n; j++) {
@@ -32,16 +35,19 @@ void multiply(int n, double c[n][n], double a[n][n], double b[n][n]) {
 }
 
 void scale(int rows, int cols, int ld, double *out, const double *in, double k) {
-  /* heddle copy 06bfe5 */
+  /* heddle copy ffd9b4 */
   if (rows > 0 && cols > 0 && ld >= cols && 1.0 * rows * cols < 2000000000
       && (25.0 * rows - 24.0) * cols - 24.0 * ld * rows >= 4200000
       && HEDDLE_APART(in, 0, (rows - 1LL) * ld + cols, out, 0, (rows - 1LL) * ld + cols)) {
-    #pragma acc data copyin(in[0:(rows - 1LL) * ld + cols]) copy(out[0:(rows - 1LL) * ld + cols])
+    #pragma acc data copyin(in[0:(rows - 1LL) * ld + cols]) copyout(out[0:(rows - 1LL) * ld + cols])
+    {
+    #pragma acc update device(out[0:(rows - 1LL) * ld + cols]) if (cols != ld)
     #pragma acc kernels present(in[0:(rows - 1LL) * ld + cols], out[0:(rows - 1LL) * ld + cols])
     #pragma acc loop independent collapse(2)
     for (int i = 0; i < rows; i++)
       for (int j = 0; j < cols; j++)
         out[i * ld + j] = k * exp(in[i * ld + j]);
+    }
   } else /* heddle end */
   for (int i = 0; i < rows; i++)
     for (int j = 0; j < cols; j++)

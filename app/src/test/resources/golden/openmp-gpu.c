@@ -8,20 +8,24 @@
 #define N 2048
 
 void multiply(int n, double c[n][n], double a[n][n], double b[n][n]) {
-  /* heddle copy 79fbfd */
+  /* heddle copy 4162ab */
   if (n > 0 && (long long)(sizeof a[0] / sizeof a[0][0]) >= n
       && (long long)(sizeof b[0] / sizeof b[0][0]) >= n
       && (long long)(sizeof c[0] / sizeof c[0][0]) >= n && 1.0 * n * n < 2000000000
       && ((7.0 * n - 32.0) * n - 500.0) * n >= 4200000 && HEDDLE_APART(a, 0, n, b, 0, n)
       && HEDDLE_APART(a, 0, n, c, 0, n) && HEDDLE_APART(b, 0, n, c, 0, n)) {
+    #pragma omp target data map(to: a[0:n], b[0:n]) map(from: c[0:n])
+    {
+    #pragma omp target update to(c[0:n]) if ((long long)(sizeof c[0] / sizeof c[0][0]) > n)
     #pragma omp target teams distribute parallel for thread_limit(256) collapse(2) \
-        map(to: a[0:n], b[0:n]) map(tofrom: c[0:n])
+        map(alloc: a[0:n], b[0:n], c[0:n])
     for (int i = 0; i < n; i++)
       for (int j = 0; j < n; j++) {
         double sum = 0;
         for (int k = 0; k < n; k++) sum += a[i][k] * b[k][j];
         c[i][j] = sum;
       }
+    }
   } else /* heddle end */
   /* heddle copy 031639 */
   if (n > 0 && (long long)(sizeof a[0] / sizeof a[0][0]) >= n
@@ -45,15 +49,20 @@ void multiply(int n, double c[n][n], double a[n][n], double b[n][n]) {
 }
 
 void scale(int rows, int cols, int ld, double *out, const double *in, double k) {
-  /* heddle copy 8d6298 */
+  /* heddle copy fd0756 */
   if (rows > 0 && cols > 0 && ld >= cols && 1.0 * rows * cols < 2000000000
       && (25.0 * rows - 48.0) * cols - 48.0 * ld * rows >= 8300000
       && HEDDLE_APART(in, 0, (rows - 1LL) * ld + cols, out, 0, (rows - 1LL) * ld + cols)) {
+    #pragma omp target data map(to: in[0:(rows - 1LL) * ld + cols]) \
+        map(from: out[0:(rows - 1LL) * ld + cols])
+    {
+    #pragma omp target update to(out[0:(rows - 1LL) * ld + cols]) if (cols != ld)
     #pragma omp target teams distribute parallel for thread_limit(256) collapse(2) \
-        map(to: in[0:(rows - 1LL) * ld + cols]) map(tofrom: out[0:(rows - 1LL) * ld + cols])
+        map(alloc: in[0:(rows - 1LL) * ld + cols], out[0:(rows - 1LL) * ld + cols])
     for (int i = 0; i < rows; i++)
       for (int j = 0; j < cols; j++)
         out[i * ld + j] = k * exp(in[i * ld + j]);
+    }
   } else /* heddle end */
   /* heddle copy f92867 */
   if (rows > 0 && cols > 0 && ld >= cols && 1.0 * cols * rows >= 4000

@@ -116,7 +116,7 @@ public final class ControlFlow {
     return loops.get(block);
   }
 
-  Optional<NaturalLoop> innermostLoopOf(int block) {
+  public Optional<NaturalLoop> innermostLoopOf(int block) {
     return loops().stream()
         .filter(loop -> loop.contains(block))
         .min(Comparator.comparingInt(NaturalLoop::size));

@@ -86,6 +86,13 @@ final class Evaluator {
     walk(body.flow().innermostLoopOf(block).orElse(null), entry, first.id(), null, null);
   }
 
+  /** Runs some instructions of one block. */
+  void straight(List<Instruction> code) {
+    State state = new State(Reach.ALWAYS, new TreeMap<>());
+    trace.visit(body.blockOf(code.get(0)));
+    code.forEach(instruction -> execute(instruction, state, List.of()));
+  }
+
   /** Runs one iteration, and gives the edges that go back to the header or leave the loop. */
   List<Edge> iterate(NaturalLoop loop, State state, Iteration iteration) {
     return walk(loop, new Edge(-1, loop.header(), state), 0, null, iteration);

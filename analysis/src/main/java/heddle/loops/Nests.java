@@ -3,6 +3,8 @@ package heddle.loops;
 import com.google.common.collect.ImmutableSet;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Reason;
+import heddle.ir.Instruction;
+import heddle.ir.Opcode;
 import heddle.ir.Routine;
 import heddle.ir.Unit;
 import heddle.memory.Access;
@@ -11,9 +13,11 @@ import heddle.syntax.Range;
 import heddle.syntax.SourceFunction;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** Evaluates the regions of one function. */
@@ -76,10 +80,38 @@ public final class Nests {
 
   /** Evaluates a run of neighbouring loops. */
   public Nest nestOf(Site first, Site last, Assumptions assumptions) {
+    return nestOf(
+        new Range(first.offset(), last.source().range().end()),
+        first.start(),
+        assumptions,
+        evaluator -> evaluator.region(first, last));
+  }
+
+  /** Evaluates the {@code code} of some statements. */
+  public Nest nestOf(Range statements, List<Instruction> code, Assumptions assumptions) {
+    return nestOf(statements, code.get(0).id(), assumptions, evaluator -> evaluator.straight(code));
+  }
+
+  /** The instructions of some statements, if they have no branch. */
+  public Optional<List<Instruction>> straightCodeOf(Range statements) {
+    IntSummaryStatistics ids =
+        body.instructions().stream()
+            .filter(step -> statements.contains(step.offset()))
+            .filter(step -> step.opcode() != Opcode.BRANCH || !step.operands().isEmpty())
+            .mapToInt(Instruction::id)
+            .summaryStatistics();
+    if (ids.getCount() == 0) {
+      return Optional.empty();
+    }
+    List<Instruction> code = body.instructions().subList(ids.getMin(), ids.getMax() + 1);
+    int end = body.block(body.blockOf(code.get(0))).terminator().id();
+    return Optional.of(code).filter(any -> ids.getMax() < end);
+  }
+
+  private Nest nestOf(Range region, int start, Assumptions assumptions, Consumer<Evaluator> run) {
     if (!body.flow().isReducible()) {
       return refused(Cause.UNSUPPORTED.at(-1, "a jump into a loop of its function"));
     }
-    Range region = new Range(first.offset(), last.source().range().end());
     // Which loads keep their values depends on the writes, whose addresses may come from loads.
     List<Access> writes = new ArrayList<>();
     for (int round = 0; round < 4; round++) {
@@ -87,8 +119,7 @@ public final class Nests {
           new Trace(unit, new Trace.Mode(Optional.of(region), writes, assumptions), REGION_ID);
       trace.require(assumptions.coldPathsUntaken(), Condition.always(), -1);
       try {
-        evaluator(new Frame(body, trace, Optional.empty(), first.start()), trace)
-            .region(first, last);
+        run.accept(evaluator(new Frame(body, trace, Optional.empty(), start), trace));
       } catch (Trace.Exhausted e) {
         return refused(trace.whyExhausted());
       }

@@ -27,7 +27,7 @@ import java.util.function.Predicate;
  *     from
  */
 public record Surroundings(Condition facts, ImmutableMap<Variable, Origins.Derivation> pointers) {
-  static final Surroundings NONE = new Surroundings(Condition.always(), ImmutableMap.of());
+  public static final Surroundings NONE = new Surroundings(Condition.always(), ImmutableMap.of());
 
   static Surroundings of(State state, Body body) {
     return of(state, body, fact -> false);

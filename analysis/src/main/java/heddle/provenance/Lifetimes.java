@@ -9,7 +9,6 @@ import heddle.ir.Opcode;
 import heddle.ir.Operand;
 import heddle.ir.Program;
 import heddle.loops.Body;
-import heddle.loops.Site;
 import heddle.syntax.CType;
 import heddle.syntax.Range;
 import heddle.syntax.Variable;
@@ -61,20 +60,16 @@ public final class Lifetimes {
     this.callers = callers;
   }
 
-  /** The life of what a local variable is or points to, around the region that a loop starts. */
-  public Life around(Site first, Range region, Variable variable) {
+  /** The life of what a local variable is or points to, around a region that is in no loop. */
+  public Life around(Instruction start, Range region, Variable variable) {
     Body body = callees.bodyOf(host);
-    // On a later entry the guard may fail, and the original then reads the host's copy.
-    if (body.flow().parentOf(first.blocks()).isPresent()) {
-      return Life.UNKNOWN;
-    }
     return body.instructions().stream()
         .filter(
             each ->
                 each.detail() instanceof Detail.Slot slot
                     && slot.variable().equals(Optional.of(variable)))
         .findFirst()
-        .map(slot -> lifeOf(host, slot, body.instructions().get(first.start()), region, 0))
+        .map(slot -> lifeOf(host, slot, start, region, 0))
         .orElse(Life.UNKNOWN);
   }
 

@@ -213,6 +213,12 @@ public final class Guard {
     return spell(value, Overflows.WORD_BITS + 1);
   }
 
+  /** The same for a condition, which this does not require. */
+  public Expression spell(Condition condition) throws Refusal {
+    preconditions.prepare(condition);
+    return speller(Speller.Style.CODE).spell(condition);
+  }
+
   /** Whether some tests would make a value safe to evaluate. */
   public static boolean canSpell(Study study, Poly value) {
     try {

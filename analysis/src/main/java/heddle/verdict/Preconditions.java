@@ -248,9 +248,9 @@ final class Preconditions {
   /** An exit that the nest rules out may end the first iteration, so later ones don't count. */
   private Condition beforeAnyExit(Condition domain) {
     Optional<Loop> loop =
-        study
-            .nest()
-            .loopAt(study.sites().get(0))
+        study.sites().stream()
+            .findFirst()
+            .flatMap(study.nest()::loopAt)
             .filter(found -> !study.assumptions().untakenExits().isEmpty());
     return loop.map(found -> domain.mapValues(value -> value.replace(found.counter(), Poly.ZERO)))
         .orElse(domain);

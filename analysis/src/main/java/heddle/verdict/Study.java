@@ -10,7 +10,9 @@ import heddle.dependence.Premises;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
 import heddle.directives.Conditionals;
+import heddle.ir.Instruction;
 import heddle.loops.Assumptions;
+import heddle.loops.ControlFlow;
 import heddle.loops.Loop;
 import heddle.loops.Nest;
 import heddle.loops.Site;
@@ -29,20 +31,24 @@ import heddle.symbolic.Selection;
 import heddle.symbolic.Speller;
 import heddle.syntax.CType;
 import heddle.syntax.Range;
+import heddle.syntax.SourceStatement;
 import heddle.syntax.Variable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A loop or a run of neighbouring loops, evaluated, and what is known where it starts. */
+/** A loop, or a run of loops or of statements, evaluated, and what is known where it starts. */
 public final class Study {
   private final Subject subject;
   private final List<Site> sites;
+  private final List<SourceStatement> statements;
+  private final Instruction start;
   private final Assumptions assumptions;
   private final Nest nest;
   private final Surroundings surroundings;
@@ -59,11 +65,43 @@ public final class Study {
 
   /** Evaluates a region. */
   public Study(Subject subject, List<Site> sites, Assumptions assumptions) {
+    this(
+        subject,
+        sites,
+        List.of(),
+        subject.body().instructions().get(sites.get(0).start()),
+        assumptions,
+        subject.nests().nestOf(sites.get(0), Iterables.getLast(sites), assumptions));
+  }
+
+  /** Evaluates a region that has no loop of its own. */
+  public static Study ofStatements(
+      Subject subject, List<SourceStatement> statements, Assumptions assumptions) throws Refusal {
+    Range range = rangeOf(statements, SourceStatement::range);
+    List<Instruction> code =
+        subject
+            .nests()
+            .straightCodeOf(range)
+            .orElseThrow(() -> new Refusal(Cause.UNSUPPORTED.at(-1, "a branch between calls")));
+    Nest nest = subject.nests().nestOf(range, code, assumptions);
+    return new Study(subject, List.of(), statements, code.get(0), assumptions, nest);
+  }
+
+  private Study(
+      Subject subject,
+      List<Site> sites,
+      List<SourceStatement> statements,
+      Instruction start,
+      Assumptions assumptions,
+      Nest nest) {
     this.subject = subject;
     this.sites = sites;
+    this.statements = statements;
+    this.start = start;
     this.assumptions = assumptions;
-    this.nest = subject.nests().nestOf(sites.get(0), Iterables.getLast(sites), assumptions);
-    this.surroundings = subject.nests().surroundingsOf(sites.get(0));
+    this.nest = nest;
+    this.surroundings =
+        sites.isEmpty() ? Surroundings.NONE : subject.nests().surroundingsOf(sites.get(0));
     this.identities =
         assumptions.generations().isPresent()
             ? subject.provenance().before(sites.get(0), assumptions.generations().getAsInt())
@@ -89,8 +127,8 @@ public final class Study {
             .toList());
   }
 
-  private static Range rangeOf(List<Site> sites) {
-    return new Range(sites.get(0).offset(), Iterables.getLast(sites).source().range().end());
+  private static <T> Range rangeOf(List<T> run, Function<T, Range> text) {
+    return new Range(text.apply(run.get(0)).start(), text.apply(Iterables.getLast(run)).end());
   }
 
   public Subject subject() {
@@ -101,8 +139,28 @@ public final class Study {
     return sites;
   }
 
+  /** What it is made of, if it has no sites. */
+  public List<SourceStatement> statements() {
+    return statements;
+  }
+
+  public Instruction start() {
+    return start;
+  }
+
+  /** Whether a loop of its function is around it. */
+  public boolean isRepeated() {
+    ControlFlow flow = subject.body().flow();
+    return (sites.isEmpty()
+            ? flow.innermostLoopOf(subject.body().blockOf(start))
+            : flow.parentOf(sites.get(0).blocks()))
+        .isPresent();
+  }
+
   public Range range() {
-    return rangeOf(sites);
+    return sites.isEmpty()
+        ? rangeOf(statements, SourceStatement::range)
+        : rangeOf(sites, site -> site.source().range());
   }
 
   /**
@@ -256,7 +314,9 @@ public final class Study {
     if (range().contains(variable.offset()) || variable.opaque()) {
       return false;
     }
-    boolean named = sites.stream().anyMatch(site -> site.source().mentions().contains(variable));
+    boolean named =
+        sites.stream().anyMatch(site -> site.source().mentions().contains(variable))
+            || statements.stream().anyMatch(each -> each.mentions().contains(variable));
     if (variable.storage() == Variable.Storage.AUTOMATIC) {
       return named;
     }

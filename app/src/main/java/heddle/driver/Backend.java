@@ -81,7 +81,7 @@ record Backend(
   private static Backend portable(Options options, boolean pgi, String word, String macro) {
     String name = pgi ? "PGI Accelerator" : "a translation";
     return new Backend(
-        tuned(Profile.OPENACC_DEVICE, options),
+        tuned(Profile.PORTABLE_DEVICE, options),
         new Portable(pgi),
         name,
         word,

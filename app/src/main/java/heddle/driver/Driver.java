@@ -205,13 +205,18 @@ final class Driver {
     boolean wakes =
         new Pragmas(unit.syntax()).hasDialect(backend.word())
             || new Conditionals(unit).tests(backend.macro());
-    return regions.isEmpty() || !wakes
-        ? List.of()
-        : List.of(
-            "building with "
-                + backend.name()
-                + " also switches on the directives and the `"
-                + backend.macro()
-                + "` code that this file already has");
+    List<String> notes = new ArrayList<>();
+    regions.stream()
+        .filter(Region::isRunOfCalls)
+        .forEach(region -> LoopResults.describeSpared(region.residence().spared(), notes));
+    if (!regions.isEmpty() && wakes) {
+      notes.add(
+          "building with "
+              + backend.name()
+              + " also switches on the directives and the `"
+              + backend.macro()
+              + "` code that this file already has");
+    }
+    return notes;
   }
 }

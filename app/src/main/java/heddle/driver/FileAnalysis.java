@@ -71,7 +71,9 @@ final class FileAnalysis {
       routine.source().ifPresent(source -> bodies.put(source.range(), routine));
     }
     for (SourceFunction function : unit.syntax().functions()) {
-      if (!function.loops().isEmpty() && options.selects(function.name())) {
+      boolean calls =
+          profile.savesCopies() && !function.generic() && !function.callRuns().isEmpty();
+      if ((calls || !function.loops().isEmpty()) && options.selects(function.name())) {
         sortOut(function, bodies.get(function.range()));
       }
     }

@@ -77,7 +77,7 @@ final class LoopResults {
       notes.add("where the GPU wouldn't pay, it runs in parallel on the host");
     }
     regions.stream()
-        .filter(region -> region.range().start() == range.start())
+        .filter(region -> region.range().start() == range.start() && !region.isRunOfCalls())
         .forEach(region -> describeSpared(region.residence().spared(), notes));
     int start = stripped.inputOffset(range.start());
     return new LoopResult(
@@ -154,7 +154,7 @@ final class LoopResults {
     }
   }
 
-  private static void describeSpared(List<String> arrays, List<String> notes) {
+  static void describeSpared(List<String> arrays, List<String> notes) {
     if (!arrays.isEmpty()) {
       notes.add(
           "copies of `"

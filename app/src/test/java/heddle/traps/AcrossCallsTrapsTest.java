@@ -1,8 +1,11 @@
 package heddle.traps;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Splitter;
 import heddle.api.LoopResult;
+import heddle.api.Machine;
 import heddle.api.Options;
 import heddle.api.Target;
 import heddle.testing.Annotated;
@@ -12,6 +15,7 @@ import heddle.testing.Program;
 import heddle.testing.Results;
 import heddle.testing.Run;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -20,6 +24,10 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 /** What a device's data does beyond the function whose kernels use it. */
 @Execution(ExecutionMode.CONCURRENT)
 class AcrossCallsTrapsTest {
+  /** On it a device pays for a few elements. */
+  private static final Machine EAGER =
+      new Machine(1, 1, 0.01, Optional.of(new Machine.Gpu(0.01, 0.01, 1000)));
+
   @Test
   void aCallerKeepsDataOnTheDeviceOnlyIfNoCalleeCanFallBack() {
     Trap trap =
@@ -171,16 +179,19 @@ class AcrossCallsTrapsTest {
   }
 
   @Test
-  void noCallerReliesOnAFunctionThatTheLinkerMayTakeFromAnotherFile() {
+  void codeThatMayBeWrittenElsewhereIsNotReliedOn() {
     String text =
         Program.cpp(
                 """
         inline void shared(int n, int *a) { for (int i = 0; i < n; i++) a[i] += 2; }
-        void evolve(int n, int *a) { for (int t = 0; t < 3; t++) shared(n, a); }""")
+        void evolve(int n, int *a) { for (int t = 0; t < 3; t++) shared(n, a); }
+        int level[2];
+        struct Cell { int value = level[1]; };
+        void fill(int n, int *a) { for (int i = 0; i < n; i++) a[i] = Cell{}.value; }""")
             .annotate(Mode.OPENMP_GPU)
             .output()
             .text();
-    assertThat(text).contains("omp target teams").doesNotContain("heddle_resident");
+    assertThat(text).containsOnlyOnce("omp target teams").doesNotContain("heddle_resident");
   }
 
   @Test
@@ -189,6 +200,7 @@ class AcrossCallsTrapsTest {
         new Trap(
             """
         #include <string.h>
+        #define TWICE(t) (2 * (t))
         #ifdef DEBUG
         #define PEEK(a) show(a, 9)
         #else
@@ -264,46 +276,95 @@ class AcrossCallsTrapsTest {
   }
 
   @Test
-  void aTimeLoopOfCallsMovesItsArraysOnceAndOnlyIfThatPays() {
+  void underTheCostModelEachArrayTravelsOnlyAsFarAsItMust() {
     Annotated annotated =
         Program.c(
                 """
+        #include <math.h>
         #include <stdio.h>
-        #include <stdlib.h>
-        static void sweep(int n, const float *a, float *b) {
-          for (int i = 1; i < n - 1; i++) b[i] = (a[i - 1] + a[i] + a[i + 1]) / 3;
-        }
-        void heat(int steps, int n, float *a, float *b) {
-          for (int t = 0; t < steps; t++) {
-            sweep(n, a, b);
-            sweep(n, b, a);
-            if (t % 50 == 0) printf("%.2f\\n", a[1]);
+        #define SLOW(x) (int)(9 * cos(cos(cos(cos(cos(cos(cos(cos(cos(cos(x)))))))))))
+        #define TRY(call) call, next()
+        static void step(int n, int *a) { for (int i = 0; i < n; i++) a[i] += SLOW(i); }
+        static void copy(int n, const int *a, int *b) { for (int i = 0; i < n; i++) b[i] = a[i] + SLOW(i); }
+        void repeats(int n, int *a, int *b) {
+          for (int t = 0; t < 4; t++) {
+            step(n, a), copy(n, a, b);
+            if (t % 2 == 0) printf("%d\\n", a[1]);
           }
         }
-        int main(int argc, char **argv) {
-          int n = 1000000;
-          float *a = calloc(n, sizeof *a), *b = calloc(n, sizeof *b);
-          a[0] = b[0] = 9;
-          heat(atoi(argv[argc - 1]), n, a, b);
-          printf("%.2f\\n", a[2]);
+        void chain(int n, int *a, int *b) {
+          int t[32];
+          step(n, a);
+          a[0] = a[n - 1];
+          copy(n, a, t);
+          copy(n, t, b);
+        }
+        void twice(int n, int *a, int *b) { step(n, a); copy(n, a, b); }
+        void outer(int n, int *a, int *b) { for (int t = 0; t < 3; t++) twice(n, a, b); }
+        void flat(int n, int m, int ld, int *c) {
+          for (int i = 0; i < n; i++)
+            for (int j = 0; j < m; j++) c[i * ld + j] = SLOW(i + j);
+        }
+        void mirror(int n, int w, int c[][w]) {
+          for (int i = 0; i < n; i++)
+            for (int j = 0; j <= i; j++) c[i][j] = c[j][i] = SLOW(i + j);
+        }
+        void hollow(int n, int c[][n]) {
+          for (int i = 0; i < n; i++)
+            for (int j = 0; j < i; j++) c[i][j] = c[j][i] = SLOW(i + j);
+        }
+        void ahead(int n, int c[][8], int *b) {
+          for (int i = 0; i < n; i++) {
+            for (int j = 0; j < 8; j++) c[i][j] = SLOW(i + j);
+            for (int j = 0; j < 8; j++) b[j] += c[n - 1][j] + SLOW(j);
+          }
+        }
+        void pivots(int n, int c[][8]) {
+          for (int t = 0; t < 2; t++) {
+            for (int i = 0; i < n; i++)
+              for (int j = 0; j < 8; j++) c[i][j] += SLOW(i + j);
+            c[t][t] = putchar('a');
+            if (putchar('a' + t) % 2) c[0][t] = 0;
+          }
+        }
+        int a[32], b[32];
+        void next(void) {
+          for (int i = 0; i < 32; i++) printf("%d %d ", a[i]++, b[i]++);
+          fputs("Next\\n", stderr);
+        }
+        int main(void) {
+          TRY(repeats(32, a, b)), TRY(chain(32, a, b)), TRY(twice(31, a, a + 1)), TRY(outer(32, a, b));
+          TRY(flat(4, 8, 8, a)), TRY(flat(4, 7, 8, a));
+          TRY(mirror(5, 5, (void *)a)), TRY(mirror(5, 6, (void *)a)), TRY(hollow(5, (void *)a));
+          TRY(ahead(4, (void *)a, b)), TRY(pivots(4, (void *)a));
         }""")
-            .annotate(Options.builder().target(Target.OPENMP_GPU).build());
-    Build traced = Build.CLANG_DEVICE.withFlags("-O2").withEnvironment("LIBOMPTARGET_INFO", "32");
-    assertThat(copiesIn(traced.run(annotated.output(), "2"))).isEmpty();
-    Run run = traced.run(annotated.output(), "60");
-    Results.assertSame(
-        Build.REFERENCE.withFlags("-O2").run(annotated.input(), "60").out(), run.out());
-    assertThat(copiesIn(run))
+            .annotate(Options.builder().target(Target.OPENMP_GPU).machine(EAGER).build());
+    Run run = Build.CLANG_DEVICE.withEnvironment("LIBOMPTARGET_INFO", "32").run(annotated.output());
+
+    Results.assertSame(Build.REFERENCE.run(annotated.input()).out(), run.out());
+    assertThat(run.warnings()).isEmpty();
+    assertThat(Splitter.on("Next\n").omitEmptyStrings().splitToStream(run.err()))
+        .map(AcrossCallsTrapsTest::copiesIn)
         .containsExactly(
-            "device 4000000", "device 4000000", "host 4", "host 4", "host 4000000", "host 4000000");
+            "+128 -4 -4 -128 -128",
+            "+128 -128 -128",
+            "+124 -124",
+            "+128 -128 -128",
+            "-128",
+            "+124 -124",
+            "-100",
+            "+120 -120",
+            "+100 -100",
+            "+128 +32 -32 -128",
+            "+128 +4 -32 +32 +4 -32 +32 -128");
   }
 
-  /** Where each copy went, and its bytes. */
-  private static List<String> copiesIn(Run run) {
-    return Pattern.compile("Copying data from \\w+ to (\\w+),.*Size=(\\d+)")
-        .matcher(run.err())
+  /** The bytes of each copy: with a plus to the device, and with a minus back. */
+  private static String copiesIn(String trace) {
+    return Pattern.compile("Copying data from (\\w+) to .*Size=(\\d+)")
+        .matcher(trace)
         .results()
-        .map(copy -> copy.group(1) + " " + copy.group(2))
-        .toList();
+        .map(copy -> (copy.group(1).equals("host") ? "+" : "-") + copy.group(2))
+        .collect(joining(" "));
   }
 }

@@ -7,6 +7,7 @@ import java.util.List;
  * A function's definition.
  *
  * @param loops its outermost loops, in order
+ * @param callRuns each run of neighbouring statements of which two or more call the user's code
  * @param locals its {@code this}, its parameters and all the variables declared inside it
  * @param folded the values in it that depend on a macro, and that the IR holds as plain numbers
  * @param generic whether the text has other meanings than the one compiled, or can't take a
@@ -24,6 +25,7 @@ public record SourceFunction(
     String name,
     Range range,
     List<SourceLoop> loops,
+    List<List<SourceStatement>> callRuns,
     List<Variable> locals,
     List<Folded> folded,
     boolean generic,
@@ -50,6 +52,7 @@ public record SourceFunction(
         name,
         range,
         loops,
+        List.of(),
         locals,
         folded,
         generic,
@@ -67,6 +70,7 @@ public record SourceFunction(
         name,
         range,
         loops,
+        callRuns,
         locals,
         values,
         generic,

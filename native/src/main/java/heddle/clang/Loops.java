@@ -5,6 +5,7 @@ import static org.bytedeco.llvm.global.clang.CXCursor_CStyleCastExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_CXXBoolLiteralExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_CXXConstCastExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_CXXFunctionalCastExpr;
+import static org.bytedeco.llvm.global.clang.CXCursor_CXXParenListInitExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_CXXReinterpretCastExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_CXXStaticCastExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_CallExpr;
@@ -19,6 +20,7 @@ import static org.bytedeco.llvm.global.clang.CXCursor_FunctionDecl;
 import static org.bytedeco.llvm.global.clang.CXCursor_GotoStmt;
 import static org.bytedeco.llvm.global.clang.CXCursor_IfStmt;
 import static org.bytedeco.llvm.global.clang.CXCursor_IndirectGotoStmt;
+import static org.bytedeco.llvm.global.clang.CXCursor_InitListExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_IntegerLiteral;
 import static org.bytedeco.llvm.global.clang.CXCursor_LabelStmt;
 import static org.bytedeco.llvm.global.clang.CXCursor_ReturnStmt;
@@ -33,8 +35,10 @@ import static org.bytedeco.llvm.global.clang.clang_getCursorLinkage;
 
 import com.google.common.collect.Sets;
 import heddle.syntax.Range;
+import heddle.syntax.SourceFunction;
 import heddle.syntax.SourceLoop;
 import heddle.syntax.SourceLoop.Trait;
+import heddle.syntax.SourceStatement;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -74,6 +78,55 @@ final class Loops {
     List<SourceLoop> loops = new ArrayList<>();
     collect(node, loops);
     return List.copyOf(loops);
+  }
+
+  /** See {@link SourceFunction#callRuns}. An inline function of C may name nothing of Heddle's. */
+  List<List<SourceStatement>> callRunsIn(Node function) {
+    List<List<SourceStatement>> runs = new ArrayList<>();
+    if (cpp || !isExternalInline(function)) {
+      collectCallRuns(function, runs);
+    }
+    return List.copyOf(runs);
+  }
+
+  private void collectCallRuns(Node parent, List<List<SourceStatement>> runs) {
+    List<Node> children = parent.children();
+    if (parent.is(CXCursor_CompoundStmt)
+        && children.stream().filter(Loops::callsUsersCode).count() > 1) {
+      for (int start = 0, end; start < children.size(); start = end + 1) {
+        end = start;
+        while (end < children.size() && isPlain(children.get(end))) {
+          end++;
+        }
+        List<Node> run = children.subList(start, end);
+        if (run.stream().filter(Loops::callsUsersCode).count() > 1) {
+          runs.add(
+              run.stream()
+                  .map(each -> new SourceStatement(statements.range(each), variables.namedIn(each)))
+                  .toList());
+        }
+      }
+    }
+    children.stream().filter(Node::isStatement).forEach(child -> collectCallRuns(child, runs));
+  }
+
+  /** A list in braces may run a member's default initializer, whose code is placed elsewhere. */
+  private boolean isPlain(Node statement) {
+    return !statement.holds(
+            node ->
+                node.isStatement()
+                    || node.isFunction()
+                    || node.is(CXCursor_InitListExpr)
+                    || node.is(CXCursor_CXXParenListInitExpr))
+        && !closedAmong(List.of(statement)).isEmpty();
+  }
+
+  private static boolean callsUsersCode(Node statement) {
+    return statement.isExpression()
+        && statement.holds(
+            node ->
+                node.is(CXCursor_CallExpr)
+                    && node.referenced().filter(callee -> !callee.isInSystemHeader()).isPresent());
   }
 
   private void collect(Node parent, List<SourceLoop> loops) {

@@ -172,6 +172,7 @@ final class SyntaxReader {
         Functions.name(text),
         macros.range(text),
         loops.below(function),
+        loops.callRunsIn(function),
         locals,
         List.of(),
         generic || functions.isGeneric(text),

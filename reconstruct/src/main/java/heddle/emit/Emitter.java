@@ -108,6 +108,10 @@ public final class Emitter {
   }
 
   private List<Insertion> countingTextOf(Region region) {
+    // Counts belong to loops, and those of a run of calls are its callees'.
+    if (region.isRunOfCalls()) {
+      return textOf(region);
+    }
     if (!Counting.isBare(region)) {
       return textOf(Counting.guardOf(region));
     }
@@ -291,7 +295,9 @@ public final class Emitter {
   }
 
   private Optional<Pragma> anchorOf(Region region) {
-    return dialect.anchor(ANCHOR).filter(any -> region.holdsData() && region.copied());
+    return dialect
+        .anchor(ANCHOR)
+        .filter(any -> region.holdsData() && !region.isOneKernel() && region.copied());
   }
 
   private List<String> head(List<String> words, Range range, int level) {
@@ -355,7 +361,7 @@ public final class Emitter {
   }
 
   private boolean needsDataBlock(Region region) {
-    return region.several() && dialect.data(region).isPresent();
+    return (region.several() || region.opensWithUpdate()) && dialect.data(region).isPresent();
   }
 
   /** The lines to put before each statement that gets any. */

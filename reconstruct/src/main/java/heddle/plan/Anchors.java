@@ -6,6 +6,7 @@ import heddle.ir.Instruction;
 import heddle.loops.Body;
 import heddle.syntax.Range;
 import heddle.syntax.SourceLoop;
+import heddle.syntax.SourceStatement;
 import heddle.verdict.Study;
 import java.util.Comparator;
 import java.util.List;
@@ -24,15 +25,18 @@ final class Anchors {
     this.code = new Code(study.subject().unit().source(), study.range());
     this.loops = study.sites().stream().flatMap(site -> site.source().andDescendants()).toList();
     this.statements =
-        loops.stream()
-            .flatMap(
-                loop ->
-                    Streams.concat(
-                        loop.neighbours().stream(),
-                        loop.statements().stream(),
-                        Stream.of(loop).filter(Anchors::isClosed).map(SourceLoop::range)))
+        Stream.concat(
+                study.statements().stream().map(SourceStatement::range),
+                loops.stream().flatMap(Anchors::statementsAt))
             .filter(study.range()::contains)
             .toList();
+  }
+
+  private static Stream<Range> statementsAt(SourceLoop loop) {
+    return Streams.concat(
+        loop.neighbours().stream(),
+        loop.statements().stream(),
+        Stream.of(loop).filter(Anchors::isClosed).map(SourceLoop::range));
   }
 
   private static boolean isClosed(SourceLoop loop) {

@@ -27,6 +27,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Plans a run of loops for a device, with one guard and one set of transfers. Each loop of the run
@@ -55,11 +56,18 @@ final class DeviceRegions {
     if (!study.nest().obstacles().isEmpty()) {
       throw new Refusal(study.nest().obstacles().get(0).reason());
     }
+    // Which side makes an access is told by its place in the text.
+    if (study.nest().accesses().stream().anyMatch(each -> !study.range().contains(each.offset()))) {
+      throw new Refusal(
+          Cause.NOT_ON_DEVICE.at(
+              -1, "code that is written elsewhere, as a member's initializer is,"));
+    }
     try {
       return plan(study, kernelSites, weighed, false);
     } catch (Refusal shallow) {
       if (shallow.reason().cause() == Cause.TOO_SMALL
           || kernelSites.size() > 1
+          || kernelSites.isEmpty()
           || !study.sites().equals(kernelSites)
           || study.nest().accesses().stream()
               .noneMatch(each -> each.base() instanceof Base.Loaded)) {
@@ -98,9 +106,12 @@ final class DeviceRegions {
     if (stacks.isEmpty() && placement.guests().isEmpty()) {
       throw new Refusal(Cause.NOT_ON_DEVICE.at(-1, "a loop without kernels"));
     }
+    if (weighed && study.sites().isEmpty() && !placement.guests().shareData()) {
+      throw new Refusal(Cause.TOO_SMALL.at(-1, "a data region"));
+    }
     checkHeaders(study, stacks);
     boolean estimated = weighed && profile.minWork() > 0;
-    boolean offered = weighed && residency.isCalled();
+    boolean offered = weighed && residency.isCalled() && !study.sites().isEmpty();
     Enforcement tests = conditions(study, stacks, placement, estimated || offered);
     Optional<Refusal> tooSmall = Optional.empty();
     try {
@@ -133,13 +144,18 @@ final class DeviceRegions {
     Costs core = new Costs(study, profile);
     DeviceCosts costs = new DeviceCosts(study, profile, tests.guard().established());
     Enforcement trial = conditions(study, stacks, placement, true);
-    List<Transfer> transfers = carryOut(study, stacks, placement, trial).transfers();
+    Region region = carryOut(study, stacks, placement, trial);
+    List<Transfer> transfers = region.transfers();
     List<Launch> launches = new ArrayList<>(placement.ownLaunches(study, stacks));
     launches.addAll(placement.guests().launches());
     Poly gain = costs.gainOnDevice(launches).minus(core.overhead(trial.overheads(), List.of()));
     List<Footprint> moved = Lists.transform(placement.moved(), tests.footprints()::of);
     for (int i = 0; i < moved.size(); i++) {
-      gain = gain.minus(costs.copy(moved.get(i), transfers.get(i).direction().copies()));
+      Transfer transfer = transfers.get(i);
+      boolean refilled =
+          region.refills().anyMatch(each -> each.data().name().equals(transfer.name()));
+      gain =
+          gain.minus(costs.copy(moved.get(i), transfer.direction().copies() + (refilled ? 1 : 0)));
     }
     for (Updates.Need need : placement.updated()) {
       Optional<Bounds> part = new Updates(study, trial, need).part();
@@ -167,13 +183,20 @@ final class DeviceRegions {
     if (placement.standIns().isPresent()) {
       placement.standIns().get().write(tests.guard(), mapping, copy);
     }
+    // A guest must send nothing, as its caller has newer data on the device.
+    boolean mayRefill =
+        profile.savesCopies()
+            && !residency.isCalled()
+            && stacks.stream().noneMatch(stack -> stack.outer().needsOwnRegion());
     Map<Base, Transfer> mapped =
-        mapping.transfers(placement.moved(), placement.interludes()::deviceWrites);
+        mapping.transfers(placement.moved(), placement.interludes()::deviceWrites, mayRefill);
     List<Transfer> transfers = new ArrayList<>(mapped.values());
     List<Stretch> stretches = placement.interludes().stretches(mapped);
     Residence residence =
         new Residence(
-            updatesOf(study, placement, tests, mapped),
+            Stream.concat(
+                    mapping.refills().stream(), updatesOf(study, placement, tests, mapped).stream())
+                .toList(),
             placement.guests().regions(),
             mapping.spared());
     List<Kernel> kernels = new ArrayList<>();
@@ -219,12 +242,14 @@ final class DeviceRegions {
         placement.callees());
   }
 
-  private static List<Update> updatesOf(
+  private List<Update> updatesOf(
       Study study, Placement placement, Enforcement tests, Map<Base, Transfer> mapped)
       throws Refusal {
     List<Update> updates = new ArrayList<>();
     for (Updates.Need need : placement.updated()) {
-      updates.addAll(new Updates(study, tests, need).of(requireNonNull(mapped.get(need.base()))));
+      updates.addAll(
+          new Updates(study, tests, need)
+              .of(requireNonNull(mapped.get(need.base())), profile.savesCopies()));
     }
     // Between two statements, what the first wrote leaves before the second fetches anything.
     updates.sort(Comparator.comparing(update -> update.data().direction()));

@@ -43,7 +43,7 @@ public final class FilePlanner {
 
     /** Whether it is for a device, and its text has one meaning that no other file sees. */
     private boolean mayShareData() {
-      return profile.device()
+      return profile.gpu().filter(Profile.Gpu::dynamicData).isPresent()
           && !subject.unit().syntax().header()
           && !subject.function().instance()
           && subject.function().identity().test().isEmpty();

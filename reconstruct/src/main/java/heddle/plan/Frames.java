@@ -72,7 +72,7 @@ final class Frames {
       List<Range> callees)
       throws Refusal {
     Range range = study.range();
-    boolean several = study.sites().size() > 1;
+    boolean several = study.sites().size() != 1;
     Optional<Reason> objection = objectionToCopy(study);
     boolean copied = guardCopies || !guard.setup().isEmpty() || !rewrite.equals(Rewrite.NONE);
     boolean oneDirective =
@@ -98,7 +98,7 @@ final class Frames {
         guard.setup(),
         guard.tests(),
         copied,
-        study.sites().get(0).source().is(SourceLoop.Trait.IN_BLOCK),
+        study.sites().isEmpty() || study.sites().get(0).source().is(SourceLoop.Trait.IN_BLOCK),
         several,
         kernels,
         rewrite,

@@ -54,6 +54,8 @@ final class Guests {
   private final List<Poly> small = new ArrayList<>();
   private final List<List<Poly>> collapsed = new ArrayList<>();
   private final BitSet deviceSteps = new BitSet();
+  private final List<Condition> entries = new ArrayList<>();
+  private boolean shared;
   private Condition needs = Condition.always();
 
   /** The {@code launched} loops are those of the study's own kernels. */
@@ -103,6 +105,7 @@ final class Guests {
   private void receive(Resident guest, List<Visit> own) throws Refusal {
     Visit first = own.get(0);
     Loop start = nest.loop(first.loop());
+    entries.add(start.entry());
     Set<Atom> steady =
         nest.steeringValues().flatMap(value -> value.atoms().stream()).collect(toSet());
     Binding binding = new Binding(first, guest.initialized(), steady);
@@ -150,6 +153,7 @@ final class Guests {
   /** What a guest touches is in the nest, so its exact sections lie inside this region's. */
   private void receiveData(Resident guest, Binding binding, int first, int end) throws Refusal {
     List<Access> steps = nest.calleeLoops().steps();
+    Set<Base> earlier = Set.copyOf(moved);
     for (Base theirs : guest.placement().moved()) {
       Base base = binding.of(theirs).base();
       int[] uses =
@@ -161,6 +165,7 @@ final class Guests {
       }
       IntStream.of(uses).forEach(deviceSteps::set);
       moved.add(base);
+      shared |= earlier.contains(base);
       if (guest.whole().contains(theirs)) {
         whole.add(base);
       }
@@ -183,6 +188,11 @@ final class Guests {
 
   boolean isEmpty() {
     return regions.isEmpty();
+  }
+
+  /** Whether two of them use one array. */
+  boolean shareData() {
+    return shared;
   }
 
   List<Region> regions() {
@@ -225,6 +235,10 @@ final class Guests {
 
   /** Adds the tests that no condition states. */
   void enforce(Enforcement tests) throws Refusal {
+    // A region without loops is nobody's guest, so it stands aside while a caller holds the data.
+    if (study.sites().isEmpty()) {
+      tests.guard().add(new Expression.Prefix("!", Resident.FLAG));
+    }
     for (Poly product : small) {
       tests.guard().keepSmall(product);
     }
@@ -239,6 +253,12 @@ final class Guests {
       if (!tests.isMappedWhole(base)) {
         throw refusal("a callee's view of an array");
       }
+    }
+    // Only a caller that reaches some guest raises the flag.
+    if (study.sites().isEmpty()
+        && entries.stream()
+            .noneMatch(study.premises().prover().assuming(tests.guard().established())::proves)) {
+      throw refusal("calls that may launch nothing");
     }
     Conditionals conditionals = new Conditionals(study.subject().unit());
     List<Expression> own = region.build().map(Expression::conjuncts).orElse(List.of());

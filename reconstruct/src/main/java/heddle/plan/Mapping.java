@@ -1,5 +1,7 @@
 package heddle.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
 import heddle.memory.Bounds;
@@ -11,6 +13,7 @@ import heddle.syntax.Statement;
 import heddle.syntax.Variable;
 import heddle.verdict.Enforcement;
 import heddle.verdict.Study;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +33,7 @@ final class Mapping implements Pointers {
   private final Map<Base, Expression> aliases = new LinkedHashMap<>();
 
   private final Map<Expression, Expression> bounds = new LinkedHashMap<>();
+  private final List<Update> refills = new ArrayList<>();
   private List<String> spared = List.of();
 
   Mapping(Study study, List<DeviceText> kernels, Enforcement tests, Rewrite.Draft copy) {
@@ -76,8 +80,9 @@ final class Mapping implements Pointers {
                                 .containsKey(pointee.variable())));
   }
 
-  /** The transfer of each base. */
-  Map<Base, Transfer> transfers(List<Base> moved, Predicate<Base> deviceWrites) throws Refusal {
+  /** The transfer of each base, and if {@code mayRefill} some {@link #refills}. */
+  Map<Base, Transfer> transfers(List<Base> moved, Predicate<Base> deviceWrites, boolean mayRefill)
+      throws Refusal {
     for (Base base : moved) {
       // GCC can't map an instance of a template before something has needed its size.
       boolean instance =
@@ -95,7 +100,7 @@ final class Mapping implements Pointers {
             || !copy.build().equals(Rewrite.NONE)
             || kernels.stream().anyMatch(each -> each.kernel().normalization().isPresent());
     Map<Base, Transfer> transfers = new LinkedHashMap<>();
-    Transfers sections = new Transfers(study, tests, deviceWrites, hoists);
+    Transfers sections = new Transfers(study, tests, deviceWrites, hoists, mayRefill);
     for (Base base : moved) {
       boolean own = !needsAlias(base);
       String name = own ? StandIns.rootOf(base).map(Variable::name).orElse("") : to(base).print();
@@ -103,10 +108,26 @@ final class Mapping implements Pointers {
       transfers.put(base, hoists ? hoisted(transfer, base) : transfer);
     }
     spared = sections.spared();
+    sections
+        .gaps()
+        .forEach(
+            (base, test) -> {
+              Transfer mapped = requireNonNull(transfers.get(base));
+              refills.add(
+                  new Update(
+                      study.range().start(),
+                      new Transfer(mapped.name(), mapped.section(), Transfer.Direction.IN),
+                      List.of(test)));
+            });
     tests.keepEmptySectionsOutside(moved);
     // With the directives off, nothing else uses them.
     bounds.values().forEach(bound -> copy.before(Statement.use(bound.print())));
     return transfers;
+  }
+
+  /** The copies in that are needed only if the region's writes leave gaps. */
+  List<Update> refills() {
+    return List.copyOf(refills);
   }
 
   /** See {@link Residence#spared}. */

@@ -12,8 +12,11 @@ import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
 import heddle.verdict.Study;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Proves that a region sets each element of a section before it reads it, so needs none of it. */
 final class Overwrites {
@@ -28,34 +31,48 @@ final class Overwrites {
     this.prover = prover;
   }
 
-  /** Rows may be longer than any loop knows, so only a base of one dimension will do. */
-  boolean cover(Footprint footprint, Bounds section) {
-    List<Access> accesses = footprint.accesses();
-    for (int i = 0; i < accesses.size() && accesses.get(i).write(); i++) {
-      Access write = accesses.get(i);
-      if (footprint.base().shape().rank() == 1
-          && accesses.stream().allMatch(read -> read.write() || precedes(write, read))
-          && fills(write, section)) {
-        return true;
-      }
+  /** What must hold for that, such as that the rows are no longer than the loops go. */
+  Optional<Condition> cover(Footprint footprint, Bounds section) {
+    List<Access> writes = footprint.accesses().stream().takeWhile(Access::write).toList();
+    List<Access> reads = footprint.accesses().stream().filter(each -> !each.write()).toList();
+    if (footprint.base().shape().rank() == 1) {
+      return writes.stream()
+          .filter(
+              write ->
+                  reads.stream().allMatch(read -> feeds(write, read) || endsBefore(write, read)))
+          .flatMap(write -> fills(write, section).stream())
+          .min(Comparator.comparing(full -> !full.isTrue()));
     }
-    return false;
+    boolean setFirst =
+        reads.stream()
+            .allMatch(
+                read ->
+                    writes.stream().anyMatch(write -> feeds(write, read))
+                        || writes.stream().allMatch(write -> endsBefore(write, read)));
+    return setFirst
+        ? new RowWrites(study.nest(), prover, footprint.base()).fill(writes, section)
+        : Optional.empty();
   }
 
-  /**
-   * Whether a write that comes first in the text has just set a read's element, or set them all.
-   */
-  private boolean precedes(Access write, Access read) {
-    return (read.address().equals(write.address())
-            && read.bytes() == write.bytes()
-            && read.loops().containsAll(write.loops()))
-        || write.loops().stream()
-            .filter(read.loops()::contains)
-            .noneMatch(id -> write.address().bytes().mentions(study.nest().loop(id).counter()));
+  /** Whether a write that comes first in the text has just set a read's element. */
+  private boolean feeds(Access write, Access read) {
+    return read.address().equals(write.address())
+        && read.bytes() == write.bytes()
+        && read.loops().containsAll(write.loops())
+        && prover.assuming(read.domain()).proves(write.domain());
   }
 
-  /** Whether a write runs in every iteration of its loops, and those walk the section gaplessly. */
-  private boolean fills(Access write, Bounds section) {
+  /** Whether it has set all its elements in the first turn of the loops that the two share. */
+  private boolean endsBefore(Access write, Access read) {
+    return write.loops().stream()
+        .filter(read.loops()::contains)
+        .map(id -> study.nest().loop(id).counter())
+        .noneMatch(
+            counter -> write.address().parts().stream().anyMatch(part -> part.mentions(counter)));
+  }
+
+  /** When a write that runs in every iteration of its loops walks the section gaplessly. */
+  private Optional<Condition> fills(Access write, Bounds section) {
     Nest nest = study.nest();
     Condition iterating = Condition.always();
     Poly start = write.address().bytes();
@@ -65,7 +82,7 @@ final class Overwrites {
       if (loop.count().isEmpty()
           || loop.count().get().trips().variesIn(nest.id())
           || !prover.proves(loop.runs())) {
-        return false;
+        return Optional.empty();
       }
       Poly counter = Poly.of(loop.counter());
       iterating =
@@ -78,36 +95,36 @@ final class Overwrites {
       }
     }
     Optional<Bounds> own = footprints.boundsOf(write).filter(Bounds::exact);
-    return own.isPresent()
-        && !start.variesIn(nest.id())
-        && isGapless(write, moving)
-        && prover.assuming(iterating).proves(write.domain())
-        && prover.provesAtMost(own.get().low(), section.low())
-        && prover.provesAtMost(section.high(), own.get().high());
+    boolean spans =
+        own.isPresent()
+            && !start.variesIn(nest.id())
+            && prover.assuming(iterating).proves(write.domain())
+            && prover.provesAtMost(own.get().low(), section.low())
+            && prover.provesAtMost(section.high(), own.get().high());
+    return spans ? gapless(write, moving).filter(full -> !prover.refutes(full)) : Optional.empty();
   }
 
-  /** Whether each loop, in some order, steps by as much as those before it have filled. */
-  private static boolean isGapless(Access write, List<Loop> loops) {
+  /** When each loop, in some order, steps by as much as those before it have filled. */
+  private static Optional<Condition> gapless(Access write, List<Loop> loops) {
+    Function<Loop, Poly> stepOf =
+        loop -> {
+          Poly step = write.address().bytes().coefficientOf(loop.counter()).orElseThrow();
+          return step.times(step.leadingSign());
+        };
     List<Loop> rest = new ArrayList<>(loops);
     Poly filled = Poly.of(write.base().shape().elementBytes());
-    if (!filled.equals(Poly.of(write.bytes()))) {
-      return false;
-    }
+    Condition full = Condition.equal(filled, Poly.of(write.bytes()));
     while (!rest.isEmpty()) {
-      List<Poly> steps = List.of(filled, filled.negate());
-      Optional<Loop> next =
-          rest.stream()
-              .filter(
-                  loop ->
-                      steps.contains(
-                          write.address().bytes().coefficientOf(loop.counter()).orElseThrow()))
-              .findFirst();
-      if (next.isEmpty()) {
-        return false;
-      }
-      rest.remove(next.get());
-      filled = filled.times(next.get().count().orElseThrow().trips());
+      Poly wanted = filled;
+      Loop next =
+          Collections.min(
+              rest,
+              Comparator.comparing((Loop loop) -> !stepOf.apply(loop).equals(wanted))
+                  .thenComparing(loop -> stepOf.apply(loop).degree()));
+      full = full.and(Condition.equal(stepOf.apply(next), wanted));
+      rest.remove(next);
+      filled = filled.times(next.count().orElseThrow().trips());
     }
-    return true;
+    return Optional.of(full);
   }
 }

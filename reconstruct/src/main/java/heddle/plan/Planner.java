@@ -8,6 +8,7 @@ import heddle.diagnostic.Reason;
 import heddle.diagnostic.Refusal;
 import heddle.directives.Conditionals;
 import heddle.loops.Nest;
+import heddle.syntax.Range;
 import heddle.syntax.SourceLoop;
 import heddle.verdict.Finding;
 import heddle.verdict.Subject;
@@ -46,9 +47,11 @@ public final class Planner {
     Planner planner = new Planner(subject, findings);
     List<SourceLoop> loops = subject.function().loops();
     if (profile.device()) {
-      new DeviceRuns(
-              planner, subject, new DeviceRegions(profile, planner.frames, residency), residency)
-          .plan(loops);
+      DeviceRegions device = new DeviceRegions(profile, planner.frames, residency);
+      new DeviceRuns(planner, subject, device, residency).plan(loops);
+      if (profile.savesCopies()) {
+        new CallRuns(planner, subject, device, residency).plan();
+      }
       profile
           .fallback()
           .ifPresent(host -> planner.fallBack(loops, new ThreadRegions(host, planner.frames)));
@@ -129,6 +132,10 @@ public final class Planner {
     regions.add(region);
   }
 
+  boolean encloses(Range text) {
+    return regions.stream().anyMatch(region -> region.range().contains(text));
+  }
+
   Optional<Region> regionOf(SourceLoop loop) {
     return regions.stream().filter(region -> region.range().equals(loop.range())).findFirst();
   }
@@ -161,12 +168,17 @@ public final class Planner {
 
   /** The same for a region that the loop can do without, whose refusal is therefore no reason. */
   Optional<Region> tryQuietly(SourceLoop loop, Attempt attempt) {
+    return tryQuietly(loop.range(), attempt);
+  }
+
+  /** The same for any text. */
+  Optional<Region> tryQuietly(Range text, Attempt attempt) {
     try {
       return Optional.of(attempt.run());
     } catch (Refusal refusal) {
       return Optional.empty();
     } catch (RuntimeException fault) {
-      left.put(loop.range().start(), Cause.INTERNAL_FAULT.at(-1, fault.toString()));
+      left.put(text.start(), Cause.INTERNAL_FAULT.at(-1, fault.toString()));
       return Optional.empty();
     }
   }

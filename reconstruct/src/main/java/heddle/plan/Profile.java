@@ -33,17 +33,21 @@ public record Profile(
           false);
 
   public static final Profile OPENMP_DEVICE =
-      of(new Gpu(cautious(160_000), false, true), true, "omp");
+      of(new Gpu(cautious(160_000), false, true, true), true, "omp");
   public static final Profile OPENACC_DEVICE =
-      of(new Gpu(cautious(200_000), true, false), false, "acc");
+      of(new Gpu(cautious(200_000), true, false, true), false, "acc");
+  public static final Profile PORTABLE_DEVICE =
+      of(new Gpu(cautious(200_000), true, false, false), false, "acc");
 
   /**
    * What differs between the ways to use a GPU.
    *
    * @param workers whether each warp of a team can take an iteration, and total its own lanes
    * @param hostThreads whether the same build has threads on the host too
+   * @param dynamicData whether a callee finds data present, and an update can have a condition
    */
-  public record Gpu(Machine.Device costs, boolean workers, boolean hostThreads) {}
+  public record Gpu(
+      Machine.Device costs, boolean workers, boolean hostThreads, boolean dynamicData) {}
 
   /**
    * A millisecond is several times what allocations cost. Copies of pageable memory reach 4 GB/s.
@@ -67,11 +71,21 @@ public record Profile(
     return gpu.isPresent();
   }
 
+  /** Whether to spend a data region on saving copies. Only the cost model asks for that. */
+  public boolean savesCopies() {
+    return minWork > 0 && gpu.filter(Gpu::dynamicData).isPresent();
+  }
+
   /** The same target with a machine's costs, its least work included. */
   public Profile on(Machine machine) {
     Optional<Gpu> measured =
         gpu.map(
-            own -> new Gpu(machine.device().orElse(own.costs()), own.workers(), own.hostThreads()));
+            own ->
+                new Gpu(
+                    machine.device().orElse(own.costs()),
+                    own.workers(),
+                    own.hostThreads(),
+                    own.dynamicData()));
     long least = measured.map(own -> own.costs().leastWork()).orElse(machine.leastThreadWork());
     return new Profile(measured, richLoops, runtime, machine, least, twoVersions, insideThreads);
   }

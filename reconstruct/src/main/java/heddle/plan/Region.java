@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 /**
  * A stretch of statements with one guard.
  *
- * @param range one loop, or a run of neighbouring loops
+ * @param range one loop, or a run of neighbouring loops or calls
  * @param setup the statements that run before the guard's last tests, declarations first
  * @param guard tests that must all hold, in order, for the kernels to run in parallel
  * @param copied whether the guard chooses between a copy and the original, and isn't a clause
@@ -93,7 +93,26 @@ public record Region(
 
   /** Whether its kernels share data that outlives each of them. */
   public boolean holdsData() {
-    return !transfers.isEmpty() && kernels.stream().noneMatch(only -> only.range().equals(range));
+    return !transfers.isEmpty() && (!isOneKernel() || opensWithUpdate());
+  }
+
+  public boolean isOneKernel() {
+    return kernels.stream().anyMatch(only -> only.range().equals(range));
+  }
+
+  /** Whether a directive that is a statement comes before its own. */
+  public boolean opensWithUpdate() {
+    return refills().findAny().isPresent();
+  }
+
+  /** The copies to the device that it starts with. */
+  Stream<Update> refills() {
+    return residence.updates().stream().filter(update -> update.offset() == range.start());
+  }
+
+  /** Whether it is several statements, and all its kernels are its callees'. */
+  public boolean isRunOfCalls() {
+    return several && kernels.isEmpty();
   }
 
   boolean usesDevice() {

@@ -10,13 +10,17 @@ import heddle.solver.Prover;
 import heddle.symbolic.Arithmetic;
 import heddle.symbolic.Atom;
 import heddle.symbolic.Base;
+import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
+import heddle.syntax.Expression;
 import heddle.syntax.Variable;
 import heddle.verdict.Enforcement;
 import heddle.verdict.Guard;
 import heddle.verdict.Study;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -32,10 +36,23 @@ final class Transfers {
   private final Footprints footprints;
   private final Predicate<Base> deviceWrites;
   private final boolean hoisted;
+  private final boolean mayRefill;
+  private final Map<Base, Expression> gaps = new LinkedHashMap<>();
   private final List<String> spared = new ArrayList<>();
 
-  /** The sections are {@code hoisted} if they are computed once, before the region. */
-  Transfers(Study study, Enforcement tests, Predicate<Base> deviceWrites, boolean hoisted) {
+  /**
+   * The transfers of a study.
+   *
+   * @param hoisted whether the sections are computed once, before the region
+   * @param mayRefill whether a copy in may be left to a test at run time
+   */
+  Transfers(
+      Study study,
+      Enforcement tests,
+      Predicate<Base> deviceWrites,
+      boolean hoisted,
+      boolean mayRefill) {
+    this.mayRefill = mayRefill;
     this.deviceWrites = deviceWrites;
     this.hoisted = hoisted;
     this.study = study;
@@ -71,6 +88,11 @@ final class Transfers {
     return List.copyOf(spared);
   }
 
+  /** The bases so far that must be copied in after all if a test holds. */
+  Map<Base, Expression> gaps() {
+    return gaps;
+  }
+
   private static Poly emptyStart(Bounds bounds) {
     return bounds.low().isZero() ? bounds.low() : Poly.ZERO;
   }
@@ -89,28 +111,46 @@ final class Transfers {
   }
 
   /** Leaves out the copy of what the region doesn't need, and of what nothing needs after it. */
-  private Transfer.Direction directionOf(Footprint footprint, Bounds section) {
+  private Transfer.Direction directionOf(Footprint footprint, Bounds section) throws Refusal {
     if (!deviceWrites.test(footprint.base())) {
       return Transfer.Direction.IN;
     }
     Lifetimes.Life life = lifeOf(footprint.base());
     Prover running =
         study.premises().prover().assuming(guard.established()).assuming(section.when());
-    boolean overwritten = new Overwrites(study, footprints, running).cover(footprint, section);
+    Optional<Condition> full =
+        life.setBefore() || life.passed()
+            ? new Overwrites(study, footprints, running)
+                .cover(footprint, section)
+                .map(running::essence)
+            : Optional.empty();
+    boolean overwritten = full.filter(Condition::isTrue).isPresent();
     if (life.passed() && !(life.usedAfter() && (life.setBefore() || overwritten))) {
       spared.add(study.nameOf(footprint.base()));
     }
-    if (life.setBefore() && !overwritten) {
+    if (life.setBefore() && !overwritten && !refills(footprint.base(), full)) {
       return life.usedAfter() ? Transfer.Direction.BOTH : Transfer.Direction.IN;
     }
     return life.usedAfter() ? Transfer.Direction.OUT : Transfer.Direction.NEITHER;
   }
 
+  /** Leaves a copy in to a test, if one can tell whether the writes fill the section. */
+  private boolean refills(Base base, Optional<Condition> full) throws Refusal {
+    if (!mayRefill
+        || full.isEmpty()
+        || !full.get().values().allMatch(value -> Guard.canSpell(study, value))) {
+      return false;
+    }
+    gaps.put(base, guard.spell(full.get().not()));
+    return true;
+  }
+
   private Lifetimes.Life lifeOf(Base base) {
     Lifetimes lifetimes = study.subject().provenance().lifetimes();
     return StandIns.rootOf(base)
-        .filter(root -> Interludes.hasOwnName(base))
-        .map(root -> lifetimes.around(study.sites().get(0), study.range(), root))
+        // On a later entry the guard may fail, and the original then reads the host's copy.
+        .filter(root -> Interludes.hasOwnName(base) && !study.isRepeated())
+        .map(root -> lifetimes.around(study.start(), study.range(), root))
         .orElse(Lifetimes.Life.UNKNOWN);
   }
 }

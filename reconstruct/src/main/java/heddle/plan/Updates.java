@@ -127,8 +127,36 @@ final class Updates {
     return Optional.of(new Bounds(own.low(), own.high(), when, own.exact())).filter(any -> inside);
   }
 
-  /** The statement's updates, given its base's transfer for the whole region. */
-  List<Update> of(Transfer mapped) throws Refusal {
+  /**
+   * The subscripts of the one element that all the statement's accesses go to together, or none.
+   */
+  private List<Poly> element() {
+    Access first = need.accesses().get(0);
+    long bytes = need.base().shape().elementBytes();
+    Poly.Division last = first.address().bytes().dividedBy(Poly.of(bytes));
+    List<Poly> subscripts = new ArrayList<>(first.address().rows());
+    subscripts.add(last.quotient());
+    boolean single =
+        last.remainder().isZero()
+            && subscripts.stream().allMatch(this::isPlain)
+            && need.accesses().stream()
+                .allMatch(
+                    each ->
+                        each.address().equals(first.address())
+                            && each.bytes() == bytes
+                            && each.domain().equals(first.domain()));
+    return single ? subscripts : List.of();
+  }
+
+  /**
+   * The statement's updates.
+   *
+   * @param mapped its base's transfer for the whole region
+   * @param thrifty whether one element travels without its row, and unfetched if it is only set
+   */
+  List<Update> of(Transfer mapped, boolean thrifty) throws Refusal {
+    String name = mapped.name();
+    boolean fetches = true;
     Optional<Transfer.Section> section = mapped.section();
     List<Expression> condition = List.of();
     Bounds part = part().orElse(null);
@@ -150,17 +178,26 @@ final class Updates {
                   speller.spell(named(part.high().minus(part.low()).plus(1)))));
       condition =
           part.when().mapValues(this::named).conjuncts().stream().map(speller::spell).toList();
+      List<Poly> element =
+          thrifty && prover.assuming(part.when()).proves(need.accesses().get(0).domain())
+              ? element()
+              : List.of();
+      for (Poly subscript : element.stream().skip(1).toList()) {
+        tests.guard().prepareFixedParts(subscript);
+        name = new Transfer(name, section, mapped.direction()).print();
+        section =
+            Optional.of(new Transfer.Section(speller.spell(named(subscript)), Expression.of(1)));
+      }
+      fetches = element.isEmpty() || !need.accesses().stream().allMatch(Access::write);
     }
     List<Update> updates = new ArrayList<>();
-    for (int offset : need.before().stream().toArray()) {
+    for (int offset : need.before().stream().limit(fetches ? 1 : 0).toArray()) {
       updates.add(
-          new Update(
-              offset, new Transfer(mapped.name(), section, Transfer.Direction.OUT), condition));
+          new Update(offset, new Transfer(name, section, Transfer.Direction.OUT), condition));
     }
     for (int offset : need.after().stream().toArray()) {
       updates.add(
-          new Update(
-              offset, new Transfer(mapped.name(), section, Transfer.Direction.IN), condition));
+          new Update(offset, new Transfer(name, section, Transfer.Direction.IN), condition));
     }
     return updates;
   }

@@ -22,8 +22,7 @@ public record Portable(boolean pgi) implements Dialect {
   /** They have no atomics and no run-time library, and data doesn't stay put across a call. */
   @Override
   public boolean canSpell(Region region) {
-    return region.residence().guests().isEmpty()
-        && region.residence().updates().stream()
+    return region.residence().updates().stream()
             .allMatch(update -> pgi || update.condition().isEmpty())
         && region.kernels().stream()
             .allMatch(kernel -> kernel.atomics().isEmpty() && kernel.device().pointers().isEmpty());
