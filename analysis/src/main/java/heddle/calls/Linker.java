@@ -163,15 +163,18 @@ public final class Linker {
         detail = new Detail.Memory(memory.bytes(), "", memory.ordered());
       }
       List<Operand> operands =
-          instruction.operands().stream()
-              .map(
-                  operand ->
-                      operand instanceof Operand.GlobalAddress address
-                          ? new Operand.GlobalAddress(global(address.name(), file), address.steps())
-                          : operand)
-              .toList();
+          instruction.operands().stream().map(operand -> moved(operand, file)).toList();
       return new Instruction(
           instruction.id(), instruction.opcode(), instruction.type(), operands, detail, -1);
+    }
+
+    private Operand moved(Operand operand, int file) {
+      if (operand instanceof Operand.Other other) {
+        return new Operand.Other(other.type(), other.text(), Optional.empty());
+      }
+      return operand instanceof Operand.GlobalAddress address
+          ? new Operand.GlobalAddress(global(address.name(), file), address.steps())
+          : operand;
     }
 
     /** What a call in another file means, by a name of this unit. */

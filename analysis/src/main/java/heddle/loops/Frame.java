@@ -106,6 +106,15 @@ final class Frame {
       return address(
           addressOf(requireNonNull(trace.unit.globals().get(global.name()))), global.steps());
     }
+    if (trace.recorder != null
+        && operand instanceof Operand.Other other
+        && other.location().isPresent()) {
+      Operand.Location at = other.location().get();
+      return trace
+          .recorder
+          .locationOf(valueOf(at.address()), at.bytes())
+          .orElseGet(() -> trace.unknown(other.type()));
+    }
     if (operand instanceof Operand.Other other && other.text().endsWith("null")) {
       return new Value.Null();
     }

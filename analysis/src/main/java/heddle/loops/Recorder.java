@@ -49,7 +49,7 @@ final class Recorder {
         switch (instruction.opcode()) {
           case PTRTOINT ->
               instruction.type().bits() == Long.SIZE
-                  ? locationOf(frame.valueOf(instruction.operand(0)))
+                  ? locationOf(frame.valueOf(instruction.operand(0)), 0)
                   : Optional.empty();
           case ICMP -> compare(frame, instruction);
           case CALL -> call(frame, instruction, domain, offset);
@@ -59,20 +59,22 @@ final class Recorder {
     return value.isPresent();
   }
 
-  private Optional<Value> locationOf(Value value) {
+  /** The number that lies so many bytes above a pointer. */
+  Optional<Value> locationOf(Value value, long above) {
     if (!(value instanceof Value.Pointer pointer) || pointer.route() == Value.Route.RESHAPING) {
       return Optional.empty();
     }
     Base base = pointer.address().base();
     return trace.isRegion() && (base instanceof Base.Anonymous || !base.isFixedIn(trace.id()))
         ? Optional.empty()
-        : Locations.of(pointer.address()).map(bytes -> new Value.Int(bytes, Long.SIZE, true, true));
+        : Locations.of(pointer.address())
+            .map(bytes -> new Value.Int(bytes.plus(above), Long.SIZE, true, true));
   }
 
   private Optional<Value> compare(Frame frame, Instruction comparison) {
     String predicate = ((Detail.Comparison) comparison.detail()).predicate();
-    Optional<Value> right = locationOf(frame.valueOf(comparison.operand(1)));
-    return locationOf(frame.valueOf(comparison.operand(0)))
+    Optional<Value> right = locationOf(frame.valueOf(comparison.operand(1)), 0);
+    return locationOf(frame.valueOf(comparison.operand(0)), 0)
         .flatMap(a -> right.flatMap(b -> Integers.compare(predicate, a, b)))
         .map(Value.Truth::new);
   }

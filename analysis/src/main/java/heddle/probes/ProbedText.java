@@ -17,6 +17,7 @@ import heddle.syntax.Variable;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -45,13 +46,15 @@ public final class ProbedText {
   private static final ImmutableSet<Kind> DECLARATIVE =
       ImmutableSet.of(Kind.THREADPRIVATE, Kind.DECLARE, Kind.END_DECLARE, Kind.ROUTINE, Kind.CACHE);
 
-  private record Edit(Range range, String text) {}
+  /** {@code closes} is the id of the scope that it ends, or -1. */
+  private record Edit(Range range, String text, int closes) {}
 
   private final SourceText source;
   private final Syntax syntax;
   private final Constructs constructs;
   private final List<Scope> scopes = new ArrayList<>();
   private final List<Range> statements = new ArrayList<>();
+  private final Map<Integer, Integer> ends = new HashMap<>();
   private final List<Construct> unprobed = new ArrayList<>();
   private final List<Edit> edits = new ArrayList<>();
 
@@ -64,13 +67,14 @@ public final class ProbedText {
     this.source = source;
     this.syntax = syntax;
     this.constructs = constructs;
-    insert(source.start(), (syntax.cpp() ? "extern \"C\" " : "") + Probe.DECLARATION + "\n");
+    insert(source.start(), (syntax.cpp() ? "extern \"C\" " : "") + Probe.DECLARATION + "\n", -1);
     constructs.roots().forEach(root -> add(root, Optional.empty(), root.statement()));
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     int done = 0;
     edits.sort(Comparator.comparingInt(edit -> edit.range.start()));
     for (Edit edit : edits) {
       copy(new Range(done, edit.range.start()), out);
+      ends.put(edit.closes, out.size());
       out.writeBytes(edit.text.getBytes(UTF_8));
       done = edit.range.end();
     }
@@ -117,7 +121,7 @@ public final class ProbedText {
     Range statement = statements.get(scope.id());
     return statement.start() == statement.end()
         ? new Range(0, 0)
-        : new Range(moved(statement.start()), moved(statement.end() - 1) + 1);
+        : new Range(moved(statement.start()), requireNonNull(ends.get(scope.id())));
   }
 
   private int moved(int offset) {
@@ -153,7 +157,9 @@ public final class ProbedText {
     boolean line = source.at(directive.start()) == '#';
     edits.add(
         new Edit(
-            line ? directive : new Range(directive.start(), directive.start()), opening(scope)));
+            line ? directive : new Range(directive.start(), directive.start()),
+            opening(scope),
+            -1));
     if (construct.is(Kind.SECTIONS) && source.at(statement.orElseThrow().start()) == '{') {
       addSections(scope, statement.orElseThrow());
     } else {
@@ -163,7 +169,8 @@ public final class ProbedText {
         statement.orElse(directive).end(),
         (scope.picksOne() ? " } " : " ")
             + new Probe(scope.id(), Probe.Kind.LEAVE, 0).call()
-            + "; }");
+            + "; }",
+        scope.id());
   }
 
   private static boolean movesData(Construct construct) {
@@ -212,8 +219,8 @@ public final class ProbedText {
         code);
   }
 
-  private void insert(int offset, String text) {
-    edits.add(new Edit(new Range(offset, offset), text));
+  private void insert(int offset, String text, int closes) {
+    edits.add(new Edit(new Range(offset, offset), text, closes));
   }
 
   private static String opening(Scope scope) {

@@ -7,6 +7,7 @@ import heddle.directives.Construct.Kind;
 import heddle.probes.Occurrence;
 import heddle.probes.ProbedUnit;
 import heddle.probes.Scope;
+import heddle.simulation.Exploration;
 import heddle.solver.Solver;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -51,6 +52,12 @@ public final class Checker {
   private List<Judgement> judge() {
     List<Occurrence> all = unit.occurrences();
     all.forEach(this::prove);
+    if (!raceDoubts.isEmpty()
+        && ownDoubts.isEmpty()
+        && faults.isEmpty()
+        && Callers.isClosed(unit.unit())) {
+      raceDoubts.keySet().removeAll(Exploration.raceFree(unit));
+    }
     List<Occurrence> doubted = all.stream().filter(at -> doubtOf(at.scope()).isPresent()).toList();
     Diagnosis diagnosis = new Diagnosis(evaluations, suspicions, isHeddles);
     for (Trials.Evidence evidence : new Trials(unit, suspicions, isHeddles).run(doubted)) {

@@ -44,7 +44,10 @@ final class Exclusions {
       }
     }
     for (Passage.Call call : scene.locking) {
-      lockOf(call).filter(lock -> isHeld(lock, step.host())).ifPresent(held::add);
+      int depth = call.path().size() - 1;
+      lockOf(call)
+          .filter(lock -> depth < step.path().size() && isHeld(lock, step, depth))
+          .ifPresent(held::add);
     }
     return held;
   }
@@ -84,11 +87,11 @@ final class Exclusions {
                 });
   }
 
-  /** The lock that a call of the scene's own routine takes, if it is the same for all threads. */
+  /** The lock that a call takes, if it is the same for all threads. */
   private Optional<Address> lockOf(Passage.Call call) {
     return call.addresses()
         .get(0)
-        .filter(lock -> call.path().size() == 1 && takes(call))
+        .filter(lock -> takes(call))
         .filter(
             lock -> !lock.variesIn(scene.nest().id()) && !(lock.base() instanceof Base.Anonymous))
         .filter(lock -> !isOwn.test(lock.base()));
@@ -98,20 +101,33 @@ final class Exclusions {
     return Services.kindOf(call.instruction().callee()) == Services.Kind.LOCK;
   }
 
-  private boolean isHeld(Address lock, Instruction at) {
+  /** Whether one of the routines on a step's path has taken a lock, and let go of none since. */
+  private boolean isHeld(Address lock, Step step, int depth) {
+    List<Passage.Position> callers = step.path().subList(0, depth);
+    Passage.Position at = step.path().get(depth);
+    List<Passage.Call> below =
+        scene.locking.stream()
+            .filter(
+                call -> call.path().size() > depth && call.path().subList(0, depth).equals(callers))
+            .toList();
     Predicate<Instruction> taking =
         each ->
-            scene.locking.stream()
+            below.stream()
                 .anyMatch(
                     call ->
-                        call.instruction().equals(each) && lockOf(call).equals(Optional.of(lock)));
+                        call.path().size() == depth + 1
+                            && call.instruction().equals(each)
+                            && lockOf(call).equals(Optional.of(lock)));
     return Stream.concat(
-            scene.at.probe(Probe.Kind.ENTER).stream(),
-            scene.locking.stream()
+            depth == 0
+                ? scene.at.probe(Probe.Kind.ENTER).stream()
+                : Stream.of(at.body().instructions().get(0)),
+            below.stream()
                 .filter(call -> !takes(call))
-                .map(call -> call.path().get(0).instruction()))
+                .map(call -> call.path().get(depth).instruction()))
         .noneMatch(
             free ->
-                free.id() == at.id() || Paths.after(scene.at.body(), free, taking).get(at.id()));
+                free.id() == at.instruction().id()
+                    || Paths.after(at.body(), free, taking).get(at.instruction().id()));
   }
 }

@@ -1,6 +1,7 @@
 package heddle.races;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import heddle.directives.Construct;
 import heddle.ir.Routine;
 import heddle.probes.Occurrence;
@@ -10,6 +11,7 @@ import heddle.simulation.Incident;
 import heddle.simulation.Inputs;
 import heddle.simulation.Simulation;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,6 +35,11 @@ final class Trials {
   private static final long FUNCTION_STEPS = 60_000_000;
   private static final List<Long> SIZES = List.of(8L, 400L, 200_000L);
 
+  /** The numbers that {@code main} gets as arguments, if it runs well without any. */
+  private static final List<Long> ARGUMENTS = List.of(40L, 20_000L);
+
+  private static final int MAX_ARGC = 4;
+
   /** An incident that is a fault, and the inputs of its run. */
   record Evidence(Incident incident, List<String> given) {}
 
@@ -55,7 +62,7 @@ final class Trials {
     boolean prepared =
         !unit.unit().syntax().cpp() && unit.unit().globals().containsKey("llvm.global_ctors");
     if (unit.unit().routines().containsKey("main") && !prepared) {
-      runMain(doubted.isEmpty() ? STEPS_IF_PROVED : MAIN_STEPS);
+      runMain(doubted);
     }
     doubted.stream()
         .map(at -> at.body().routine())
@@ -69,21 +76,44 @@ final class Trials {
     return List.copyOf(found.values());
   }
 
-  private void runMain(long steps) {
+  private void runMain(List<Occurrence> doubted) {
     Simulation.Outcome outcome =
-        simulation.run(new Inputs("main", 0, ImmutableMap.of(), List.of(), false, steps), false);
-    outcome.incidents().forEach(incident -> keep(incident, List.of()));
+        runMain(1, 0, Inputs.Order.IN_TURN, doubted.isEmpty() ? STEPS_IF_PROVED : MAIN_STEPS);
     if (outcome.halt().isEmpty()) {
       settled.addAll(outcome.exercised());
     }
-    if (outcome.hadAChoice() && outcome.incidents().isEmpty()) {
-      simulation
-          .run(
-              new Inputs("main", 0, ImmutableMap.of(), List.of(), true, Math.min(steps, RUN_STEPS)),
-              false)
-          .incidents()
-          .forEach(incident -> keep(incident, List.of()));
+    for (Inputs.Order order : EnumSet.complementOf(EnumSet.of(Inputs.Order.IN_TURN))) {
+      if (outcome.hadAChoice() && isAnyOpen(doubted)) {
+        runMain(1, 0, order, RUN_STEPS);
+      }
     }
+    for (long size :
+        Simulation.readsArgument(unit.bodyOf("main"), 1) ? ARGUMENTS : List.<Long>of()) {
+      for (int count = 2; count <= MAX_ARGC && isAnyOpen(doubted); count++) {
+        runMain(count, size, Inputs.Order.IN_TURN, RUN_STEPS);
+      }
+    }
+  }
+
+  @CanIgnoreReturnValue
+  private Simulation.Outcome runMain(long argc, long size, Inputs.Order order, long steps) {
+    Simulation.Outcome outcome =
+        simulation.run(
+            new Inputs("main", size, ImmutableMap.of("argc", argc), List.of(), order, steps),
+            false);
+    outcome.incidents().forEach(incident -> keep(incident, outcome.given()));
+    return outcome;
+  }
+
+  /** Whether some construct has no fault yet, in it or around it. */
+  private boolean isAnyOpen(List<Occurrence> doubted) {
+    return doubted.stream()
+        .map(Occurrence::scope)
+        .anyMatch(
+            scope ->
+                found.values().stream()
+                    .map(each -> each.incident.at().scope())
+                    .noneMatch(faulty -> faulty.isWithin(scope) || scope.isWithin(faulty)));
   }
 
   private void keep(Incident incident, List<String> given) {
@@ -103,14 +133,14 @@ final class Trials {
     long left = FUNCTION_STEPS;
     Set<Scope> exercised = new HashSet<>();
     for (long size : SIZES) {
-      for (boolean reversed : List.of(false, true)) {
+      for (Inputs.Order order : Inputs.Order.values()) {
         if (doubted.stream()
             .filter(pending)
-            .noneMatch(at -> reversed || !exercised.contains(at.scope()))) {
+            .noneMatch(at -> order != Inputs.Order.IN_TURN || !exercised.contains(at.scope()))) {
           break;
         }
         Inputs inputs =
-            new Inputs(routine.name(), size, ImmutableMap.of(), List.of(), reversed, RUN_STEPS);
+            new Inputs(routine.name(), size, ImmutableMap.of(), List.of(), order, RUN_STEPS);
         Simulation.Outcome outcome = run(inputs, open, List.of());
         exercised.addAll(outcome.exercised());
         left -= outcome.steps();
@@ -125,7 +155,12 @@ final class Trials {
       for (long size : wanted ? SIZES : List.<Long>of()) {
         Inputs inputs =
             new Inputs(
-                routine.name(), size, suspicion.numbers(), suspicion.overlaps(), false, RUN_STEPS);
+                routine.name(),
+                size,
+                suspicion.numbers(),
+                suspicion.overlaps(),
+                Inputs.Order.IN_TURN,
+                RUN_STEPS);
         suspected.computeIfAbsent(inputs, any -> new ArrayList<>()).add(suspicion);
       }
     }

@@ -1,5 +1,6 @@
 package heddle.simulation;
 
+import com.google.common.hash.Hasher;
 import heddle.syntax.Variable;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -99,6 +100,17 @@ final class Allocation {
       }
     }
     return false;
+  }
+
+  void addTo(Hasher hasher) {
+    heap.spend(1L + words.length);
+    hasher.putLong(address).putInt(size);
+    for (int i = 0; i < words.length; i++) {
+      if (words[i] != 0) {
+        hasher.putInt(i).putLong(words[i]);
+      }
+    }
+    hasher.putInt(-1);
   }
 
   /** Roughly the memory that the run needs for it. */

@@ -15,12 +15,14 @@ import heddle.loops.Body;
 import heddle.probes.Probe;
 import heddle.probes.ProbedUnit;
 import heddle.simulation.Op.Kind;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 
 /**
  * A routine, ready to run. Its values are the results of its instructions, then its arguments, then
@@ -86,6 +88,16 @@ final class Code {
     }
     if (operand instanceof Operand.GlobalAddress global) {
       return globals.computeIfAbsent(global, unused -> add(0));
+    }
+    if (operand instanceof Operand.Other other && other.location().isPresent()) {
+      Operand.Location at = other.location().get();
+      Step above =
+          new Step(
+              Step.Kind.FIELD, new Operand.Literal(BigInteger.valueOf(at.bytes()), Long.SIZE), 1);
+      return placeOf(
+          new Operand.GlobalAddress(
+              at.address().name(),
+              Stream.concat(at.address().steps().stream(), Stream.of(above)).toList()));
     }
     OptionalLong value = Numbers.valueOf(operand);
     return numbers.computeIfAbsent(value.orElseThrow(() -> new Halt("a constant")), this::add);

@@ -91,8 +91,29 @@ final class Device {
         section = whole(strand, visit, datum).orElse(section);
       }
       Allocation object = section == null ? null : heap.near(section.from());
-      if (object != null && section != null && section.to() != section.from()) {
+      if (section == null || section.to() == section.from()) {
+        continue;
+      }
+      if (section.to() < section.from()) {
+        note(
+            Incident.Kind.PAST_OBJECT,
+            visit.at,
+            datum,
+            -1,
+            "`" + datum.item().text() + "` has a negative length, which counts as a huge one",
+            false);
+        throw new Halt("a section that is negative");
+      }
+      if (object != null) {
         parts.add(partOf(visit, datum, object, section));
+      } else if (Heap.isNearNull(section.from()) && !madeUp) {
+        note(
+            Incident.Kind.PAST_OBJECT,
+            visit.at,
+            datum,
+            -1,
+            "`" + datum.item().text() + "` starts at a null pointer",
+            false);
       }
     }
     return parts;
@@ -136,11 +157,7 @@ final class Device {
   private Part partOf(Visit visit, Scope.Datum datum, Allocation object, Visit.Section section) {
     long from = section.from() - object.address;
     long to = section.to() - object.address;
-    boolean outside = from < 0 || to > object.size;
-    if (to < from || (outside && Heap.hasMadeUpSize(object))) {
-      throw new Halt("a section that is negative or huge");
-    }
-    if (outside) {
+    if ((from < 0 || to > object.size) && !Heap.hasMadeUpSize(object)) {
       String story =
           ("`" + datum.item().text() + "` is the bytes from " + from + " up to " + to)
               + (" of an object that has " + object.size);
@@ -328,7 +345,7 @@ final class Device {
               Optional.empty(),
               List.of(site),
               story,
-              false));
+              !object.madeUp));
     }
   }
 

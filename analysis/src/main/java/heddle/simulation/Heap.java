@@ -79,6 +79,10 @@ final class Heap {
     return unknown(MADE_UP_BYTES, true).address + MARGIN;
   }
 
+  static boolean isNearNull(long address) {
+    return Math.abs(address) < MIDDLE;
+  }
+
   static boolean hasMadeUpSize(Allocation object) {
     return object.madeUp && object.variable == null;
   }

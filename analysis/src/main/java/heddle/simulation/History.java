@@ -34,11 +34,8 @@ final class History {
   @Nullable Rival add(
       Strand strand, int offset, int bytes, boolean write, boolean atomic, int site) {
     int fitting = Integer.numberOfTrailingZeros(offset | bytes);
-    if (fitting < shift) {
-      heap.charge(-footprint());
-      shift = fitting;
-      moments = new Moment[0];
-      sites = new int[0];
+    while (fitting < shift) {
+      halveCells();
     }
     int end = ((offset + bytes) >> shift) * KEPT;
     if (end > moments.length) {
@@ -65,5 +62,19 @@ final class History {
       sites[place] = 2 * site + (atomic ? 1 : 0);
     }
     return rival;
+  }
+
+  private void halveCells() {
+    heap.charge(footprint());
+    @Nullable Moment[] halves = new Moment[2 * moments.length];
+    int[] theirSites = new int[halves.length];
+    for (int cell = 0; cell < halves.length; cell += KEPT) {
+      int whole = cell / (2 * KEPT) * KEPT;
+      System.arraycopy(moments, whole, halves, cell, KEPT);
+      System.arraycopy(sites, whole, theirSites, cell, KEPT);
+    }
+    moments = halves;
+    sites = theirSites;
+    shift--;
   }
 }

@@ -1,7 +1,9 @@
 package heddle.simulation;
 
+import com.google.common.primitives.Longs;
 import heddle.calls.Library;
 import heddle.calls.Services;
+import java.util.Optional;
 import java.util.Random;
 
 /** The functions without a body that a run can call. Any other ends it. */
@@ -10,13 +12,22 @@ final class Libc {
   private final Memory memory;
   private final Random random = new Random(1);
   private long ticks;
+  private boolean drawn;
+
+  /** A random number often picks a branch by its parity, so each order gets the other. */
+  private final int lowBit;
 
   /** How many threads the next team of the host gets. */
   int threads = TeamSizes.THREADS;
 
-  Libc(Heap heap, Memory memory) {
+  Libc(Heap heap, Memory memory, Inputs.Order order) {
+    this.lowBit = order.isReversed() ? 1 : 0;
     this.heap = heap;
     this.memory = memory;
+  }
+
+  boolean hasDrawn() {
+    return drawn;
   }
 
   long call(Strand strand, Op op) {
@@ -61,9 +72,26 @@ final class Libc {
           case "expect", "threadlocal" -> a;
           case "stacksave", "stackrestore", "assume", "prefetch", "srand", "srandom", "srand48" ->
               0;
-          case "rand", "random", "lrand48" -> random.nextInt(Integer.MAX_VALUE);
+          case "rand", "random", "lrand48" -> {
+            drawn = true;
+            yield random.nextInt(Integer.MAX_VALUE) ^ lowBit;
+          }
           case "clock", "time" -> ++ticks;
           case "getenv" -> 0;
+          case "strlen" -> textAt(strand, a).length();
+          case "strcmp" -> textAt(strand, a).compareTo(textAt(strand, b));
+          case "atoi", "atol", "atoll" -> numberAt(strand, a);
+          case "strtol", "strtoll", "strtoul", "strtoull" -> {
+            if (b != 0 || c != 10) {
+              throw new Halt("a call of " + op.name);
+            }
+            yield numberAt(strand, a);
+          }
+          case "gettimeofday", "clock_gettime" -> {
+            long time = op.name.equals("gettimeofday") ? a : b;
+            memory.fill(strand, time, 0, 2L * Long.BYTES);
+            yield 0;
+          }
           default -> service(strand, op.name, a);
         };
     return op.bits == 0 ? 0 : Numbers.narrow(result, op.bits);
@@ -98,6 +126,27 @@ final class Libc {
         yield 0;
       }
     };
+  }
+
+  private String textAt(Strand strand, long address) {
+    StringBuilder text = new StringBuilder();
+    for (long at = address; ; at++) {
+      Allocation object = memory.touch(strand, at, 1, false, false);
+      char next = (char) object.read((int) (at - object.address), 1);
+      if (object.known != null) {
+        throw new Halt("text that isn't known");
+      }
+      if (next == 0) {
+        return text.toString();
+      }
+      heap.spend(1);
+      text.append(next);
+    }
+  }
+
+  private long numberAt(Strand strand, long address) {
+    return Optional.ofNullable(Longs.tryParse(textAt(strand, address)))
+        .orElseThrow(() -> new Halt("text that is no number"));
   }
 
   private long allocate(Strand strand, long size) {

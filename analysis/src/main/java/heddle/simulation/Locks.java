@@ -1,5 +1,8 @@
 package heddle.simulation;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.hash.Hasher;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +28,21 @@ final class Locks {
     return !locks.isEmpty();
   }
 
+  void addTo(Hasher hasher) {
+    locks.entrySet().stream()
+        .filter(each -> each.getValue().depth > 0)
+        .map(
+            each ->
+                each.getKey()
+                    + " "
+                    + requireNonNull(each.getValue().holder).id
+                    + " "
+                    + each.getValue().depth
+                    + ";")
+        .sorted()
+        .forEach(hasher::putUnencodedChars);
+  }
+
   /** Takes a lock, if it is free or the thread's own. */
   @SuppressWarnings("ReferenceEquality") // A thread is no value.
   boolean take(Strand strand, Object key) {
@@ -48,13 +66,16 @@ final class Locks {
     strand.tick();
   }
 
-  /** Runs a call of the lock routines that a thread is at, unless it has to wait. */
-  void call(Strand strand, Op op) {
+  /**
+   * Runs a call of the lock routines that a thread is at, unless it has to wait. False if another
+   * thread has the lock.
+   */
+  boolean call(Strand strand, Op op) {
     List<Long> key = List.of(strand.frame.values[op.a], (long) strand.group);
     if (op.name.contains("unset_")) {
       release(strand, key);
       Machine.resume(strand.frame, 0);
-      return;
+      return true;
     }
     Lock lock = locks.get(key);
     boolean taken =
@@ -62,5 +83,6 @@ final class Locks {
     if (taken || op.name.contains("test_")) {
       Machine.resume(strand.frame, !taken ? 0 : lock == null ? 1 : lock.depth);
     }
+    return taken;
   }
 }

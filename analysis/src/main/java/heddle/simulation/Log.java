@@ -21,6 +21,10 @@ final class Log {
         List.of(incident.kind(), incident.at().scope(), incident.name()), incident);
   }
 
+  boolean isEmpty() {
+    return incidents.isEmpty();
+  }
+
   List<Incident> all() {
     return List.copyOf(incidents.values());
   }

@@ -8,6 +8,7 @@ import heddle.probes.ProbedUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the instructions of one thread at a time. It also holds what the parts of a run share. */
 final class Machine {
@@ -35,11 +36,17 @@ final class Machine {
   final Memory memory;
   final Privates privates;
   final Libc libc;
+
+  /** Present if the run is a part of a proof. */
+  final @Nullable Exploration exploration;
+
   private final Map<String, Code> codes;
   private final Map<Code, long[]> firstValues = new HashMap<>();
   private final Map<Code, List<String>> threadLocals = new HashMap<>();
 
-  Machine(ProbedUnit unit, Inputs inputs, Map<String, Code> codes) {
+  Machine(
+      ProbedUnit unit, Inputs inputs, Map<String, Code> codes, @Nullable Exploration exploration) {
+    this.exploration = exploration;
     this.unit = unit;
     this.inputs = inputs;
     this.codes = codes;
@@ -48,17 +55,23 @@ final class Machine {
     this.device = new Device(heap, log, inputs.isMadeUp());
     this.memory = new Memory(heap, log, device, inputs);
     this.privates = new Privates(heap, log, memory);
-    this.libc = new Libc(heap, memory);
+    this.libc = new Libc(heap, memory, inputs.order());
   }
 
-  Code codeOf(Routine routine) {
+  /** The first thread, whose arguments are all 0. */
+  Strand start() {
+    Code code = codeOf(requireNonNull(unit.unit().routines().get(inputs.routine())));
+    return new Strand(0, null, 0, new Frame(code, valuesFor(code), null));
+  }
+
+  private Code codeOf(Routine routine) {
     if (routine.replaceable()) {
       throw new Halt("a call of " + routine.name());
     }
     return codes.computeIfAbsent(routine.name(), unused -> new Code(unit, routine));
   }
 
-  long[] valuesFor(Code code) {
+  private long[] valuesFor(Code code) {
     long[] values = firstValues.get(code);
     if (values == null) {
       long[] first = code.firstValues();
@@ -207,6 +220,9 @@ final class Machine {
     if (code == null) {
       Routine routine = unit.unit().routines().get(op.name);
       if (routine == null) {
+        if (exploration != null) {
+          exploration.determinacy.checkCall(strand, op);
+        }
         if (Locks.isLocking(op.name)) {
           return false;
         }

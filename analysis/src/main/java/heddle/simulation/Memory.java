@@ -185,8 +185,11 @@ final class Memory {
         noteLanes(strand, lanes, earlier, object, offset, write);
       }
     }
-    if (strand.team != null && object.owner != strand) {
+    if (strand.team != null && object.owner != strand && object.serial <= strand.lastShared) {
       heap.steps -= CHECK_STEPS;
+      if (strand.atomic) {
+        strand.touchedAtomically.add(object.address + offset);
+      }
       if (object.history == null) {
         object.history = new History(heap, object.size);
       }

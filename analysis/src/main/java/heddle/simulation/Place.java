@@ -41,8 +41,9 @@ record Place(String name, String text, Optional<Variable> variable) {
               : "";
       return new Place(own.name(), own.name() + subscripts, Optional.of(own));
     }
-    String root = rootOf(frame, heap, pointer).orElse("memory");
-    return new Place(root, "what " + root + " leads to", Optional.empty());
+    return rootOf(frame, heap, pointer)
+        .map(root -> new Place(root, "what `" + root + "` leads to", Optional.empty()))
+        .orElse(new Place("memory", "some memory", Optional.empty()));
   }
 
   private static Optional<String> rootOf(Frame frame, Heap heap, Optional<Instruction> pointer) {
@@ -50,14 +51,21 @@ record Place(String name, String text, Optional<Variable> variable) {
         load ->
             variableAt(frame, heap, load.operand(0))
                 .map(Variable::name)
+                .or(
+                    () ->
+                        variableAt(frame, heap, baseOf(frame.code.body, load.operand(0)))
+                            .map(Variable::name))
                 .or(() -> rootOf(frame, heap, loadBehind(frame.code.body, load.operand(0)))));
   }
 
   private static Optional<Instruction> loadBehind(Body body, Operand address) {
-    Optional<Instruction> step = body.definition(address, Opcode.ADDRESS);
-    return step.isPresent()
-        ? loadBehind(body, step.get().operand(0))
-        : body.definition(address, Opcode.LOAD);
+    return body.definition(baseOf(body, address), Opcode.LOAD);
+  }
+
+  private static Operand baseOf(Body body, Operand address) {
+    return body.definition(address, Opcode.ADDRESS)
+        .map(step -> baseOf(body, step.operand(0)))
+        .orElse(address);
   }
 
   private static Optional<Variable> variableAt(Frame frame, Heap heap, Operand address) {

@@ -227,7 +227,7 @@ final class Privates {
         original.ifUnset = null;
       } else if (!copy.out()
           && over
-          && (visit.scope.spreads() || copy.clauses().isEmpty())
+          && mayBeMissed(visit, copy)
           && binding.own.differsFrom(original)) {
         original.ifRead =
             pending(
@@ -237,6 +237,13 @@ final class Privates {
       writer.frame.bind(copy.home(), original.address);
       heap.free(binding.own);
     }
+  }
+
+  /** A {@code firstprivate} scalar that only some iterations set is a thread's own state. */
+  private static boolean mayBeMissed(Visit visit, Copy copy) {
+    return copy.clauses().isEmpty()
+        || (visit.scope.spreads()
+            && (!copy.in() || !copy.home().isScalar() || visit.at.alwaysSets(copy.home())));
   }
 
   private void combine(Strand writer, Binding binding, boolean together) {

@@ -12,6 +12,7 @@ import heddle.probes.Occurrence;
 import heddle.probes.Probe;
 import heddle.probes.Scope;
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,6 +24,7 @@ import java.util.Set;
 final class Scheduler {
   private static final String ATOMICS = "atomic";
   private static final int CONSTRUCT_STEPS = 8;
+  private static final int MAX_STREAK = 64;
 
   private final Machine machine;
   private final Deque<Strand> ready = new ArrayDeque<>();
@@ -32,6 +34,7 @@ final class Scheduler {
   private final Map<Occurrence, Walk.Marks> marks = new HashMap<>();
   private final boolean flushes;
   private boolean picked;
+  private int streak;
 
   /** The constructs that were entered with no {@code if} clause false. */
   final Set<Scope> exercised = new HashSet<>();
@@ -50,9 +53,16 @@ final class Scheduler {
   void run(Strand first) {
     ready.add(first);
     while (!ready.isEmpty()) {
-      Strand strand = ready.remove();
+      Strand strand = next();
+      if (isAtAMove(strand)) {
+        if (step(strand)) {
+          ready.add(strand);
+        }
+        continue;
+      }
       Machine.Break reason = machine.run(strand);
-      while (reason == Machine.Break.CONSTRUCT && step(strand)) {
+      while (reason == Machine.Break.CONSTRUCT
+          && (isAtAMove(strand) ? later(strand) : step(strand))) {
         reason = machine.run(strand);
       }
       if (reason == Machine.Break.END) {
@@ -68,6 +78,38 @@ final class Scheduler {
     throw new Halt("a barrier that only some threads reach");
   }
 
+  private Strand next() {
+    if (machine.exploration == null) {
+      return ready.remove();
+    }
+    Strand strand =
+        machine.exploration.next(
+            machine,
+            locks,
+            ready.stream().sorted(Comparator.comparingInt(each -> each.id)).toList());
+    ready.remove(strand);
+    return strand;
+  }
+
+  /**
+   * Whether a thread of an exploration is at an act of synchronization, which is a move by itself.
+   */
+  private boolean isAtAMove(Strand strand) {
+    if (machine.exploration == null) {
+      return false;
+    }
+    Op op = strand.frame.code.ops[strand.frame.next];
+    if (op.probe == null) {
+      boolean locking = op.kind == Op.Kind.CALL && Locks.isLocking(op.name);
+      if (locking) {
+        machine.exploration.determinacy.checkCall(strand, op);
+      }
+      return locking;
+    }
+    return (op.probe.kind() == Probe.Kind.ENTER || op.probe.kind() == Probe.Kind.LEAVE)
+        && !requireNonNull(strand.visit).scope.picksOne();
+  }
+
   /** Takes a thread over a probe or a lock. If it doesn't go on at once, it has been queued. */
   private boolean step(Strand strand) {
     machine.heap.spend(CONSTRUCT_STEPS);
@@ -75,8 +117,7 @@ final class Scheduler {
     Op op = frame.code.ops[frame.next];
     Probe probe = op.probe;
     if (probe == null) {
-      locks.call(strand, op);
-      return later(strand);
+      return locks.call(strand, op) ? goesOn(strand) : later(strand);
     }
     if (probe.kind() == Probe.Kind.BEGIN) {
       strand.visit =
@@ -110,10 +151,15 @@ final class Scheduler {
             .filter(each -> each.scope().id() == probe.scope())
             .findFirst()
             .orElseThrow(() -> new Halt("a construct in a function without a source"));
-    if (found.obstacle().isPresent() || found.scope().has(Clause.Key.COPYPRIVATE)) {
+    if (found.obstacle().isPresent()) {
       throw new Halt("a construct that isn't modelled");
     }
     return found;
+  }
+
+  /** Even a greedy thread gives way in the end, as it may be polling. */
+  private boolean goesOn(Strand strand) {
+    return (machine.inputs.order().isGreedy() && ++streak % MAX_STREAK != 0) || later(strand);
   }
 
   private boolean later(Strand strand) {
@@ -123,6 +169,9 @@ final class Scheduler {
 
   private boolean enter(Strand strand, Visit visit) {
     Scope scope = visit.scope;
+    if (machine.exploration != null) {
+      machine.exploration.determinacy.checkConstruct(strand, visit.at);
+    }
     if (scope.is(Kind.ORDERED) && !isNextInOrder(visit)) {
       return later(strand);
     }
@@ -220,11 +269,20 @@ final class Scheduler {
       return sections.last;
     }
     picked |= visit.scope.is(Kind.SINGLE);
-    return index == (visit.scope.is(Kind.MASTER) || machine.inputs.reversed() ? 0 : size - 1);
+    return index == (visit.scope.is(Kind.MASTER) ? 0 : singleOf(size));
+  }
+
+  private int singleOf(int threads) {
+    return machine.inputs.order().isReversed() ? 0 : threads - 1;
   }
 
   private void fork(Strand parent, Visit visit) {
-    Team team = TeamSizes.teamFor(parent, visit, machine.libc.threads);
+    Exploration exploration = machine.exploration;
+    Team team =
+        exploration == null
+            ? TeamSizes.teamFor(parent, visit, machine.libc.threads)
+            : new Team(
+                parent, visit.at, exploration.determinacy.threadsFor(visit, exploration), false);
     for (int index = 0; index < team.size; index++) {
       int id = ids.computeIfAbsent(List.of(parent.id, index), any -> ids.size() + 1);
       Strand member = new Strand(id, team, index, parent.frame.fork());
@@ -233,6 +291,10 @@ final class Scheduler {
       member.locals = index == 0 ? parent.locals : id;
       member.group = team.league ? id : parent.group;
       member.onDevice = parent.onDevice;
+      if (exploration != null && visit.scope.spreads()) {
+        member.apart = true;
+        member.lastShared = machine.heap.serial();
+      }
       member.acquire(parent.clock());
       member.tick();
       machine.localize(member);
@@ -240,7 +302,8 @@ final class Scheduler {
       team.members.add(member);
     }
     parent.tick();
-    for (Strand member : machine.inputs.reversed() ? Lists.reverse(team.members) : team.members) {
+    for (Strand member :
+        machine.inputs.order().isReversed() ? Lists.reverse(team.members) : team.members) {
       begin(member, requireNonNull(member.visit));
       ready.add(member);
     }
@@ -276,27 +339,49 @@ final class Scheduler {
     if (visit.scope.is(Kind.ORDERED)) {
       loopAround(visit).turns.pass(loopAround(visit).turn);
     }
+    if (machine.exploration != null && strand.touchedAtomically.size() > 1) {
+      throw new Halt("an atomic statement with plain accesses");
+    }
+    strand.touchedAtomically.clear();
     strand.atomic = false;
     strand.visit = visit.outer;
     strand.moved();
     Machine.resume(strand.frame, 0);
     if (!lock.equals("")) {
       locks.release(strand, lock);
-      return later(strand);
+      return goesOn(strand);
     }
-    return team == null || team.league || !visit.scope.endsInBarrier() || await(team, strand);
+    return team == null
+        || team.league
+        || !visit.scope.endsInBarrier()
+        || await(team, strand, visit);
   }
 
-  private boolean await(Team team, Strand strand) {
+  private boolean await(Team team, Strand strand, Visit visit) {
     team.waiting.add(strand);
     if (team.waiting.size() == team.size) {
       team.waiting.forEach(each -> strand.acquire(each.clock()));
       team.waiting.forEach(each -> each.acquire(strand.clock()));
       team.waiting.forEach(Strand::tick);
+      copyPrivates(team, visit);
       ready.addAll(team.waiting);
       team.waiting.clear();
     }
     return false;
+  }
+
+  private void copyPrivates(Team team, Visit single) {
+    for (Item item : single.scope.construct().items(Clause.Key.COPYPRIVATE)) {
+      Operand home =
+          item.variable()
+              .flatMap(single.at::homeOf)
+              .orElseThrow(() -> new Halt("copyprivate"))
+              .address();
+      Allocation source =
+          machine.heap.at(team.members.get(singleOf(team.size)).frame.addressOf(home), 0);
+      team.members.forEach(
+          member -> machine.heap.at(member.frame.addressOf(home), 0).assign(source));
+    }
   }
 
   /** The last member to end brings its parent to the same probe. */

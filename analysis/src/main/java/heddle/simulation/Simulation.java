@@ -1,6 +1,5 @@
 package heddle.simulation;
 
-import static java.util.Objects.requireNonNull;
 
 import heddle.ir.Opcode;
 import heddle.ir.Operand;
@@ -25,7 +24,8 @@ public final class Simulation {
    * @param given the values that were made up, such as {@code n = 8}
    * @param exercised the constructs that it entered with no {@code if} clause false
    * @param halt why it ended before its function returned
-   * @param hadAChoice whether another order of the threads might go differently
+   * @param hadAChoice whether another order of the threads, or another random number, might go
+   *     differently
    */
   public record Outcome(
       List<Incident> incidents,
@@ -44,19 +44,19 @@ public final class Simulation {
 
   /** {@code observed} says whether unknown callers may read what the function leaves in memory. */
   public Outcome run(Inputs inputs, boolean observed) {
-    Machine machine = new Machine(unit, inputs, codes);
+    Machine machine = new Machine(unit, inputs, codes, null);
     Scheduler scheduler = new Scheduler(machine);
     List<String> given = new ArrayList<>();
     Optional<String> halt = Optional.empty();
     try {
-      Code code = machine.codeOf(requireNonNull(unit.unit().routines().get(inputs.routine())));
-      Frame frame = new Frame(code, machine.valuesFor(code), null);
+      Strand first = machine.start();
+      Frame frame = first.frame;
       if (inputs.isMadeUp()) {
         makeUpArguments(machine, frame, given);
       } else {
-        passNoArguments(machine.heap, frame);
+        passArguments(machine, frame, given);
       }
-      scheduler.run(new Strand(0, null, 0, frame));
+      scheduler.run(first);
       if (observed) {
         machine.device.returnToCaller();
       }
@@ -69,17 +69,40 @@ public final class Simulation {
         given,
         Set.copyOf(scheduler.exercised),
         halt,
-        scheduler.hadAChoice(),
+        scheduler.hadAChoice() || machine.libc.hasDrawn(),
         inputs.steps() - machine.heap.steps);
   }
 
-  private static void passNoArguments(Heap heap, Frame frame) {
-    if (frame.code.routine.parameters().size() > 1) {
-      Allocation vector = heap.allocate(2L * Long.BYTES);
-      vector.write(0, Long.BYTES, heap.allocate(1).address);
-      frame.values[frame.code.argument(0)] = 1;
-      frame.values[frame.code.argument(1)] = vector.address;
+  /** Whether a routine uses one of its parameters. */
+  public static boolean readsArgument(Body body, int parameter) {
+    return body.instructions().stream()
+        .filter(
+            each ->
+                each.opcode() == Opcode.STORE
+                    && each.operand(0).equals(new Operand.Argument(parameter)))
+        .flatMap(store -> body.definition(store.operand(1)).stream())
+        .anyMatch(slot -> body.users(slot).size() > 1);
+  }
+
+  private static void passArguments(Machine machine, Frame frame, List<String> given) {
+    if (frame.code.routine.parameters().size() < 2) {
+      return;
     }
+    int count = Math.toIntExact(machine.inputs.numbers().getOrDefault("argc", 1L));
+    Allocation vector = machine.heap.allocate((count + 1L) * Long.BYTES);
+    for (int i = 0; i < count; i++) {
+      String word = i == 0 ? "" : Long.toString(machine.inputs.size());
+      Allocation text = machine.heap.allocate(word.length() + 1L);
+      for (int at = 0; at < word.length(); at++) {
+        text.write(at, 1, word.charAt(at));
+      }
+      vector.write(i * Long.BYTES, Long.BYTES, text.address);
+      if (i > 0) {
+        given.add("argv[" + i + "] = \"" + word + "\"");
+      }
+    }
+    frame.values[frame.code.argument(0)] = count;
+    frame.values[frame.code.argument(1)] = vector.address;
   }
 
   private static void makeUpArguments(Machine machine, Frame frame, List<String> given) {

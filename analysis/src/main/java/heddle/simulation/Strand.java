@@ -1,6 +1,9 @@
 package heddle.simulation;
 
 import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A thread of the host or the device, with its vector clock. */
@@ -31,6 +34,18 @@ final class Strand {
   boolean atomic;
   @Nullable Lanes lanes;
 
+  /**
+   * The shared places that its atomic statement has touched. All count as atomic, though only one
+   * is.
+   */
+  final Set<Long> touchedAtomically = new HashSet<>();
+
+  /** Whether each of its iterations counts as a thread. */
+  boolean apart;
+
+  /** Later objects are then the iterations' own. */
+  long lastShared = Long.MAX_VALUE;
+
   private int[] clock = {};
   private @Nullable Moment moment;
 
@@ -48,7 +63,12 @@ final class Strand {
   /** Whether all that a thread did at a moment has happened before what this one does now. */
   boolean follows(Moment earlier) {
     int other = earlier.strand().id;
-    return other == id || (other < clock.length && earlier.time() <= clock[other]);
+    if (other == id) {
+      return !apart
+          || earlier.turn() == moment().turn()
+          || !Objects.equals(earlier.walk(), moment().walk());
+    }
+    return other < clock.length && earlier.time() <= clock[other];
   }
 
   /** Comes after all that some clock has seen. */

@@ -20,6 +20,7 @@ import heddle.edit.TrailingBraces;
 import heddle.files.Inputs;
 import heddle.files.RealPath;
 import heddle.ir.Unit;
+import heddle.races.Callers;
 import heddle.syntax.SourceText;
 import heddle.syntax.Syntax;
 import heddle.z3.Z3Solver;
@@ -151,13 +152,21 @@ public final class Run {
                     new Driver.View(
                         view.translation(),
                         view.flags(),
-                        linked.computeIfAbsent(view.unit(), linker.get()::link)))
+                        linked.computeIfAbsent(view.unit(), this::link)))
             .toList();
     return annotate(path, joined)
         .with(
             Exports.of(
                 Lists.transform(views, Driver.View::unit),
                 Lists.transform(joined, Driver.View::unit)));
+  }
+
+  /** A file that is a program by itself is checked as the whole of one. */
+  private Unit link(Unit unit) {
+    return (task == Task.CHECK && Callers.isClosed(unit)
+            ? new Linker(List.of(unit), true)
+            : linker.get())
+        .link(unit);
   }
 
   private FileResult annotate(Path path, List<Driver.View> views) {

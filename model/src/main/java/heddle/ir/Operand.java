@@ -2,6 +2,7 @@ package heddle.ir;
 
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Optional;
 
 /** An input of an instruction. */
 public sealed interface Operand {
@@ -21,6 +22,10 @@ public sealed interface Operand {
    * Any other constant: a floating-point number, null, undef, a function, an alias.
    *
    * @param text LLVM's spelling of it, equal for equal constants
+   * @param location what it is, if that is a global's address as an integer
    */
-  record Other(IrType type, String text) implements Operand {}
+  record Other(IrType type, String text, Optional<Location> location) implements Operand {}
+
+  /** The number that lies so many bytes above an address. */
+  record Location(GlobalAddress address, long bytes) {}
 }

@@ -1,6 +1,8 @@
 package heddle.llvm;
 
 import static org.bytedeco.llvm.global.LLVM.*;
+import static org.bytedeco.llvm.global.LLVM.LLVMAdd;
+import static org.bytedeco.llvm.global.LLVM.LLVMPtrToInt;
 
 import heddle.ir.IrType;
 import heddle.ir.Operand;
@@ -11,6 +13,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -142,10 +145,29 @@ final class Constants {
     }
     if (LLVMIsAGlobalValue(value) != null) {
       // LLVM would print the whole definition.
-      return new Operand.Other(type, "ptr @" + globalName(value));
+      return new Operand.Other(type, "ptr @" + globalName(value), Optional.empty());
     }
     return new Operand.Other(
-        type, kind == LLVMMetadataAsValueValueKind ? "metadata" : Handles.printed(value));
+        type,
+        kind == LLVMMetadataAsValueValueKind ? "metadata" : Handles.printed(value),
+        locationOf(value));
+  }
+
+  private Optional<Operand.Location> locationOf(LLVMValueRef value) {
+    if (LLVMGetValueKind(value) != LLVMConstantExprValueKind || typeOf(value).bits() != Long.SIZE) {
+      return Optional.empty();
+    }
+    Operand first = operand(LLVMGetOperand(value, 0));
+    int opcode = LLVMGetConstOpcode(value);
+    if (opcode == LLVMPtrToInt && first instanceof Operand.GlobalAddress address) {
+      return Optional.of(new Operand.Location(address, 0));
+    }
+    return opcode == LLVMAdd
+            && first instanceof Operand.Other base
+            && operand(LLVMGetOperand(value, 1)) instanceof Operand.Literal more
+        ? base.location()
+            .map(at -> new Operand.Location(at.address(), at.bytes() + more.value().longValue()))
+        : Optional.empty();
   }
 
   private boolean hasOneIdentity(LLVMValueRef global) {
