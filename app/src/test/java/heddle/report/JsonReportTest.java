@@ -32,6 +32,8 @@ class JsonReportTest {
         JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V202012).getSchema(closed);
     JsonNode report = JsonReport.MAPPER.readTree(JsonReport.of(FULL));
     assertThat(schema.validate(report)).isEmpty();
+    assertThat(schema.validate(JsonReport.MAPPER.readTree(JsonReport.of(Samples.checked("a")))))
+        .isEmpty();
 
     ((ObjectNode) report.at("/files/0/loops/0")).put("verdict", "maybe").put("colour", "red");
     assertThat(schema.validate(report)).hasSize(2);
@@ -70,6 +72,8 @@ class JsonReportTest {
   @Test
   void aReportReadsBackAsItWas() throws Exception {
     assertThat(JsonReport.read(JsonReport.of(FULL))).isEqualTo(FULL);
+    assertThat(JsonReport.read(JsonReport.of(Samples.checked("a"))))
+        .isEqualTo(Samples.checked("a"));
   }
 
   @Test

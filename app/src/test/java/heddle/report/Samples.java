@@ -3,6 +3,7 @@ package heddle.report;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import heddle.api.ConstructResult;
 import heddle.api.Failure;
 import heddle.api.FileResult;
 import heddle.api.LoopResult;
@@ -68,6 +69,32 @@ final class Samples {
                 measured(path, 2, 0.7, 0.1, Optional.empty()),
                 measured(path, 3, 0.3, 0.3, Optional.empty())));
     return RunReport.of(Target.OPENACC, List.of(file, failed), Optional.of(run));
+  }
+
+  /** A check with each verdict, and with {@code text} wherever the user's may be. */
+  static RunReport checked(String text) {
+    String source = "#pragma a\n#pragma b\n#pragma c\n#pragma d\ns[i] = 0;\n";
+    ConstructResult.Finding fault =
+        new ConstructResult.Finding(
+            "race",
+            text,
+            List.of(new LoopResult.Place(5, 1, 4)),
+            Optional.of("i = 1 " + text),
+            Optional.of("add " + text));
+    List<ConstructResult> constructs =
+        List.of(
+            new ConstructResult(
+                1, 1, text, ConstructResult.Verdict.SAFE, Optional.empty(), List.of()),
+            new ConstructResult(
+                2, 1, text, ConstructResult.Verdict.UNDECIDED, Optional.of(text), List.of()),
+            new ConstructResult(
+                3, 1, text, ConstructResult.Verdict.FAULTY, Optional.empty(), List.of(fault)),
+            new ConstructResult(
+                4, 1, text, ConstructResult.Verdict.FAULTY, Optional.empty(), List.of(fault)));
+    String fixed = source.replace("c\n", "c x\n").replace("d\n", "d y\n");
+    return of(
+        FileResult.checked(
+            Path.of("a.c"), source.getBytes(UTF_8), fixed.getBytes(UTF_8), List.of(), constructs));
   }
 
   static RunReport of(FileResult... files) {

@@ -24,6 +24,7 @@ class SarifReportTest {
     for (RunReport report :
         List.of(
             Samples.of(),
+            Samples.checked("{0}"),
             Samples.full("a b:é {0}"),
             Samples.of(Samples.file("/x/a.c", Samples.DIRECTIVE + "a;", "a;")))) {
       JsonNode log = JsonReport.MAPPER.readTree(Format.SARIF.render(report));
@@ -79,6 +80,20 @@ class SarifReportTest {
     }
     assertThat(fixed).hasToString(output);
     assertThat(change.findValuesAsText("endLine")).containsExactly("2", "3");
+  }
+
+  @Test
+  void eachFaultHasItsWitnessAndTheFixOfItsOwnDirective() throws IOException {
+    JsonNode results = run(Samples.checked("a")).get("results");
+    assertThat(results.findValuesAsText("ruleId")).containsExactly("race", "race", "undecided");
+    assertThat(results.findValuesAsText("level")).containsExactly("error", "error", "note");
+    assertThat(results.at("/0/message/text").asText()).contains("note: i = 1 a", "fix: add a");
+    assertThat(results.at("/0/relatedLocations/0/physicalLocation/region/startLine").asInt())
+        .isEqualTo(5);
+    assertThat(results.at("/0/fixes/0/artifactChanges").findValuesAsText("text"))
+        .containsExactly(" x");
+    assertThat(results.at("/1/fixes/0/artifactChanges").findValuesAsText("text"))
+        .containsExactly(" y");
   }
 
   private static JsonNode run(RunReport report) throws IOException {

@@ -54,6 +54,16 @@ public final class Program {
     return succeeded(Heddle.translate(path, bytes, Options.builder().target(target).build()));
   }
 
+  /** A failure fails the test. */
+  public FileResult check() {
+    return succeeded(Heddle.check(path, bytes, Options.builder().build())).result();
+  }
+
+  /** Another text for the same file. */
+  public Program with(byte[] text) {
+    return new Program(path, text);
+  }
+
   private Annotated succeeded(FileResult result) {
     assertThat(result.failure()).as("failure of %s", path).isEmpty();
     assertThat(result.loops()).as("loops of %s", path).noneMatch(loop -> loop.internalFault());

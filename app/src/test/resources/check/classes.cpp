@@ -1,0 +1,32 @@
+// Members, references and templates.
+struct Counter {
+  static int all;
+  int own = 0;
+
+  void add(int n) {
+    #pragma omp parallel for /* race */
+    for (int i = 0; i < n; i++) own += i;
+  }
+};
+int Counter::all;
+
+static void bump(int &x) { x++; }
+
+template <class T> T total(int n, const T *a) {
+  T sum = 0;
+  #pragma omp parallel for reduction(+ : sum) /* safe */
+  for (int i = 0; i < n; i++) sum += a[i];
+  return sum;
+}
+
+double use(Counter &counter, int n, const int *a, const double *b) {
+  counter.add(n);
+  #pragma omp parallel /* safe */
+  {
+    int mine = 0;
+    bump(mine);
+  }
+  #pragma omp parallel /* race */
+  bump(Counter::all);
+  return total(n, a) + total(n, b);
+}
