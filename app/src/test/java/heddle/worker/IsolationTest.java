@@ -60,6 +60,11 @@ class IsolationTest {
 
   @Test
   void afterACrashWithTwoFilesInFlightOnlyTheOneThatCrashesAloneFails() throws Exception {
+    // This worker has precompiled a header, which must leave its signal handlers as they were.
+    Path warming = write("warming.c", "#include <stddef.h>\n" + CALLER.replace("twice(i)", "i"));
+    for (int round = 0; round < 2; round++) {
+      assertThat(Heddle.annotate(warming, ANY_SIZE).changed()).isTrue();
+    }
     Path guilty = stuckFile("guilty");
     Path innocent = stuckFile("innocent");
     FutureTask<List<FileResult>> run =

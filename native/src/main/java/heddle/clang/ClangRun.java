@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One process of the bundled Clang, which works while its owner does something else. */
@@ -65,6 +66,11 @@ final class ClangRun {
       bitcode = new Bitcode(Files.readAllBytes(output));
     }
     return bitcode;
+  }
+
+  /** Waits for Clang's end, and gives what it wrote unless it failed. */
+  Optional<byte[]> output() throws IOException {
+    return status() == 0 ? Optional.of(Files.readAllBytes(output)) : Optional.empty();
   }
 
   /** Ends Clang, if it still runs. */

@@ -1,7 +1,5 @@
 package heddle.clang;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Suppliers;
 import com.google.common.io.MoreFiles;
@@ -175,16 +173,12 @@ final class Compilation implements AutoCloseable {
     return Stream.of(arguments(), flags.dialects(), List.of(more)).flatMap(List::stream).toList();
   }
 
-  private byte[] precompile(List<String> headers) throws CompileException, IOException {
-    String lines = headers.stream().map(each -> "#include " + each + "\n").collect(joining());
-    Path file = preambleFile();
-    try (var unit =
-        new TranslationUnit(
-            file + ".h", new SourceText(lines.getBytes(UTF_8)), checking(), Purpose.PRECOMPILING)) {
-      return unit.firstError().isEmpty() && unit.save(file)
-          ? Files.readAllBytes(file)
-          : new byte[0];
-    }
+  /** Not by libclang, which would take over the JVM's signal handlers to write the file. */
+  private byte[] precompile(List<String> headers) throws IOException {
+    Path lines = Path.of(preambleFile() + ".h");
+    Files.write(lines, headers.stream().map(each -> "#include " + each).toList());
+    List<String> command = checking("-x", isCpp() ? "c++-header" : "c-header", lines.toString());
+    return new ClangRun(command, scratch, path, text).output().orElse(new byte[0]);
   }
 
   private Path preambleFile() throws IOException {

@@ -36,14 +36,14 @@ final class Preambles {
 
   /** Precompiles the headers. It gives no bytes if they have an error. */
   interface Builder {
-    byte[] build() throws IOException, CompileException;
+    byte[] build() throws IOException;
   }
 
   private Preambles() {}
 
   /** {@code headers} are as written, in angle brackets. */
   static Optional<byte[]> of(List<String> headers, Flags flags, Builder builder)
-      throws IOException, CompileException {
+      throws IOException {
     // Only the system's own directories are the same for all files, and don't change meanwhile.
     if (headers.isEmpty()
         || !headers.stream().allMatch(HEADER.asMatchPredicate())

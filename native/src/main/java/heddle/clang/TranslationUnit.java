@@ -7,10 +7,7 @@ import static org.bytedeco.llvm.global.clang.CXCursor_MacroDefinition;
 import static org.bytedeco.llvm.global.clang.CXCursor_VarDecl;
 import static org.bytedeco.llvm.global.clang.CXDiagnostic_Error;
 import static org.bytedeco.llvm.global.clang.CXError_Success;
-import static org.bytedeco.llvm.global.clang.CXSaveError_None;
 import static org.bytedeco.llvm.global.clang.CXTranslationUnit_DetailedPreprocessingRecord;
-import static org.bytedeco.llvm.global.clang.CXTranslationUnit_ForSerialization;
-import static org.bytedeco.llvm.global.clang.CXTranslationUnit_Incomplete;
 import static org.bytedeco.llvm.global.clang.CXTranslationUnit_None;
 import static org.bytedeco.llvm.global.clang.CXTranslationUnit_VisitImplicitAttributes;
 import static org.bytedeco.llvm.global.clang.clang_Location_isInSystemHeader;
@@ -44,7 +41,6 @@ import static org.bytedeco.llvm.global.clang.clang_isDeclaration;
 import static org.bytedeco.llvm.global.clang.clang_isFileMultipleIncludeGuarded;
 import static org.bytedeco.llvm.global.clang.clang_isInvalidDeclaration;
 import static org.bytedeco.llvm.global.clang.clang_parseTranslationUnit2;
-import static org.bytedeco.llvm.global.clang.clang_saveTranslationUnit;
 
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.Bytes;
@@ -98,8 +94,7 @@ final class TranslationUnit implements AutoCloseable {
   enum Purpose {
     SYNTAX(
         CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_VisitImplicitAttributes),
-    ERRORS(CXTranslationUnit_None),
-    PRECOMPILING(CXTranslationUnit_Incomplete | CXTranslationUnit_ForSerialization);
+    ERRORS(CXTranslationUnit_None);
 
     private final int options;
 
@@ -219,13 +214,6 @@ final class TranslationUnit implements AutoCloseable {
 
   SourceText source() {
     return source;
-  }
-
-  /** Writes a precompiled header, and says whether that worked. */
-  boolean save(Path file) {
-    try (BytePointer name = new BytePointer(file.toString(), UTF_8)) {
-      return clang_saveTranslationUnit(unit, name, 0) == CXSaveError_None;
-    }
   }
 
   /** The first error, with its place in words. */
