@@ -66,13 +66,15 @@ public final class Reductions {
   }
 
   /**
-   * The loop computes in {@code int} and wraps, but GCC combines the threads' in the narrow type.
+   * A thread's part of a product may overflow though a zero elsewhere keeps the whole small. A
+   * narrow sum is computed in {@code int} and wraps, but GCC combines the threads' in the narrow
+   * type.
    */
   private static boolean mayOverflow(Operator operator, CType type) {
-    return (operator == Operator.SUM || operator == Operator.PRODUCT)
-        && type instanceof CType.Integral integral
+    return type instanceof CType.Integral integral
         && integral.signed()
-        && integral.bits() < Integer.SIZE;
+        && (operator == Operator.PRODUCT
+            || (operator == Operator.SUM && integral.bits() < Integer.SIZE));
   }
 
   private boolean isStoredAs(Instruction store, CType type) {

@@ -25,6 +25,15 @@ class ScalarsTest {
   }
 
   @Test
+  void aSignedProductStaysSerialSinceAZeroMayHideThatItsPartsOverflow() {
+    String product = "T f(int n, T s, T *a) { for (int i = 0; i < n; i++) s *= a[i]; return s; }";
+    assertThat(loopIn(product.replace("T", "long"))).isRefused();
+    assertThat(loopIn(product.replace("T", "unsigned")))
+        .isParallel()
+        .hasClauses("reduction(* : s)");
+  }
+
+  @Test
   void aSecondCounterIsReportedAsLinear() {
     assertThat(
             loopIn(
@@ -127,7 +136,6 @@ class ScalarsTest {
       s += a[i];                  # +
       s = a[i] + s - 1;           # +
       if (a[i] > 2) s++;          # +
-      s *= a[i];                  # *
       s &= a[i];                  # &
       s |= a[i];                  # |
       s ^= a[i];                  # ^
