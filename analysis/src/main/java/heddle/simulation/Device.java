@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A device with memory of its own: does what data clauses say, and checks each access. */
+/** A device with memory of its own: does what data clauses say. */
 final class Device {
   private static final int MAX_PAST = 16;
 
@@ -95,7 +95,7 @@ final class Device {
         continue;
       }
       if (section.to() < section.from()) {
-        note(
+        log.note(
             Incident.Kind.PAST_OBJECT,
             visit.at,
             datum,
@@ -107,7 +107,7 @@ final class Device {
       if (object != null) {
         parts.add(partOf(visit, datum, object, section));
       } else if (Heap.isNearNull(section.from()) && !madeUp) {
-        note(
+        log.note(
             Incident.Kind.PAST_OBJECT,
             visit.at,
             datum,
@@ -142,16 +142,8 @@ final class Device {
 
   private static void infer(@Nullable Allocation object) {
     if (object != null) {
-      residenceOf(object).inferred = true;
+      Residence.of(object).inferred = true;
     }
-  }
-
-  private static Residence residenceOf(Allocation object) {
-    if (object.residence == null) {
-      object.residence = new Residence();
-      object.watched = true;
-    }
-    return object.residence;
   }
 
   private Part partOf(Visit visit, Scope.Datum datum, Allocation object, Visit.Section section) {
@@ -161,7 +153,7 @@ final class Device {
       String story =
           ("`" + datum.item().text() + "` is the bytes from " + from + " up to " + to)
               + (" of an object that has " + object.size);
-      note(Incident.Kind.PAST_OBJECT, visit.at, datum, -1, story, false);
+      log.note(Incident.Kind.PAST_OBJECT, visit.at, datum, -1, story, false);
     }
     heap.spend(Math.min(to - from, object.size) / 64);
     int start = (int) Math.min(Math.max(from, 0), object.size);
@@ -172,20 +164,21 @@ final class Device {
     List<Mapping> fresh = new ArrayList<>();
     for (Part part :
         parts.stream().sorted(Comparator.comparingInt(each -> each.from - each.to)).toList()) {
-      Residence residence = residenceOf(part.object);
+      Residence residence = Residence.of(part.object);
       Mapping mapping = meeting(residence, part);
       if (mapping != null && (part.from < mapping.from || part.to > mapping.to)) {
         String story =
             ("line " + lineOf(visit.at) + " needs `" + part.datum.item().text())
                 + "`, which overlaps it only in part";
-        note(Incident.Kind.OUTSIDE_SECTION, mapping.at, mapping.datum, -1, story, false);
+        log.note(Incident.Kind.OUTSIDE_SECTION, mapping.at, mapping.datum, -1, story, false);
         throw new Halt("sections that overlap in part");
       }
       if (mapping != null) {
         mapping.references++;
       } else if (part.key() == Clause.Key.PRESENT || part.key() == Clause.Key.DEVICE_POINTER) {
         if (!madeUp && !residence.inferred && part.key() == Clause.Key.PRESENT) {
-          note(Incident.Kind.UNMAPPED, visit.at, part.datum, -1, "nothing has put it there", false);
+          log.note(
+              Incident.Kind.UNMAPPED, visit.at, part.datum, -1, "nothing has put it there", false);
         }
         residence.inferred = true;
         continue;
@@ -212,13 +205,13 @@ final class Device {
 
   private void release(List<Part> parts) {
     for (Part part : parts) {
-      Mapping mapping = meeting(residenceOf(part.object), part);
+      Mapping mapping = meeting(Residence.of(part.object), part);
       if (mapping != null) {
         mapping.references = part.key() == Clause.Key.DELETE ? 0 : mapping.references - 1;
       }
     }
     for (Part part : parts) {
-      Residence residence = residenceOf(part.object);
+      Residence residence = Residence.of(part.object);
       Mapping mapping = meeting(residence, part);
       if (mapping != null
           && (part.key() == Clause.Key.COPY || part.key() == Clause.Key.COPY_OUT)
@@ -232,7 +225,7 @@ final class Device {
       }
     }
     for (Part part : parts) {
-      Residence residence = residenceOf(part.object);
+      Residence residence = Residence.of(part.object);
       Mapping mapping = meeting(residence, part);
       if (mapping != null && mapping.references <= 0) {
         residence.present.remove(mapping);
@@ -245,7 +238,7 @@ final class Device {
   }
 
   private void update(Part part) {
-    Residence residence = residenceOf(part.object);
+    Residence residence = Residence.of(part.object);
     for (Mapping mapping : residence.present) {
       int from = Math.max(part.from, mapping.from);
       int to = Math.min(part.to, mapping.to);
@@ -284,144 +277,13 @@ final class Device {
               : null;
       if (target != null
           && named.stream().noneMatch(each -> each.variable().equals(target.variable))) {
-        residenceOf(target).stray = visit.at;
-        strays.add(residenceOf(target));
-      }
-    }
-  }
-
-  /** Checks an access to an object that has a residence. */
-  void check(
-      Strand strand, Allocation object, int offset, int bytes, boolean write, boolean matters) {
-    Residence residence = residenceOf(object);
-    Mapping mapping = residence.holding(offset);
-    boolean there = strand.onDevice && !object.bornOnDevice;
-    if (there && (mapping == null || offset + bytes > mapping.to)) {
-      if (!residence.inferred && log.isNew(-1, strand.frame.site())) {
-        noteAbsence(strand, object, offset, write);
-      }
-      there = false;
-    }
-    if (write) {
-      (there ? residence.staleOnDevice : residence.staleOnHost).clear(offset, offset + bytes);
-      if (mapping != null) {
-        (there ? residence.staleOnHost : residence.staleOnDevice).set(offset, offset + bytes);
-        mapping.hostWrote |= !there;
-        mapping.writeSite = there && !mapping.deviceWrote ? strand.frame.site() : mapping.writeSite;
-        mapping.deviceWrote |= there;
-      }
-    } else if (matters && (there ? residence.staleOnDevice : residence.staleOnHost).get(offset)) {
-      if (log.isNew(-2, strand.frame.site())) {
-        noteStale(
-            strand,
-            Place.of(strand, heap, object, object.address + offset),
-            residence,
-            offset,
-            there);
-      }
-    } else if (there && mapping != null && !mapping.reused) {
-      mapping.reused = residence.staleOnHost.get(offset);
-    }
-  }
-
-  private void noteAbsence(Strand strand, Allocation object, int offset, boolean write) {
-    Residence residence = residenceOf(object);
-    Place place = Place.of(strand, heap, object, object.address + offset);
-    String story = "the device " + (write ? "writes " : "reads ") + place.quoted();
-    int site = strand.frame.site();
-    Optional<Mapping> nearest =
-        residence.present.stream()
-            .min(Comparator.comparingInt(each -> Math.max(each.from - offset, offset - each.to)));
-    if (nearest.isPresent()) {
-      note(
-          Incident.Kind.OUTSIDE_SECTION, nearest.get().at, nearest.get().datum, site, story, false);
-    } else if (residence.stray != null) {
-      log.add(
-          new Incident(
-              Incident.Kind.UNMAPPED,
-              residence.stray,
-              place.name(),
-              Optional.empty(),
-              Optional.empty(),
-              List.of(site),
-              story,
-              !object.madeUp));
-    }
-  }
-
-  private void noteStale(
-      Strand strand, Place place, Residence residence, int offset, boolean there) {
-    Mapping present = residence.holding(offset);
-    Mapping past = Residence.holding(residence.past, offset);
-    int site = strand.frame.site();
-    if (present != null && there && (present.hostWrote || !present.sent || past == null)) {
-      boolean late = present.hostWrote || present.sent;
-      String story =
-          "the device reads "
-              + place.quoted()
-              + (late ? ", which the host has changed" : " before anything sets it there");
-      boolean firm = !present.updated && (late || !present.deviceWrote);
-      note(
-          late ? Incident.Kind.STALE_DEVICE : Incident.Kind.NOT_SENT,
-          present.at,
-          present.datum,
-          site,
-          story,
-          firm);
-    } else if (present != null && !there && (present.deviceWrote || past == null)) {
-      String story = "the host reads " + place.quoted() + ", which the device has changed";
-      note(Incident.Kind.STALE_HOST, present.at, present.datum, site, story, !present.updated);
-    } else if (past != null) {
-      noteLoss(
-          past, site, "line " + past.at.unit().lineOf(site) + " reads " + place.quoted(), true);
-    }
-  }
-
-  private void noteLoss(Mapping past, int site, String reading, boolean needed) {
-    if (!past.fetched) {
-      String story = reading + ", which only the device has the value of";
-      note(Incident.Kind.NOT_FETCHED, past.at, past.datum, site, story, needed && !past.updated);
-    } else if (past.hostWrote) {
-      String story = reading + ", where the device's old value has replaced the host's";
-      note(Incident.Kind.STALE_DEVICE, past.at, past.datum, site, story, needed && !past.updated);
-    } else {
-      String story = reading + ", which came from the device though nothing set it there";
-      note(Incident.Kind.CLOBBERED, past.at, past.datum, site, story, false);
-    }
-  }
-
-  /** Notes what a caller, which may read all that it passed, would miss. */
-  void returnToCaller() {
-    for (Allocation object : heap.all().filter(Heap::hasMadeUpSize).toList()) {
-      Residence residence = object.residence;
-      int stale = residence == null ? -1 : residence.staleOnHost.nextSetBit(0);
-      Mapping past = residence == null ? null : Residence.holding(residence.past, stale);
-      if (residence != null && past != null && residence.present.isEmpty()) {
-        // What the device reads again may be scratch space.
-        noteLoss(
-            past,
-            past.writeSite,
-            "the caller gets `" + past.datum.item().base().text() + "`",
-            !past.reused && past.datum.clause().key() != Clause.Key.CREATE);
+        Residence.of(target).stray = visit.at;
+        strays.add(Residence.of(target));
       }
     }
   }
 
   private static int lineOf(Occurrence at) {
     return at.unit().text().source().line(at.scope().construct().directive().start());
-  }
-
-  private void note(
-      Incident.Kind kind, Occurrence at, Scope.Datum datum, int site, String story, boolean firm) {
-    log.add(
-        new Incident(
-            kind,
-            at,
-            datum.item().base().text(),
-            Optional.empty(),
-            Optional.of(datum),
-            site < 0 ? List.of() : List.of(site),
-            story,
-            firm));
   }
 }

@@ -53,7 +53,7 @@ final class Machine {
     this.heap = new Heap(inputs.steps());
     this.globals = new Globals(unit.unit(), heap, inputs.isMadeUp());
     this.device = new Device(heap, log, inputs.isMadeUp());
-    this.memory = new Memory(heap, log, device, inputs);
+    this.memory = new Memory(heap, log, inputs);
     this.privates = new Privates(heap, log, memory);
     this.libc = new Libc(heap, memory, inputs.order());
   }

@@ -20,16 +20,16 @@ final class Memory {
 
   private final Heap heap;
   private final Log log;
-  private final Device device;
+  private final Freshness freshness;
   private final Inputs inputs;
 
   /** The values that were made up for integer globals, by name. */
   final Map<String, Long> chosen = new LinkedHashMap<>();
 
-  Memory(Heap heap, Log log, Device device, Inputs inputs) {
+  Memory(Heap heap, Log log, Inputs inputs) {
     this.heap = heap;
     this.log = log;
-    this.device = device;
+    this.freshness = new Freshness(heap, log);
     this.inputs = inputs;
   }
 
@@ -174,7 +174,7 @@ final class Memory {
       object.watched = object.known != null || object.residence != null;
     }
     if (object.residence != null) {
-      device.check(strand, object, offset, bytes, write, matters);
+      freshness.check(strand, object, offset, bytes, write, matters);
     }
     boolean atomic = ordered || strand.atomic;
     Lanes lanes = strand.lanes;

@@ -74,4 +74,13 @@ final class Residence {
       start = source.nextSetBit(end);
     }
   }
+
+  /** That of an object, whose accesses are watched from then on. */
+  static Residence of(Allocation object) {
+    if (object.residence == null) {
+      object.residence = new Residence();
+      object.watched = true;
+    }
+    return object.residence;
+  }
 }

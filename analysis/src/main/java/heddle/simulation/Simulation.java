@@ -1,6 +1,5 @@
 package heddle.simulation;
 
-
 import heddle.ir.Opcode;
 import heddle.ir.Operand;
 import heddle.ir.Routine;
@@ -58,7 +57,7 @@ public final class Simulation {
       }
       scheduler.run(first);
       if (observed) {
-        machine.device.returnToCaller();
+        new Freshness(machine.heap, machine.log).returnToCaller();
       }
     } catch (Halt e) {
       halt = Optional.of(String.valueOf(e.getMessage()));
