@@ -3,7 +3,6 @@ package heddle.directives;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
-import heddle.directives.Clause.Key;
 import heddle.directives.Grammar.Shape;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,14 +10,14 @@ import java.util.Optional;
 
 /** Parses what follows the keyword of one clause. */
 final class ClauseParser {
-  private static final ImmutableMap<String, Key> MAP_TYPES =
+  private static final ImmutableMap<String, Clause.Key> MAP_TYPES =
       ImmutableMap.of(
-          "to", Key.COPY_IN,
-          "from", Key.COPY_OUT,
-          "tofrom", Key.COPY,
-          "alloc", Key.CREATE,
-          "release", Key.RELEASE,
-          "delete", Key.DELETE);
+          "to", Clause.Key.COPY_IN,
+          "from", Clause.Key.COPY_OUT,
+          "tofrom", Clause.Key.COPY,
+          "alloc", Clause.Key.CREATE,
+          "release", Clause.Key.RELEASE,
+          "delete", Clause.Key.DELETE);
   private static final ImmutableSet<String> OPERATORS =
       ImmutableSet.of("+", "-", "*", "&", "|", "^", "&&", "||", "min", "max");
 
@@ -40,7 +39,7 @@ final class ClauseParser {
   }
 
   /** The clause whose keyword is at a position, and has just been taken. */
-  Clause parse(int start, Key given, Shape shape) throws Malformed {
+  Clause parse(int start, Clause.Key given, Shape shape) throws Malformed {
     String name = in.get(start).text();
     // CAPS's compilers number the dimensions of a grid: gang[1], num_workers[0](8).
     if (notation == Notation.OPENACC
@@ -49,7 +48,7 @@ final class ClauseParser {
       words.add("[" + terms.term().text() + "]");
       in.expect("]");
     }
-    Key key = given;
+    Clause.Key key = given;
     if (shape == Shape.ANY && in.sees("(")) {
       in.skipGroup();
     } else if (shape != Shape.BARE
@@ -58,7 +57,7 @@ final class ClauseParser {
       int open = in.position();
       in.expect("(");
       key = inside(given, shape);
-      if (key == Key.UNSUPPORTED) {
+      if (key == Clause.Key.UNSUPPORTED) {
         in.moveTo(open);
         in.skipGroup();
         name = in.textFrom(start);
@@ -76,14 +75,14 @@ final class ClauseParser {
         in.rangeFrom(start));
   }
 
-  private Key inside(Key key, Shape shape) throws Malformed {
+  private Clause.Key inside(Clause.Key key, Shape shape) throws Malformed {
     switch (shape) {
       case ITEMS, MAP, REDUCTION -> {
         return list(key, shape);
       }
       case LINEAR -> {
         if (in.peek(1).equals("(")) {
-          return Key.UNSUPPORTED;
+          return Clause.Key.UNSUPPORTED;
         }
         items();
         if (in.accept(":")) {
@@ -122,7 +121,7 @@ final class ClauseParser {
       case TERM, CONDITION -> {
         modifiers(shape == Shape.CONDITION);
         if (shape == Shape.TERM && !words.stream().allMatch(word -> word.startsWith("["))) {
-          return Key.UNSUPPORTED;
+          return Clause.Key.UNSUPPORTED;
         }
         arguments.add(terms.term());
       }
@@ -131,14 +130,14 @@ final class ClauseParser {
     return key;
   }
 
-  private Key list(Key given, Shape shape) throws Malformed {
+  private Clause.Key list(Clause.Key given, Shape shape) throws Malformed {
     if (in.peek(1).equals("(")
-        || in.peek(3).equals("(") && shape == Shape.MAP && in.peek(1).equals(",")) {
-      return Key.UNSUPPORTED;
+        || (in.peek(3).equals("(") && shape == Shape.MAP && in.peek(1).equals(","))) {
+      return Clause.Key.UNSUPPORTED;
     }
     int first = in.position();
     modifiers(true);
-    Key key = given;
+    Clause.Key key = given;
     List<String> modifiers = words;
     if (shape == Shape.REDUCTION) {
       if (words.isEmpty()) {
@@ -149,7 +148,7 @@ final class ClauseParser {
         throw new Malformed(
             in.rangeFrom(first), "'" + operator + "' is no operator of a reduction");
       }
-      key = OPERATORS.contains(operator) ? key : Key.UNSUPPORTED;
+      key = OPERATORS.contains(operator) ? key : Clause.Key.UNSUPPORTED;
       modifiers = words.subList(0, words.size() - 1);
     } else if (shape == Shape.MAP && !words.isEmpty()) {
       String type = Iterables.getLast(words);
@@ -161,7 +160,7 @@ final class ClauseParser {
       }
     }
     items();
-    return PLAIN_MODIFIERS.containsAll(modifiers) ? key : Key.UNSUPPORTED;
+    return PLAIN_MODIFIERS.containsAll(modifiers) ? key : Clause.Key.UNSUPPORTED;
   }
 
   private void items() throws Malformed {
@@ -181,7 +180,7 @@ final class ClauseParser {
       in.moveTo(in.position() + 1);
     }
     if (!found.isEmpty()
-        && (several || in.get(start).isWord() && in.get(start).variable().isEmpty())
+        && (several || (in.get(start).isWord() && in.get(start).variable().isEmpty()))
         && in.accept(":")) {
       words.addAll(found);
     } else {

@@ -1,6 +1,5 @@
 package heddle.directives;
 
-import heddle.directives.Clause.Key;
 import heddle.directives.Construct.Kind;
 import heddle.directives.Construct.Subject;
 import heddle.directives.Grammar.Shape;
@@ -67,7 +66,8 @@ final class DirectiveParser {
       }
     }
     for (Clause clause : clauses) {
-      if (List.of(Key.GANG, Key.VECTOR, Key.SEQUENTIAL).contains(clause.key())) {
+      if (List.of(Clause.Key.GANG, Clause.Key.VECTOR, Clause.Key.SEQUENTIAL)
+          .contains(clause.key())) {
         add(new Grammar.Head(List.of(clause.name()), List.of(Kind.LOOP), true));
       }
     }
@@ -94,14 +94,17 @@ final class DirectiveParser {
 
   private Parsed parsed() throws Malformed {
     for (Clause clause : clauses) {
-      if (clause.key() == Key.SEQUENTIAL
+      if (clause.key() == Clause.Key.SEQUENTIAL
           && notation != Notation.PGI
           && clauses.stream()
-              .anyMatch(other -> List.of(Key.GANG, Key.WORKER, Key.VECTOR).contains(other.key()))) {
+              .anyMatch(
+                  other ->
+                      List.of(Clause.Key.GANG, Clause.Key.WORKER, Clause.Key.VECTOR)
+                          .contains(other.key()))) {
         throw new Malformed(
             clause.range(), "a loop can't be both '" + clause.name() + "' and parallel");
       }
-      if (clause.key() == Key.COLLAPSE
+      if (clause.key() == Clause.Key.COLLAPSE
           && clause
               .arguments()
               .get(0)
@@ -123,10 +126,11 @@ final class DirectiveParser {
     ClauseParser parser = new ClauseParser(in, notation);
     clauses.add(
         switch (kinds.get(0)) {
-          case CRITICAL -> parser.parse(start, Key.NAME, Shape.WORDS);
-          case CACHE -> parser.parse(start, Key.CACHE, Shape.ITEMS);
-          case WAIT -> parser.parse(start, Key.WAIT, Shape.TERMS);
-          case THREADPRIVATE, FLUSH, ROUTINE, DECLARE -> parser.parse(start, Key.LIST, Shape.ITEMS);
+          case CRITICAL -> parser.parse(start, Clause.Key.NAME, Shape.WORDS);
+          case CACHE -> parser.parse(start, Clause.Key.CACHE, Shape.ITEMS);
+          case WAIT -> parser.parse(start, Clause.Key.WAIT, Shape.TERMS);
+          case THREADPRIVATE, FLUSH, ROUTINE, DECLARE ->
+              parser.parse(start, Clause.Key.LIST, Shape.ITEMS);
           default -> throw in.expected("a clause");
         });
   }

@@ -4,7 +4,6 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.io.Resources;
-import heddle.directives.Clause.Key;
 import heddle.directives.Construct.Kind;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -38,7 +37,7 @@ record Grammar(List<Head> heads, ImmutableListMultimap<String, Rule> rules) {
    */
   record Head(List<String> words, List<Kind> kinds, boolean governs) {}
 
-  record Rule(Key key, Shape shape, List<Kind> hosts) {}
+  record Rule(Clause.Key key, Shape shape, List<Kind> hosts) {}
 
   /** What follows a clause's keyword. */
   enum Shape {
@@ -102,7 +101,8 @@ record Grammar(List<Head> heads, ImmutableListMultimap<String, Rule> rules) {
         } else {
           List<Kind> hosts = kinds(meaning.subList(2, meaning.size()));
           rules.put(
-              name, new Rule(Key.valueOf(meaning.get(0)), Shape.valueOf(meaning.get(1)), hosts));
+              name,
+              new Rule(Clause.Key.valueOf(meaning.get(0)), Shape.valueOf(meaning.get(1)), hosts));
         }
       }
     }

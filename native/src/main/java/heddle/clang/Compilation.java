@@ -1,6 +1,5 @@
 package heddle.clang;
 
-
 import com.google.common.base.Suppliers;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
