@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>heddle-native</artifactId>
-  <description>Clang, LLVM and Z3 behind plain records and interfaces.</description>
+  <description>Clang, LLVM, Z3 and isl behind plain records and interfaces.</description>
 
   <properties>
     <javacpp.version>1.5.12</javacpp.version>
@@ -50,6 +50,11 @@
       <groupId>tools.aqua</groupId>
       <artifactId>z3-turnkey</artifactId>
       <version>4.14.1</version>
+    </dependency>
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+      <version>5.17.0</version>
     </dependency>
   </dependencies>
 </project>

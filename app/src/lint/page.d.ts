@@ -115,6 +115,7 @@ interface Loop {
   clauses: string[];
   bounds: { name: string; range?: string; read: boolean; written: boolean }[];
   assumed: string[];
+  restructured: string[];
   transfers: { data: string; direction: string; bytes: string }[];
 }
 

@@ -51,13 +51,13 @@ class ArchitectureTest {
   }
 
   @Test
-  void onlyNativesPackagesUseJavaCppOrZ3() {
+  void onlyNativesPackagesCallForeignCode() {
     noClasses()
         .that()
-        .resideOutsideOfPackages("heddle.clang..", "heddle.llvm..", "heddle.z3..")
+        .resideOutsideOfPackages("heddle.clang..", "heddle.llvm..", "heddle.z3..", "heddle.isl..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("org.bytedeco..", "com.microsoft.z3..")
+        .resideInAnyPackage("org.bytedeco..", "com.microsoft.z3..", "com.sun.jna..")
         .check(CLASSES);
   }
 

@@ -23,7 +23,7 @@ public final class Liveness {
   }
 
   /** Whether an iteration may read the value that the register has at its start. */
-  boolean isReadBeforeSet(NaturalLoop loop) {
+  public boolean isReadBeforeSet(NaturalLoop loop) {
     return reaches(List.of(loop.header()), loop::contains, block -> firstUse(block) == Opcode.LOAD);
   }
 

@@ -7,9 +7,6 @@ import heddle.dependence.Cascade;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Reason;
 import heddle.diagnostic.Refusal;
-import heddle.ir.Detail;
-import heddle.ir.Instruction;
-import heddle.ir.Opcode;
 import heddle.loops.Body;
 import heddle.loops.Loop;
 import heddle.loops.Nest;
@@ -37,9 +34,6 @@ import java.util.stream.Stream;
 /** Proves that the iterations of one loop of a study are independent, or says why not. */
 final class Independence {
   private static final int MAX_PAIRS = 20_000;
-
-  /** Threads get smaller stacks than the one that a program starts on. */
-  private static final long MAX_PRIVATE_BYTES = 1 << 20;
 
   private final Study study;
   private final Site site;
@@ -72,10 +66,11 @@ final class Independence {
     if (loop.borrows()) {
       throw new Refusal(Cause.UNKNOWN_POINTER.at(-1));
     }
-    checkStack();
+    OwnVariables variables = new OwnVariables(study, site);
+    variables.checkStack();
     condition = study.requirements();
 
-    ImmutableSet<Variable> own = ownVariables();
+    ImmutableSet<Variable> own = variables.all();
     ListMultimap<Base, Access> byBase = MultimapBuilder.linkedHashKeys().arrayListValues().build();
     for (Access access : nest.accesses()) {
       if (access.base() instanceof Base.Storage storage) {
@@ -198,37 +193,6 @@ final class Independence {
         i = -1;
       }
     }
-  }
-
-  private void checkStack() throws Refusal {
-    long bytes =
-        Stream.concat(
-                ownVariables().stream(),
-                nest.callees().stream()
-                    .flatMap(callee -> callee.blocks().get(0).instructions().stream())
-                    .flatMap(Independence::variableOf))
-            .mapToLong(variable -> variable.type().bytes())
-            .sum();
-    if (bytes > MAX_PRIVATE_BYTES) {
-      throw new Refusal(Cause.UNSUPPORTED.at(-1, "more than 1 MiB of stack in each iteration"));
-    }
-  }
-
-  /** The variables of which each iteration has its own. */
-  private ImmutableSet<Variable> ownVariables() {
-    return body.instructions().stream()
-        .filter(
-            alloca ->
-                alloca.opcode() == Opcode.ALLOCA && body.isUsedOnlyIn(alloca.id(), site.blocks()))
-        .flatMap(Independence::variableOf)
-        .filter(variable -> site.source().range().contains(variable.offset()))
-        .collect(ImmutableSet.toImmutableSet());
-  }
-
-  private static Stream<Variable> variableOf(Instruction instruction) {
-    return instruction.detail() instanceof Detail.Slot slot
-        ? slot.variable().stream()
-        : Stream.of();
   }
 
   /** Tests the writes of one base against the accesses of the same base or one at a known shift. */

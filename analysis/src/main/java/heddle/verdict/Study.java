@@ -234,7 +234,7 @@ public final class Study {
   }
 
   /** The pairs of bases of which one is written, and that may overlap. */
-  List<List<Base>> doubtfulPairs() {
+  public List<List<Base>> doubtfulPairs() {
     ListMultimap<Base, Access> byBase = MultimapBuilder.linkedHashKeys().arrayListValues().build();
     nest.accesses().forEach(access -> byBase.put(access.base(), access));
     return pairsAmong(byBase);

@@ -23,6 +23,8 @@ import java.util.Optional;
  * @param internalFault whether a fault in Heddle left the loop alone
  * @param assumed the facts that the user stated in comments, which Heddle took without proof
  * @param transfers what moves to or from a device around the region that starts with this loop
+ * @param restructured what was done to the nest that it is part of, if that got a new order. The
+ *     verdict is still about the loop as it is written
  */
 public record LoopResult(
     int line,
@@ -40,7 +42,8 @@ public record LoopResult(
     int accessesBounded,
     boolean internalFault,
     List<String> assumed,
-    List<Transfer> transfers) {
+    List<Transfer> transfers,
+    List<String> restructured) {
 
   public LoopResult {
     places = List.copyOf(places);
@@ -50,6 +53,7 @@ public record LoopResult(
     bounds = List.copyOf(bounds);
     assumed = List.copyOf(assumed);
     transfers = List.copyOf(transfers);
+    restructured = List.copyOf(restructured);
   }
 
   /** Internal: a result with nothing assumed and nothing transferred. */
@@ -84,6 +88,7 @@ public record LoopResult(
         accessesBounded,
         internalFault,
         List.of(),
+        List.of(),
         List.of());
   }
 
@@ -105,7 +110,8 @@ public record LoopResult(
         accessesBounded,
         internalFault,
         facts,
-        transfers);
+        transfers,
+        restructured);
   }
 
   /** Whether a loop may run in parallel. */
@@ -122,7 +128,7 @@ public record LoopResult(
 
   /** What happened to a loop in the output. */
   public enum Action {
-    /** It got a directive. */
+    /** It got a directive, or is the outermost of a restructured nest. */
     ANNOTATED,
     /** It lies inside an annotated loop, or is collapsed into one. */
     ENCLOSED,

@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import heddle.project.SettingsFile;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /**
  * A machine profile: what the cost model knows of the computer that will run the output. It decides
@@ -12,15 +13,18 @@ import java.util.Optional;
  *
  * @param operationsPerNanosecond the loads, stores and arithmetic that a core does without vectors
  * @param threadsPayFromMicroseconds the serial time from which a loop is faster on threads
+ * @param cacheKibibytes the largest cache that a core has to itself, if it is known
  * @param gpu absent if it wasn't measured, and then the defaults hold for a GPU
  */
 public record Machine(
     double operationsPerNanosecond,
     int threads,
     double threadsPayFromMicroseconds,
+    OptionalInt cacheKibibytes,
     Optional<Gpu> gpu) {
   public Machine {
-    checkPositive(operationsPerNanosecond, threads, threadsPayFromMicroseconds);
+    checkPositive(
+        operationsPerNanosecond, threads, threadsPayFromMicroseconds, cacheKibibytes.orElse(1));
   }
 
   /**

@@ -3,6 +3,7 @@ package heddle.api;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import heddle.files.RealPath;
 import heddle.project.Arguments;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -19,6 +21,8 @@ import java.util.stream.Stream;
 /** How to annotate. Immutable; start from {@link #builder}. */
 @SuppressWarnings("serial") // The serial form only travels to and from a worker of the same build.
 public final class Options implements Serializable {
+  private static final int MAX_TILE = 256;
+
   private final Target target;
   private final boolean accKernels;
   private final boolean exactFloat;
@@ -26,6 +30,8 @@ public final class Options implements Serializable {
   private final OptionalLong minWork;
   private final Optional<Machine> machine;
   private final boolean twoVersions;
+  private final Optional<Boolean> restructure;
+  private final ImmutableMap<String, Integer> tiles;
   private final List<Path> linked;
   private final Limits limits;
   private final List<String> functions;
@@ -40,6 +46,8 @@ public final class Options implements Serializable {
     minWork = builder.minWork;
     machine = builder.machine;
     twoVersions = builder.twoVersions;
+    restructure = builder.restructure;
+    tiles = builder.tiles;
     linked = builder.linked;
     limits = builder.limits;
     functions = builder.functions;
@@ -61,6 +69,7 @@ public final class Options implements Serializable {
             .exactFloat(exactFloat)
             .wholeProgram(wholeProgram)
             .twoVersions(twoVersions)
+            .tiles(tiles)
             .linked(linked)
             .limits(limits)
             .functions(functions)
@@ -68,6 +77,7 @@ public final class Options implements Serializable {
     builder.commands = commands;
     minWork.ifPresent(builder::minWork);
     machine.ifPresent(builder::machine);
+    restructure.ifPresent(builder::restructure);
     return builder;
   }
 
@@ -115,6 +125,30 @@ public final class Options implements Serializable {
     return twoVersions;
   }
 
+  /**
+   * Whether nests may get a new order. If nobody has said, only {@code heddle cc} gives them one.
+   */
+  public Optional<Boolean> restructure() {
+    return restructure;
+  }
+
+  /**
+   * The edge of the tiles in some functions, by patterns of their names. Their nests are then
+   * restructured wherever that is possible, and with an edge of 0 nowhere.
+   */
+  public Map<String, Integer> tiles() {
+    return tiles;
+  }
+
+  /** What {@link #tiles} has for a function's own name, or else for the first pattern that fits. */
+  public OptionalInt tileOf(String function) {
+    return Stream.concat(
+            Stream.ofNullable(tiles.get(function)),
+            Maps.filterKeys(tiles, glob -> matches(glob, function)).values().stream())
+        .mapToInt(Integer::intValue)
+        .findFirst();
+  }
+
   /** Patterns for the names of the functions to annotate; none selects every function. */
   public List<String> functions() {
     return functions;
@@ -154,6 +188,8 @@ public final class Options implements Serializable {
     private Limits limits = Limits.DEFAULT;
     private List<Path> linked = List.of();
     private boolean twoVersions;
+    private Optional<Boolean> restructure = Optional.empty();
+    private ImmutableMap<String, Integer> tiles = ImmutableMap.of();
     private List<String> functions = List.of();
     private List<String> compilerFlags = List.of();
     private Map<Path, List<CompileCommand>> commands = Map.of();
@@ -212,6 +248,25 @@ public final class Options implements Serializable {
     @CanIgnoreReturnValue
     public Builder twoVersions(boolean twoVersions) {
       this.twoVersions = twoVersions;
+      return this;
+    }
+
+    @CanIgnoreReturnValue
+    public Builder restructure(boolean restructure) {
+      this.restructure = Optional.of(restructure);
+      return this;
+    }
+
+    @CanIgnoreReturnValue
+    public Builder tiles(Map<String, Integer> tiles) {
+      tiles.forEach(
+          (function, edge) ->
+              checkArgument(
+                  edge == 0 || (edge >= 2 && edge <= MAX_TILE),
+                  "the tile of '%s' must be 0, or from 2 to %s",
+                  function,
+                  MAX_TILE));
+      this.tiles = ImmutableMap.copyOf(tiles);
       return this;
     }
 

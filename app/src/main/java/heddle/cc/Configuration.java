@@ -35,7 +35,9 @@ record Configuration(Request request, Launcher.Overrides overrides) {
 
   /** The build decides the flags, and a call of the compiler is never the whole program. */
   Options optionsOf(Settings settings) throws ProjectException {
-    return overrides.apply(settings.options()).toBuilder()
+    Options asked = overrides.apply(settings.options());
+    return asked.toBuilder()
+        .restructure(asked.restructure().orElse(true))
         .compilerFlags(List.of())
         .wholeProgram(false)
         .twoVersions(true)

@@ -32,7 +32,13 @@ public record Request(
   private static final Set<String> OPTIONS =
       Set.of("--target", "--function", "--min-work", "--time-limit", "--memory-limit");
   private static final Set<String> SWITCHES =
-      Set.of("--exact-float", "--no-exact-float", "--acc-kernels", "--no-acc-kernels");
+      Set.of(
+          "--exact-float",
+          "--no-exact-float",
+          "--acc-kernels",
+          "--no-acc-kernels",
+          "--restructure",
+          "--no-restructure");
 
   /** Empty if the arguments ask for help, or are not a call of a compiler. */
   public static Optional<Request> of(List<String> arguments) {

@@ -53,6 +53,12 @@ final class AnalysisOptions {
       description = "Never reorder a floating-point reduction.")
   @Nullable Boolean exactFloat;
 
+  @Option(
+      names = "--restructure",
+      negatable = true,
+      description = "Reorder, tile and skew loop nests where that is faster.")
+  @Nullable Boolean restructure;
+
   @Mixin ReadingOptions reading = new ReadingOptions();
 
   /** What a shell offers for {@code --target}. */
@@ -77,6 +83,9 @@ final class AnalysisOptions {
             .target(chosen)
             .accKernels(kernels)
             .exactFloat(requireNonNullElse(exactFloat, defaults.exactFloat()));
+    if (restructure != null) {
+      options.restructure(restructure);
+    }
     if (minWork != null) {
       if (minWork < 0) {
         throw new UsageException("--min-work must be 0 or more");

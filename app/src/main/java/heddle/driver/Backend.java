@@ -67,6 +67,10 @@ record Backend(
     return new heddle.plan.Machine(
         machine.threads(),
         work.applyAsLong(MARGIN * machine.threadsPayFromMicroseconds()),
+        machine.cacheKibibytes().stream()
+            .mapToLong(size -> 1024L * size)
+            .findFirst()
+            .orElse(heddle.plan.Machine.CAUTIOUS.cacheBytes()),
         machine
             .gpu()
             .map(

@@ -18,6 +18,7 @@ import heddle.edit.Insertion;
 import heddle.edit.Stripped;
 import heddle.emit.Emitter;
 import heddle.ir.Unit;
+import heddle.plan.NewNest;
 import heddle.plan.Region;
 import heddle.syntax.Expression;
 import heddle.syntax.SourceLoop;
@@ -87,7 +88,7 @@ final class Driver {
         new Statistics(
             outermost.stream().mapToInt(LoopResults::accessesSeen).sum(),
             outermost.stream().mapToInt(LoopResults::accessesBounded).sum(),
-            regions.stream().mapToInt(region -> emitter.pragmasOf(region).size()).sum(),
+            regions.stream().mapToInt(this::directivesOf).sum(),
             (int) regions.stream().filter(region -> !region.guard().isEmpty()).count());
     return FileResult.annotated(
             path,
@@ -100,6 +101,11 @@ final class Driver {
             new Instrumentation(
                 regions.isEmpty() ? new byte[0] : emitter.renderCounting(spelledForHeader(regions)),
                 summaries.outcomes().stream().map(each -> each.loop().range()).toList()));
+  }
+
+  private int directivesOf(Region region) {
+    return emitter.pragmasOf(region).size()
+        + (int) region.rewrite().nest().stream().flatMap(NewNest::directives).count();
   }
 
   private Meaning withoutUnspellable(Meaning meaning) {

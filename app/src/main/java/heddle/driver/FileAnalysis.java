@@ -12,6 +12,7 @@ import heddle.diagnostic.Reason;
 import heddle.directives.Pragmas;
 import heddle.ir.Routine;
 import heddle.ir.Unit;
+import heddle.isl.IslScheduler;
 import heddle.loops.Body;
 import heddle.loops.ControlFlow;
 import heddle.loops.Nests;
@@ -20,6 +21,7 @@ import heddle.plan.FilePlanner;
 import heddle.plan.Plan;
 import heddle.plan.Profile;
 import heddle.plan.Region;
+import heddle.restructure.Restructurer;
 import heddle.syntax.Identity;
 import heddle.syntax.Range;
 import heddle.syntax.SourceFunction;
@@ -31,7 +33,9 @@ import heddle.z3.Z3Solver;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -79,11 +83,17 @@ final class FileAnalysis {
     }
     // Functions share only what is immutable, so the threads can't change a result.
     Batch.map(toAnalyse, threads, this::analyse).forEach(Runnable::run);
+    List<FilePlanner.Task> all = functions.stream().map(this::taskOf).toList();
     List<Plan> plans =
-        FilePlanner.plan(
-            unit,
-            functions.stream().map(this::taskOf).toList(),
-            (tasks, plan) -> Batch.map(tasks, threads, plan));
+        FilePlanner.plan(unit, all, (tasks, plan) -> Batch.map(tasks, threads, plan));
+    // A translation changes only directives.
+    if (options.restructure().orElse(false) && unit.syntax().hints().offered().isEmpty()) {
+      plans =
+          Batch.map(
+              Streams.zip(all.stream(), plans.stream(), Map::entry).toList(),
+              threads,
+              each -> restructured(each.getKey(), each.getValue()));
+    }
     Streams.zip(functions.stream(), plans.stream(), this::meaningOf).forEach(meanings::add);
     if (profile.device()) {
       Reason unseen = Cause.NOT_ON_DEVICE.at(-1, "code that is only stated to be pure");
@@ -106,11 +116,19 @@ final class FileAnalysis {
     return new FilePlanner.Task(subject, chosen, loop -> function.of(loop).finding());
   }
 
+  private Plan restructured(FilePlanner.Task task, Plan plan) {
+    OptionalInt tile = options.tileOf(task.subject().function().name());
+    return tile.equals(OptionalInt.of(0))
+        ? plan
+        : Restructurer.improve(task, plan, tile, new IslScheduler());
+  }
+
   private Meaning meaningOf(Analysed function, Plan plan) {
     Subject subject = function.subject();
     List<Outcome> outcomes =
         loopsOf(subject.function()).stream()
             .map(loop -> function.of(loop).leftFor(plan.left().get(loop.range().start())))
+            .map(each -> each.unmovedFor(plan.unmoved().get(each.loop().range().start())))
             .toList();
     return new Meaning(unit, subject.function(), outcomes, plan.regions());
   }
@@ -257,6 +275,7 @@ final class FileAnalysis {
           outermost,
           Optional.of(finding),
           finding.footprints(),
+          Optional.empty(),
           Optional.empty());
     } catch (RuntimeException fault) {
       return unanalysed(subject.function(), loop, faultOf(fault));
@@ -281,7 +300,8 @@ final class FileAnalysis {
   }
 
   private static Outcome unanalysed(SourceFunction function, SourceLoop loop, Reason reason) {
-    return new Outcome(function, loop, false, Optional.empty(), List.of(), Optional.of(reason));
+    return new Outcome(
+        function, loop, false, Optional.empty(), List.of(), Optional.of(reason), Optional.empty());
   }
 
   private static Reason faultOf(RuntimeException fault) {

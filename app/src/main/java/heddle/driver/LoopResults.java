@@ -7,6 +7,7 @@ import heddle.edit.Stripped;
 import heddle.emit.Pragma;
 import heddle.memory.Footprint;
 import heddle.plan.Kernel;
+import heddle.plan.NewNest;
 import heddle.plan.Region;
 import heddle.plan.Transfer;
 import heddle.scalars.Pick;
@@ -73,6 +74,14 @@ final class LoopResults {
         .filter(finding -> finding.reason().isPresent())
         .ifPresent(finding -> describePremise(finding, notes));
     reason.map(why -> why.cause().hint()).filter(hint -> !hint.isEmpty()).ifPresent(notes::add);
+    Optional<NewNest> nest = restructuredAround(range).flatMap(region -> region.rewrite().nest());
+    if (action == LoopResult.Action.ANNOTATED && nest.filter(NewNest::reordersSums).isPresent()) {
+      notes.add("the new nest reorders floating-point sums; --exact-float forbids that");
+    }
+    outcome
+        .unmoved()
+        .ifPresent(
+            why -> notes.add("the nest keeps its order: " + reworded(why, outcome).message()));
     if (device && runsOnTheHost(range)) {
       notes.add("where the GPU wouldn't pay, it runs in parallel on the host");
     }
@@ -107,7 +116,14 @@ final class LoopResults {
             .filter(region -> region.range().start() == range.start())
             .flatMap(region -> region.transfers().stream())
             .map(LoopResults::transferOf)
-            .toList());
+            .toList(),
+        nest.map(NewNest::changes).orElse(List.of()));
+  }
+
+  private Optional<Region> restructuredAround(Range loop) {
+    return regions.stream()
+        .filter(region -> region.rewrite().nest().isPresent() && region.range().contains(loop))
+        .findFirst();
   }
 
   private boolean runsOnTheHost(Range loop) {
@@ -182,6 +198,12 @@ final class LoopResults {
   }
 
   private LoopResult.Action actionOn(SourceLoop loop) {
+    Optional<Region> nest = restructuredAround(loop.range());
+    if (nest.isPresent()) {
+      return nest.get().range().start() == loop.range().start()
+          ? LoopResult.Action.ANNOTATED
+          : LoopResult.Action.ENCLOSED;
+    }
     for (Kernel kernel : regions.stream().flatMap(region -> region.kernels().stream()).toList()) {
       if (kernel.range().contains(loop.range())) {
         return kernel.range().equals(loop.range()) && loop.is(SourceLoop.Trait.DELIMITED)

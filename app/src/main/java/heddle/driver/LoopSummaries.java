@@ -132,6 +132,7 @@ final class LoopSummaries {
         loop.accessesBounded(),
         all.stream().anyMatch(each -> each.result().internalFault()),
         loop.assumed(),
-        loop.transfers());
+        loop.transfers(),
+        loop.restructured());
   }
 }

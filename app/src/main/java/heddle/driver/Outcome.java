@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param finding absent if the loop couldn't be analysed
  * @param left why it couldn't be, or why it got no directive though it is parallel
+ * @param unmoved why the nest that it starts keeps its order
  */
 record Outcome(
     SourceFunction function,
@@ -21,10 +22,22 @@ record Outcome(
     boolean outermost,
     Optional<Finding> finding,
     List<Footprint> footprints,
-    Optional<Reason> left) {
+    Optional<Reason> left,
+    Optional<Reason> unmoved) {
 
   Outcome leftFor(@Nullable Reason reason) {
     return new Outcome(
-        function, loop, outermost, finding, footprints, left.or(() -> Optional.ofNullable(reason)));
+        function,
+        loop,
+        outermost,
+        finding,
+        footprints,
+        left.or(() -> Optional.ofNullable(reason)),
+        unmoved);
+  }
+
+  Outcome unmovedFor(@Nullable Reason reason) {
+    return new Outcome(
+        function, loop, outermost, finding, footprints, left, Optional.ofNullable(reason));
   }
 }

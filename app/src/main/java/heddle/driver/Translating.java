@@ -275,6 +275,7 @@ final class Translating {
         annotated.contains(range) && !proved
             ? Stream.concat(loop.assumed().stream(), Stream.of("its directive is right")).toList()
             : loop.assumed(),
-        loop.transfers());
+        loop.transfers(),
+        loop.restructured());
   }
 }

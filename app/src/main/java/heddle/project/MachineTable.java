@@ -5,6 +5,7 @@ import heddle.api.ProjectException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.tomlj.TomlPosition;
 import org.tomlj.TomlTable;
 
@@ -13,11 +14,12 @@ record MachineTable(Path file, int line, TomlTable table) {
   private static final String SPEED = "operations-per-nanosecond";
   private static final String THREADS = "threads";
   private static final String BREAK_EVEN = "threads-pay-from-microseconds";
+  private static final String CACHE = "cache-kibibytes";
   private static final String REGION = "gpu-region-microseconds";
   private static final String LAUNCH = "gpu-launch-microseconds";
   private static final String RATE = "gpu-gigabytes-per-second";
   private static final List<String> KEYS =
-      List.of(SPEED, THREADS, BREAK_EVEN, REGION, LAUNCH, RATE);
+      List.of(SPEED, THREADS, BREAK_EVEN, CACHE, REGION, LAUNCH, RATE);
   private static final double LEAST = 0.01;
   private static final int MOST = 1_000_000;
 
@@ -38,6 +40,9 @@ record MachineTable(Path file, int line, TomlTable table) {
         number(SPEED),
         (int) threads,
         number(BREAK_EVEN),
+        table.contains(CACHE)
+            ? OptionalInt.of((int) Math.ceil(number(CACHE)))
+            : OptionalInt.empty(),
         hasGpu
             ? Optional.of(new Machine.Gpu(number(REGION), number(LAUNCH), number(RATE)))
             : Optional.empty());

@@ -3,6 +3,7 @@ package heddle.project;
 import static java.util.Comparator.comparingInt;
 
 import com.google.common.collect.Maps;
+import com.google.common.primitives.Ints;
 import heddle.api.Limits;
 import heddle.api.Options;
 import heddle.api.ProjectException;
@@ -16,6 +17,7 @@ import java.nio.file.PathMatcher;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -35,7 +37,7 @@ public final class SettingsFile {
   private static final long VERSION = 1;
   private static final String KEYS =
       "version, paths, exclude, database, flags, target, acc-kernels, functions, min-work,"
-          + " exact-float, whole-program, time-limit, memory-limit and machine";
+          + " exact-float, whole-program, restructure, time-limit, memory-limit, machine and tiles";
 
   private final Path file;
   private final Path directory;
@@ -122,6 +124,8 @@ public final class SettingsFile {
       case "min-work" -> options.minWork(count(key));
       case "exact-float" -> options.exactFloat(truth(key));
       case "whole-program" -> options.wholeProgram(truth(key));
+      case "restructure" -> options.restructure(truth(key));
+      case "tiles" -> tiles(key);
       case "machine" ->
           options.machine(
               new MachineTable(file, lineOf(key), value(key, TomlTable.class, "a table")).read());
@@ -146,6 +150,21 @@ public final class SettingsFile {
       } catch (PatternSyntaxException e) {
         throw error(key, "bad pattern '" + text + "': " + e.getDescription());
       }
+    }
+  }
+
+  private void tiles(String key) throws ProjectException {
+    Map<String, Integer> tiles = new LinkedHashMap<>();
+    for (Map.Entry<String, Object> each : value(key, TomlTable.class, "a table").entrySet()) {
+      if (!(each.getValue() instanceof Long edge)) {
+        throw error(key, "the tile of '" + each.getKey() + "' must be a whole number");
+      }
+      tiles.put(each.getKey(), Ints.saturatedCast(edge));
+    }
+    try {
+      options.tiles(tiles);
+    } catch (IllegalArgumentException e) {
+      throw error(key, String.valueOf(e.getMessage()));
     }
   }
 

@@ -35,6 +35,7 @@ final class CsvReport {
     REASON,
     ADVICE,
     NOTES,
+    RESTRUCTURED,
     ASSUMED,
     CONDITIONS,
     CLAUSES,
@@ -94,6 +95,7 @@ final class CsvReport {
         .text(Column.REASON, loop.reason().map(LoopResult.Reason::message).orElse(""))
         .text(Column.ADVICE, entry.refusal().flatMap(LoopResult.Reason::advice).orElse(""))
         .lines(Column.NOTES, loop.notes())
+        .lines(Column.RESTRUCTURED, loop.restructured())
         .lines(Column.ASSUMED, loop.assumed())
         .lines(Column.CONDITIONS, loop.conditions())
         .lines(Column.CLAUSES, loop.clauses())

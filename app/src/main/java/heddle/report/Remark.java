@@ -20,6 +20,9 @@ public final class Remark {
 
   /** What became of a loop, and why. */
   public static String summary(LoopResult loop) {
+    if (!loop.restructured().isEmpty()) {
+      return outcome(loop) + ": " + String.join(", ", loop.restructured());
+    }
     return outcome(loop) + loop.reason().map(why -> ": " + why.message()).orElse("");
   }
 
@@ -36,6 +39,9 @@ public final class Remark {
 
   static List<String> details(LoopResult loop) {
     List<String> lines = new ArrayList<>();
+    loop.reason()
+        .filter(any -> !loop.restructured().isEmpty())
+        .ifPresent(why -> lines.add("note: as it is written, " + why.message()));
     loop.notes().forEach(note -> lines.add("note: " + note));
     loop.assumed().forEach(fact -> lines.add("assumed: " + fact));
     loop.conditions().forEach(condition -> lines.add("condition: " + condition));
@@ -48,6 +54,9 @@ public final class Remark {
   }
 
   public static String outcome(LoopResult loop) {
+    if (!loop.restructured().isEmpty()) {
+      return "loop is part of a restructured nest";
+    }
     return switch (loop.verdict()) {
       case PARALLEL -> parallelOutcome(loop, "");
       case GUARDED -> parallelOutcome(loop, " under a run-time guard");

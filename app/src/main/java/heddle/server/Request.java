@@ -54,7 +54,11 @@ record Request(
       throw fields.wrong("accKernels", "needs the target openacc");
     }
     Options.Builder options =
-        Options.builder().target(target).accKernels(kernels).exactFloat(fields.isOn("exactFloat"));
+        Options.builder()
+            .target(target)
+            .accKernels(kernels)
+            .exactFloat(fields.isOn("exactFloat"))
+            .restructure(fields.isOn("restructure"));
     fields.count("minWork").ifPresent(options::minWork);
     return options;
   }

@@ -13,6 +13,7 @@ import java.lang.reflect.RecordComponent;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -86,6 +87,9 @@ final class Wire {
     if (object instanceof OptionalLong optional) {
       return new Parts(OptionalLong.class, optional.stream().boxed().toArray());
     }
+    if (object instanceof OptionalInt optional) {
+      return new Parts(OptionalInt.class, optional.stream().boxed().toArray());
+    }
     if (!(object instanceof Record)) {
       return object;
     }
@@ -110,6 +114,9 @@ final class Wire {
     }
     if (type == Optional.class) {
       return Arrays.stream(values).findAny();
+    }
+    if (type == OptionalInt.class) {
+      return Arrays.stream(values).mapToInt(Integer.class::cast).findAny();
     }
     if (type == OptionalLong.class) {
       return Arrays.stream(values).mapToLong(Long.class::cast).findAny();

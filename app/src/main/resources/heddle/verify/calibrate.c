@@ -3,6 +3,7 @@
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 #ifdef _OPENACC
 #include <openacc.h>
 #endif
@@ -119,5 +120,9 @@ int main(void) {
     printf("# %d threads were never faster than one. Is the machine busy?\n", threads);
   printf("threads = %d\n", shortest > 0 ? threads : 1);
   printf("threads-pay-from-microseconds = %.2f\n", shortest > 1 ? shortest : 1);
+#ifdef _SC_LEVEL2_CACHE_SIZE
+  long cache = sysconf(_SC_LEVEL2_CACHE_SIZE);
+  if (cache > 0) printf("cache-kibibytes = %ld\n", cache / 1024);
+#endif
   return print_gpu();
 }

@@ -147,12 +147,13 @@ class ThreadCostsTest {
   void aMachineSetsTheLeastWorkAndOneCoreGetsNoThreads() throws CompileException {
     String source = "void f(int *a) { for (int i = 0; i < 5000; i++) a[i] /= i + 1; }";
     assertThat(regionsOf(source, Profile.THREADS)).isEmpty();
-    assertThat(regionsOf(source, Profile.THREADS.on(new Machine(8, 1000, Optional.empty()))))
+    assertThat(
+            regionsOf(source, Profile.THREADS.on(new Machine(8, 1000, 1 << 20, Optional.empty()))))
         .hasSize(1);
-    Profile single = Profile.THREADS.on(new Machine(1, 1000, Optional.empty()));
+    Profile single = Profile.THREADS.on(new Machine(1, 1000, 1 << 20, Optional.empty()));
     assertThat(regionsOf(source, single)).isEmpty();
     assertThat(regionsOf(source, single.withMinWork(0))).hasSize(1);
-    Machine quick = new Machine(1, 1000, Optional.of(new Machine.Device(10, 10, 0.01)));
+    Machine quick = new Machine(1, 1000, 1 << 20, Optional.of(new Machine.Device(10, 10, 0.01)));
     assertThat(regionsOf(source, Profile.OPENACC_DEVICE)).isEmpty();
     assertThat(regionsOf(source, Profile.OPENACC_DEVICE.on(quick))).hasSize(1);
   }

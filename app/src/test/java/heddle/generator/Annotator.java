@@ -8,7 +8,9 @@ import heddle.api.Machine;
 import heddle.api.Options;
 import heddle.api.Target;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -21,12 +23,21 @@ final class Annotator {
 
   /** On it a device and threads both pay for a few elements. */
   private static final Machine EAGER =
-      new Machine(1, 2, 0.01, Optional.of(new Machine.Gpu(0.001, 0.001, 1000)));
+      new Machine(
+          1, 2, 0.01, OptionalInt.empty(), Optional.of(new Machine.Gpu(0.001, 0.001, 1000)));
 
   private Annotator() {}
 
-  static FileResult annotate(String source, Target target, int minWork) throws Rejection {
-    Options options = Options.builder().target(target).machine(EAGER).minWork(minWork).build();
+  static FileResult annotate(String source, Target target, int minWork, boolean restructure)
+      throws Rejection {
+    Options options =
+        Options.builder()
+            .target(target)
+            .machine(EAGER)
+            .minWork(minWork)
+            .restructure(restructure)
+            .tiles(Map.of("*", 2))
+            .build();
     FutureTask<FileResult> task =
         new FutureTask<>(
             () -> Heddle.annotate(Path.of("batch.c"), source.getBytes(UTF_8), options));

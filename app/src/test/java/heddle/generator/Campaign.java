@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
  * A run over the functions {@code first} to {@code first + functions - 1} of a seed. A function
  * depends on the seed and its own number only, so any one can be run again alone.
  */
-record Campaign(long seed, int first, int functions, int threads) {
+record Campaign(long seed, int first, int functions, int threads, boolean restructures) {
   /** Hears of each batch as it ends, on the thread that ran it. */
   interface Listener {
     void finished(Workshop workshop, List<Observation> batch) throws IOException;
@@ -45,7 +45,7 @@ record Campaign(long seed, int first, int functions, int threads) {
 
   private List<Observation> work(Queue<List<Integer>> batches, Listener listener) {
     List<Observation> all = new ArrayList<>();
-    try (Workshop workshop = new Workshop()) {
+    try (Workshop workshop = new Workshop(restructures)) {
       for (List<Integer> batch = batches.poll(); batch != null; batch = batches.poll()) {
         List<Specimen> specimens =
             batch.stream().map(number -> Specimen.generate(seed, number)).toList();

@@ -29,6 +29,9 @@ public final class Fuzz implements Callable<Integer> {
   @Option(names = "--shrink", paramLabel = "N", description = "How many faults to shrink.")
   int toShrink = 10;
 
+  @Option(names = "--restructure", description = "Gives every nest that can have one a new order.")
+  boolean restructure;
+
   @Option(names = "-j", paramLabel = "N", description = "How many batches to run at a time.")
   int threads = Runtime.getRuntime().availableProcessors();
 
@@ -50,7 +53,8 @@ public final class Fuzz implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Tally tally = new Campaign(seed, first, functions, Math.max(1, threads)).run(this::report);
+    Tally tally =
+        new Campaign(seed, first, functions, Math.max(1, threads), restructure).run(this::report);
     System.out.print(tally.table());
     return tally.faults().isEmpty() ? 0 : 1;
   }
@@ -64,7 +68,7 @@ public final class Fuzz implements Callable<Integer> {
         Path file =
             directory.resolve("seed%d-function%d.c".formatted(seed, fault.specimen().origin()));
         Files.createDirectories(directory);
-        Files.writeString(file, Reproducer.of(seed, small));
+        Files.writeString(file, Reproducer.of(seed, small, restructure));
         System.err.println(fault.kind() + " fault: " + file);
       }
     }

@@ -12,9 +12,9 @@ class GeneratorTest {
 
   @Test
   void executionRefutesNoClaimAndNoOutput() {
-    Tally tally = new Campaign(SEED, 0, FUNCTIONS, 2).run((workshop, batch) -> {});
+    Tally tally = new Campaign(SEED, 0, FUNCTIONS, 2, false).run((workshop, batch) -> {});
 
-    assertThat(tally.faults().stream().limit(5).map(fault -> Reproducer.of(SEED, fault)))
+    assertThat(tally.faults().stream().limit(5).map(fault -> Reproducer.of(SEED, fault, false)))
         .as("the first faults; the run in all:%n%s", tally.table())
         .isEmpty();
     assertThat(tally.count(seen -> seen.wasParallel(Target.OPENMP)))

@@ -11,15 +11,15 @@ import java.util.List;
 final class Reproducer {
   private Reproducer() {}
 
-  static String of(long seed, Fault fault) {
+  static String of(long seed, Fault fault, boolean restructure) {
     String source = new Listing(List.of(fault.specimen())).plain();
     String heading =
         "%s fault in function %d of seed %d, %s"
             .formatted(fault.kind(), fault.specimen().origin(), seed, fault.detail());
-    return source + "\n" + comment(heading + "\n\n" + heddleOn(source, fault));
+    return source + "\n" + comment(heading + "\n\n" + heddleOn(source, fault, restructure));
   }
 
-  private static String heddleOn(String source, Fault fault) {
+  private static String heddleOn(String source, Fault fault, boolean restructure) {
     if (fault.kind() == Fault.Kind.INTERNAL) {
       return "";
     }
@@ -32,7 +32,8 @@ final class Reproducer {
                 case OPENACC -> Target.OPENACC;
                 default -> Target.OPENMP;
               },
-              fault.specimen().minWork());
+              fault.specimen().minWork(),
+              restructure);
       if (!Observation.CLAIMS.contains(fault.kind())) {
         String output = new String(result.output(), UTF_8);
         return "With --min-work %d:".formatted(fault.specimen().minWork())

@@ -105,7 +105,8 @@ final class Trial {
   }
 
   private FileResult annotate(String source, Target target) throws Rejection {
-    FileResult result = Annotator.annotate(source, target, specimens.get(0).minWork());
+    FileResult result =
+        Annotator.annotate(source, target, specimens.get(0).minWork(), workshop.restructures);
     for (LoopResult loop : result.loops()) {
       if (loop.internalFault()) {
         fault(

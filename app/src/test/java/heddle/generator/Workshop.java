@@ -24,7 +24,11 @@ final class Workshop implements AutoCloseable {
   private final Path directory = Files.createTempDirectory("heddle-generator");
   private final Set<Runner> prepared = EnumSet.noneOf(Runner.class);
 
-  Workshop() throws IOException {
+  /** Whether nests get a new order, in the smallest tiles, wherever they can. */
+  final boolean restructures;
+
+  Workshop(boolean restructures) throws IOException {
+    this.restructures = restructures;
     for (String name : RESOURCES) {
       Files.writeString(
           directory.resolve(name),

@@ -45,7 +45,8 @@ final class Samples {
             2,
             false,
             List.of(text + " is pure"),
-            List.of(new LoopResult.Transfer(text, LoopResult.Direction.BOTH, "n * sizeof(a[0])")));
+            List.of(new LoopResult.Transfer(text, LoopResult.Direction.BOTH, "n * sizeof(a[0])")),
+            List.of());
     String source = SOURCE + "// " + new String(text.getBytes(UTF_8), ISO_8859_1);
     FileResult file =
         file(

@@ -16,6 +16,7 @@ import heddle.testing.Results;
 import heddle.testing.Run;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -26,7 +27,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 class AcrossCallsTrapsTest {
   /** On it a device pays for a few elements. */
   private static final Machine EAGER =
-      new Machine(1, 1, 0.01, Optional.of(new Machine.Gpu(0.01, 0.01, 1000)));
+      new Machine(1, 1, 0.01, OptionalInt.empty(), Optional.of(new Machine.Gpu(0.01, 0.01, 1000)));
 
   @Test
   void aCallerKeepsDataOnTheDeviceOnlyIfNoCalleeCanFallBack() {

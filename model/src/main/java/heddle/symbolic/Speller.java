@@ -24,6 +24,8 @@ public final class Speller {
   public enum Style {
     /** Exact, in a type wide enough. */
     CODE,
+    /** In {@code int}, for one who knows that nothing overflows there. */
+    NARROW,
     /** In {@code double}, for estimates. */
     ESTIMATE,
     /** Without casts or suffixes, for people to read. */
@@ -167,7 +169,7 @@ public final class Speller {
         switch (style) {
           case CODE -> value.bitLength() > 63 ? "ULL" : wide ? "LL" : "";
           case ESTIMATE -> wide || value.bitLength() > 31 ? ".0" : "";
-          case PROSE -> "";
+          case NARROW, PROSE -> "";
         };
     return Expression.of(value + suffix);
   }

@@ -25,6 +25,8 @@ import java.util.stream.Stream;
  *     and that no jump enters or leaves. In a loop's body those before the first loop and after the
  *     last count too
  * @param statements likewise those of its own body, if that is a block with a call and no loop
+ * @param outline present if it has a header, is part of a nest, and its statements can be moved.
+ *     C89 has none, as it lacks the declarations that a new nest needs
  */
 public record SourceLoop(
     Range range,
@@ -39,7 +41,8 @@ public record SourceLoop(
     Optional<Header> walk,
     List<Range> arms,
     List<Range> neighbours,
-    List<Range> statements) {
+    List<Range> statements,
+    Optional<Outline> outline) {
 
   /**
    * The header of a canonical loop: {@code for (i = a; i < b; i += c)} and its kin, with an integer

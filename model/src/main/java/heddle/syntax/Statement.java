@@ -43,14 +43,73 @@ public sealed interface Statement {
   record Control(String head, List<Statement> body) implements Statement {
     @Override
     public List<String> lines(String step) {
+      if (body.size() == 1 && body.get(0) instanceof Block block) {
+        return new Control(head, block.body()).lines(step);
+      }
       boolean braces = body.size() != 1;
-      List<String> lines = new ArrayList<>(List.of(head + (braces ? " {" : "")));
-      body.forEach(inner -> inner.lines(step).forEach(line -> lines.add(step + line)));
+      List<String> lines = new ArrayList<>((head + (braces ? " {" : "")).lines().toList());
+      lines.addAll(indented(body, step));
       if (braces) {
         lines.add("}");
       }
       return lines;
     }
+  }
+
+  /** An {@code if} with braces, so that no {@code else} can stray. */
+  record Branch(Expression test, List<Statement> then, List<Statement> otherwise)
+      implements Statement {
+    @Override
+    public List<String> lines(String step) {
+      List<String> lines = new ArrayList<>(List.of("if (" + test.print() + ") {"));
+      lines.addAll(indented(then, step));
+      if (!otherwise.isEmpty()) {
+        lines.add("} else {");
+        lines.addAll(indented(otherwise, step));
+      }
+      lines.add("}");
+      return lines;
+    }
+  }
+
+  /** Statements in braces. */
+  record Block(List<Statement> body) implements Statement {
+    @Override
+    public List<String> lines(String step) {
+      List<String> lines = new ArrayList<>(List.of("{"));
+      lines.addAll(indented(body, step));
+      lines.add("}");
+      return lines;
+    }
+  }
+
+  /** One statement of the user's, or a comment. */
+  record Text(List<String> text) implements Statement {
+    @Override
+    public List<String> lines(String step) {
+      return text;
+    }
+  }
+
+  /** A directive for the statement that follows. */
+  record Pragma(String words) implements Statement {
+    public static final String START = "#pragma ";
+
+    @Override
+    public List<String> lines(String step) {
+      return List.of(START + words);
+    }
+  }
+
+  private static List<String> indented(List<Statement> body, String step) {
+    return body.stream().flatMap(each -> each.lines(step).stream()).map(step::concat).toList();
+  }
+
+  /** The same as one statement, whose declarations stay inside it. */
+  static List<Statement> enclosed(List<Statement> statements) {
+    return statements.stream().filter(each -> !(each instanceof Pragma)).count() > 1
+        ? List.of(new Block(statements))
+        : statements;
   }
 
   static Statement assign(Expression target, Expression value) {

@@ -1,32 +1,20 @@
 package heddle.clang;
 
-import static org.bytedeco.llvm.global.clang.CXCursor_BreakStmt;
-import static org.bytedeco.llvm.global.clang.CXCursor_CStyleCastExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_CXXBoolLiteralExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_CXXConstCastExpr;
-import static org.bytedeco.llvm.global.clang.CXCursor_CXXFunctionalCastExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_CXXParenListInitExpr;
-import static org.bytedeco.llvm.global.clang.CXCursor_CXXReinterpretCastExpr;
-import static org.bytedeco.llvm.global.clang.CXCursor_CXXStaticCastExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_CallExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_CaseStmt;
-import static org.bytedeco.llvm.global.clang.CXCursor_CompoundLiteralExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_CompoundStmt;
-import static org.bytedeco.llvm.global.clang.CXCursor_ContinueStmt;
 import static org.bytedeco.llvm.global.clang.CXCursor_DeclStmt;
 import static org.bytedeco.llvm.global.clang.CXCursor_DefaultStmt;
 import static org.bytedeco.llvm.global.clang.CXCursor_DoStmt;
 import static org.bytedeco.llvm.global.clang.CXCursor_FunctionDecl;
-import static org.bytedeco.llvm.global.clang.CXCursor_GotoStmt;
 import static org.bytedeco.llvm.global.clang.CXCursor_IfStmt;
-import static org.bytedeco.llvm.global.clang.CXCursor_IndirectGotoStmt;
 import static org.bytedeco.llvm.global.clang.CXCursor_InitListExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_IntegerLiteral;
 import static org.bytedeco.llvm.global.clang.CXCursor_LabelStmt;
-import static org.bytedeco.llvm.global.clang.CXCursor_ReturnStmt;
 import static org.bytedeco.llvm.global.clang.CXCursor_SwitchStmt;
-import static org.bytedeco.llvm.global.clang.CXCursor_TypeAliasDecl;
-import static org.bytedeco.llvm.global.clang.CXCursor_TypedefDecl;
 import static org.bytedeco.llvm.global.clang.CXCursor_VarDecl;
 import static org.bytedeco.llvm.global.clang.CXLinkage_External;
 import static org.bytedeco.llvm.global.clang.clang_Cursor_hasVarDeclExternalStorage;
@@ -49,6 +37,7 @@ import java.util.Set;
 /** Builds the tree of a function's loops. The {@code do ... while (0)} of a macro isn't one. */
 final class Loops {
   private final boolean cpp;
+  private final boolean declaresAnywhere;
   private final Lines lines;
   private final Macros macros;
   private final Statements statements;
@@ -58,9 +47,12 @@ final class Loops {
   private final Updates updates;
   private final Exits exits;
   private final Measurements measurements;
+  private final Outlines outlines;
 
   Loops(Lines lines, Macros macros, Statements statements, Variables variables, boolean cpp) {
     this.cpp = cpp;
+    // Clang defines this from C99 on.
+    this.declaresAnywhere = cpp || macros.isEverDefined("__GNUC_STDC_INLINE__");
     this.lines = lines;
     this.macros = macros;
     this.statements = statements;
@@ -71,6 +63,13 @@ final class Loops {
     this.updates = new Updates(lines, macros, statements, variables, effects);
     this.exits = new Exits(lines, macros, statements, variables, effects);
     this.measurements = new Measurements(variables, cpp);
+    this.outlines =
+        new Outlines(
+            macros,
+            statements,
+            variables,
+            effects,
+            new Accumulations(lines, macros, statements, variables, effects));
   }
 
   /** The outermost loops below a node, without those of lambdas and local classes. */
@@ -184,8 +183,8 @@ final class Loops {
             case HAS_EXTERN -> loop.holds(Loops::declaresExtern);
             case HAS_CONST_CAST -> loop.holds(node -> node.is(CXCursor_CXXConstCastExpr));
             case IN_EXTERNAL_INLINE -> !cpp && loop.isInside(Loops::isExternalInline);
-            case HAS_STATIC -> loop.holds(Loops::declaresStatic);
-            case HAS_VARIABLE_TYPE -> loop.holds(Loops::hasVariableType);
+            case HAS_STATIC -> loop.holds(Statements::declaresStatic);
+            case HAS_VARIABLE_TYPE -> loop.holds(Statements::hasVariableType);
             case HAS_EXIT -> exits.existOutside(loop, List.of());
             case HAS_OTHER_EXIT -> exits.existOutside(loop, tests);
           };
@@ -193,9 +192,10 @@ final class Loops {
         traits.add(trait);
       }
     }
+    Optional<SourceLoop.Header> header = headers.of(loop);
     return new SourceLoop(
         range,
-        headers.of(loop),
+        header,
         Sets.immutableEnumSet(traits),
         variables.namedIn(loop),
         below(loop),
@@ -206,7 +206,8 @@ final class Loops {
         walks.of(loop),
         armsIn(loop),
         inBlock ? neighboursOf(loop) : List.of(),
-        statementsOf(body));
+        statementsOf(body),
+        header.filter(any -> declaresAnywhere).flatMap(any -> outlines.of(loop)));
   }
 
   private List<Range> neighboursOf(Node loop) {
@@ -236,34 +237,10 @@ final class Loops {
 
   private List<Range> closedAmong(List<Node> siblings) {
     return siblings.stream()
-        .filter(each -> !isListed(each) && !each.is(CXCursor_DeclStmt) && isClosed(each))
+        .filter(each -> !isListed(each) && !each.is(CXCursor_DeclStmt) && Statements.isClosed(each))
         .flatMap(each -> statements.whole(each).stream())
         .filter(text -> !lines.followsPragma(text.start()) && lines.skippedCode(text).isEmpty())
         .toList();
-  }
-
-  private static boolean isClosed(Node statement) {
-    Node block = statement.parent().orElseThrow();
-    return !statement.holds(
-        node ->
-            switch (node.kind()) {
-              case CXCursor_BreakStmt, CXCursor_ContinueStmt -> !node.isInside(block, Node::isLoop);
-              case CXCursor_ReturnStmt,
-                  CXCursor_GotoStmt,
-                  CXCursor_IndirectGotoStmt,
-                  CXCursor_LabelStmt,
-                  CXCursor_CaseStmt,
-                  CXCursor_DefaultStmt ->
-                  true;
-              default -> declaresStatic(node) || hasVariableType(node) || takesStack(node);
-            });
-  }
-
-  /** Whether an expression makes an object that outlives its statement, but not new braces. */
-  private static boolean takesStack(Node node) {
-    return node.is(CXCursor_CallExpr)
-        ? node.name().matches("(__builtin_)?alloca(_with_align|_uninitialized)*")
-        : node.is(CXCursor_CompoundLiteralExpr);
   }
 
   private List<Range> armsIn(Node loop) {
@@ -301,12 +278,6 @@ final class Loops {
             && !node.isInside(loop, outer -> outer.is(CXCursor_SwitchStmt)));
   }
 
-  private static boolean declaresStatic(Node node) {
-    return node.is(CXCursor_VarDecl)
-        && node.hasStaticStorage()
-        && clang_Cursor_hasVarDeclExternalStorage(node.cursor()) != 1;
-  }
-
   private static boolean isExternalInline(Node node) {
     return node.is(CXCursor_FunctionDecl)
         && clang_Cursor_isFunctionInlined(node.cursor()) != 0
@@ -315,20 +286,5 @@ final class Loops {
 
   private static boolean declaresExtern(Node node) {
     return node.is(CXCursor_VarDecl) && clang_Cursor_hasVarDeclExternalStorage(node.cursor()) == 1;
-  }
-
-  private static boolean hasVariableType(Node node) {
-    return switch (node.kind()) {
-      case CXCursor_VarDecl,
-          CXCursor_TypedefDecl,
-          CXCursor_TypeAliasDecl,
-          CXCursor_CStyleCastExpr,
-          CXCursor_CXXStaticCastExpr,
-          CXCursor_CXXReinterpretCastExpr,
-          CXCursor_CXXFunctionalCastExpr,
-          CXCursor_CompoundLiteralExpr ->
-          Types.variableDimensions(node.type()) > 0;
-      default -> false;
-    };
   }
 }

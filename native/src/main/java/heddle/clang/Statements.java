@@ -136,4 +136,50 @@ final class Statements {
       default -> true;
     };
   }
+
+  /** Whether a statement can be put in braces or copied, and no jump enters or leaves it. */
+  static boolean isClosed(Node statement) {
+    Node block = statement.parent().orElseThrow();
+    return !statement.holds(
+        node ->
+            switch (node.kind()) {
+              case CXCursor_BreakStmt, CXCursor_ContinueStmt -> !node.isInside(block, Node::isLoop);
+              case CXCursor_ReturnStmt,
+                  CXCursor_GotoStmt,
+                  CXCursor_IndirectGotoStmt,
+                  CXCursor_LabelStmt,
+                  CXCursor_CaseStmt,
+                  CXCursor_DefaultStmt ->
+                  true;
+              default -> declaresStatic(node) || hasVariableType(node) || takesStack(node);
+            });
+  }
+
+  /** Whether an expression makes an object that outlives its statement, but not new braces. */
+  private static boolean takesStack(Node node) {
+    return node.is(CXCursor_CallExpr)
+        ? node.name().matches("(__builtin_)?alloca(_with_align|_uninitialized)*")
+        : node.is(CXCursor_CompoundLiteralExpr);
+  }
+
+  static boolean declaresStatic(Node node) {
+    return node.is(CXCursor_VarDecl)
+        && node.hasStaticStorage()
+        && clang_Cursor_hasVarDeclExternalStorage(node.cursor()) != 1;
+  }
+
+  static boolean hasVariableType(Node node) {
+    return switch (node.kind()) {
+      case CXCursor_VarDecl,
+          CXCursor_TypedefDecl,
+          CXCursor_TypeAliasDecl,
+          CXCursor_CStyleCastExpr,
+          CXCursor_CXXStaticCastExpr,
+          CXCursor_CXXReinterpretCastExpr,
+          CXCursor_CXXFunctionalCastExpr,
+          CXCursor_CompoundLiteralExpr ->
+          Types.variableDimensions(node.type()) > 0;
+      default -> false;
+    };
+  }
 }

@@ -71,6 +71,11 @@ final class Types {
     return (kind >= CXType_Bool && kind <= CXType_Int128) || kind == CXType_Enum;
   }
 
+  /** Whether it is a built-in integer or real type. */
+  static boolean isNumber(CXType type) {
+    return type.kind() >= CXType_Bool && type.kind() <= CXType_LongDouble;
+  }
+
   static boolean isArray(CXType type) {
     int kind = type.kind();
     return kind == CXType_ConstantArray

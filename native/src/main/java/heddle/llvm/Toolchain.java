@@ -61,6 +61,11 @@ public final class Toolchain {
     return HOME.get().resolve("clang");
   }
 
+  /** The shared library of LLVM, which has isl in it. */
+  public static Path llvmLibrary() {
+    return HOME.get().resolve("libLLVM.so");
+  }
+
   /** The directory with Clang's own headers. */
   public static Path resourceDirectory() {
     return HOME.get().resolve(RESOURCES);

@@ -5,10 +5,12 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
+import heddle.directives.Conditionals;
 import heddle.edit.Insertion;
 import heddle.edit.Layout;
 import heddle.ir.Unit;
 import heddle.plan.Kernel;
+import heddle.plan.NewNest;
 import heddle.plan.Region;
 import heddle.plan.Stretch;
 import heddle.syntax.Directive;
@@ -85,14 +87,7 @@ public final class Emitter {
     List<Insertion> probes = new ArrayList<>();
     for (Region region : regions) {
       List<String> lines = new ArrayList<>();
-      for (String word :
-          region
-              .andFallbacks()
-              .flatMap(
-                  each -> Stream.concat(anchorOf(each).stream(), pragmasOf(each).values().stream()))
-              .flatMap(Pragma::words)
-              .distinct()
-              .toList()) {
+      for (String word : region.andFallbacks().flatMap(this::wordsOf).distinct().toList()) {
         // The usual `max(a, b)` does no harm where no parenthesis follows, and is 0 in an #if.
         lines.add((word.equals("min") || word.equals("max") ? "#if " : "#ifdef ") + word);
         lines.addAll(List.of("#error " + MACRO_ERROR + word, "#endif"));
@@ -100,6 +95,16 @@ public final class Emitter {
       probes.add(layout.linesBefore(region.range().start(), lines));
     }
     return render(regions, probes, this::textOf);
+  }
+
+  /** The words of a region's directives. */
+  private Stream<String> wordsOf(Region region) {
+    return Stream.concat(
+        Stream.concat(anchorOf(region).stream(), pragmasOf(region).values().stream())
+            .flatMap(Pragma::words),
+        region.rewrite().nest().stream()
+            .flatMap(NewNest::directives)
+            .flatMap(text -> Conditionals.wordsOf(text).stream()));
   }
 
   /** The same as {@link #render}, with the calls of {@link Counting} in or before each region. */
@@ -274,6 +279,13 @@ public final class Emitter {
 
   private List<String> parallelVersion(Region region, int level) {
     Range range = region.range();
+    NewNest nest = region.rewrite().nest().orElse(null);
+    if (nest != null) {
+      List<String> lines = new ArrayList<>(statements(nest.code(), range, level));
+      lines.add(
+          0, line("/* Restructured: " + String.join(", ", nest.changes()) + ". */", range, level));
+      return lines;
+    }
     List<String> lines = new ArrayList<>(statements(region.rewrite().before(), range, level));
     Optional<Pragma> anchor = anchorOf(region);
     if (anchor.isPresent()) {

@@ -30,6 +30,9 @@ final class Prologue {
   /** The one that is a variable. */
   private static final String RESIDENT = "heddle_resident";
 
+  /** The one that has no resource: it is its neighbour with another type. */
+  private static final String SINGLE_PRECISION = "heddle_multiply_float";
+
   /** Each is a resource of that name, and comes before those that use it. */
   private static final ImmutableList<String> NAMES =
       ImmutableList.of(
@@ -42,6 +45,9 @@ final class Prologue {
           "heddle_floor",
           "heddle_pick",
           "heddle_widen",
+          "heddle_span",
+          "heddle_multiply_double",
+          SINGLE_PRECISION,
           "heddle_threads",
           "heddle_thread",
           RESIDENT,
@@ -62,7 +68,7 @@ final class Prologue {
     boolean missing = false;
     for (String name : NAMES.reverse()) {
       if (isUsedIn(users.toString(), name)) {
-        definitions.push(guarded(name, resource(name + ".h").strip()));
+        definitions.push(guarded(name, definitionOf(name).strip()));
         users.append(definitions.element());
         missing |= !isDefined(name, unit, insertions);
       }
@@ -81,7 +87,7 @@ final class Prologue {
   static boolean isCalledBy(List<Insertion> insertions) {
     return NAMES.stream()
         .filter(name -> insertions.stream().anyMatch(each -> isUsedIn(each.text(), name)))
-        .anyMatch(name -> resource(name + ".h").contains("static "));
+        .anyMatch(name -> definitionOf(name).contains("static "));
   }
 
   private static boolean isUsedIn(String text, String name) {
@@ -114,9 +120,12 @@ final class Prologue {
     return String.join("\n", "#ifndef " + macro, "#define " + macro, definition, "#endif");
   }
 
-  private static String resource(String name) {
+  private static String definitionOf(String name) {
+    if (name.equals(SINGLE_PRECISION)) {
+      return definitionOf("heddle_multiply_double").replace("double", "float");
+    }
     try {
-      return Resources.toString(Resources.getResource(Prologue.class, name), UTF_8);
+      return Resources.toString(Resources.getResource(Prologue.class, name + ".h"), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

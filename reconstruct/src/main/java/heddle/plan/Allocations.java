@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The memory that a loop's threads need. The guard fails, and holds none, if any is lacking. */
-final class Allocations {
+public final class Allocations {
   private final List<Statement> statements = new ArrayList<>();
   private final List<Expression> pointers = new ArrayList<>();
 
@@ -16,15 +16,15 @@ final class Allocations {
     statements.add(Statement.assign(variable, value));
   }
 
-  void add(Expression pointer, String allocator, Expression... arguments) {
+  public void add(Expression pointer, String allocator, Expression... arguments) {
     set(pointer, Expression.castLike(pointer, new Expression.Call(allocator, List.of(arguments))));
     pointers.add(pointer);
   }
 
-  /** Makes them the guard's last step, and frees them as the copy's. */
-  void commit(Guard guard, Rewrite.Draft copy) {
+  /** Makes them the guard's last step, and gives the statements that free them. */
+  public List<Statement> commit(Guard guard) {
     if (pointers.isEmpty()) {
-      return;
+      return List.of();
     }
     List<Statement> releases =
         pointers.stream().map(pointer -> Statement.call("__builtin_free", pointer)).toList();
@@ -38,6 +38,6 @@ final class Allocations {
       statements.add(Statement.when(new Expression.Prefix("!", Guard.FLAG), releases));
     }
     guard.run(List.copyOf(statements));
-    releases.forEach(copy::atEnd);
+    return releases;
   }
 }

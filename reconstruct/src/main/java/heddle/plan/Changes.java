@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What a stretch of a function assigns and declares, and so what may not be spelled across it. */
-record Changes(Study study, Range range) {
+public record Changes(Study study, Range range) {
   List<Variable> assigned() {
     Body body = study.subject().body();
     return body.instructions().stream()
@@ -33,7 +33,7 @@ record Changes(Study study, Range range) {
   }
 
   /** Whether some text means the same, and has the same value, all through the stretch. */
-  boolean spare(String text) {
+  public boolean spare(String text) {
     List<String> words = Conditionals.wordsOf(text);
     return Stream.concat(assigned().stream(), declared().stream())
         .noneMatch(variable -> words.contains(variable.name()));

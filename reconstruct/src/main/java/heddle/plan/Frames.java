@@ -16,10 +16,10 @@ import java.util.List;
 import java.util.Optional;
 
 /** Decides how a region's guard and directives fit into the text around it. */
-final class Frames {
+public final class Frames {
   private final Conditionals conditionals;
 
-  Frames(Conditionals conditionals) {
+  public Frames(Conditionals conditionals) {
     this.conditionals = conditionals;
   }
 
@@ -38,13 +38,27 @@ final class Frames {
         : Optional.of(Cause.UNCOPYABLE.at(-1, "half of an #if"));
   }
 
+  /** A region whose copy is all new text. Its callees need no directive. */
+  public Region region(Study study, Guard guard, NewNest nest) throws Refusal {
+    return region(
+        study,
+        guard,
+        true,
+        List.of(),
+        Rewrite.to(nest),
+        List.of(),
+        List.of(),
+        Residence.NONE,
+        List.of());
+  }
+
+  /** A region for the host. */
   Region region(
       Study study,
       Guard guard,
       boolean guardCopies,
       List<Kernel> kernels,
       Rewrite rewrite,
-      List<Transfer> transfers,
       List<Stretch> stretches)
       throws Refusal {
     return region(
@@ -53,7 +67,7 @@ final class Frames {
         guardCopies,
         kernels,
         rewrite,
-        transfers,
+        List.of(),
         stretches,
         Residence.NONE,
         calleesOf(study));

@@ -9,10 +9,11 @@ import java.util.Optional;
  *
  * @param threads how many the host runs at once
  * @param leastThreadWork the least work that pays for waking them
+ * @param cacheBytes the largest cache that a core has to itself
  */
-public record Machine(int threads, long leastThreadWork, Optional<Device> device) {
+public record Machine(int threads, long leastThreadWork, long cacheBytes, Optional<Device> device) {
   /** Two threads, and about 25 microseconds: several times what it costs to wake them. */
-  static final Machine CAUTIOUS = new Machine(2, 100_000, Optional.empty());
+  public static final Machine CAUTIOUS = new Machine(2, 100_000, 1 << 20, Optional.empty());
 
   public Machine {
     checkArgument(

@@ -39,6 +39,14 @@ public final class Planner {
     return plan(subject, profile, findings, Residency.alone());
   }
 
+  /** The regions that a function's loops have on threads, each by itself. */
+  public static List<Region> withoutTeams(
+      Subject subject, Profile profile, Function<SourceLoop, Optional<Finding>> findings) {
+    Planner planner = new Planner(subject, findings);
+    planner.planOnThreads(subject.function().loops(), new ThreadRegions(profile, planner.frames));
+    return List.copyOf(planner.regions);
+  }
+
   static Plan plan(
       Subject subject,
       Profile profile,
@@ -62,7 +70,8 @@ public final class Planner {
       }
     }
     planner.regions.sort(Comparator.comparingInt(region -> region.range().start()));
-    return new Plan(List.copyOf(planner.regions), ImmutableMap.copyOf(planner.left));
+    return new Plan(
+        List.copyOf(planner.regions), ImmutableMap.copyOf(planner.left), ImmutableMap.of());
   }
 
   private void planOnThreads(List<SourceLoop> loops, ThreadRegions threads) {
@@ -106,7 +115,7 @@ public final class Planner {
   }
 
   /** Threads that mapped parts of one array at the same time would fail. */
-  private static boolean mayLaunchKernels(Nest nest) {
+  public static boolean mayLaunchKernels(Nest nest) {
     return !nest.takenAsPure().isEmpty()
         || (!nest.callees().isEmpty() && nest.loops().stream().anyMatch(loop -> loop.header() < 0));
   }

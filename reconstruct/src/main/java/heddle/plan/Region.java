@@ -43,7 +43,7 @@ public record Region(
     List<Region> fallbacks) {
 
   /** The same region, with others in its original text. */
-  Region withFallbacks(List<Region> more) {
+  public Region withFallbacks(List<Region> more) {
     List<Region> all = Stream.concat(fallbacks.stream(), more.stream()).toList();
     return with(guard, copied, build, instances, team, all);
   }
@@ -59,7 +59,7 @@ public record Region(
   }
 
   /** Whether its original text runs, in every build and instance, just if its guard fails. */
-  boolean takesFallbacks() {
+  public boolean takesFallbacks() {
     return copied && !guard.isEmpty() && instances.isEmpty();
   }
 
@@ -115,7 +115,7 @@ public record Region(
     return several && kernels.isEmpty();
   }
 
-  boolean usesDevice() {
+  public boolean usesDevice() {
     return !residence.guests().isEmpty()
         || kernels.stream().anyMatch(kernel -> kernel.level() == Kernel.Level.DEVICE);
   }

@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -20,15 +21,26 @@ import java.util.stream.Stream;
  * @param before statements before the loop, declarations first
  * @param preludes declarations to put, with new braces, at the start of the statement in a range
  * @param postludes statements to put at the end of those braces
+ * @param nest present if that takes the place of the whole text
  */
 public record Rewrite(
     ImmutableMap<Range, String> replacements,
     List<Statement> before,
     List<Statement> after,
     ImmutableMap<Range, List<Statement>> preludes,
-    ImmutableMap<Range, List<Statement>> postludes) {
-  public static final Rewrite NONE =
-      new Rewrite(ImmutableMap.of(), List.of(), List.of(), ImmutableMap.of(), ImmutableMap.of());
+    ImmutableMap<Range, List<Statement>> postludes,
+    Optional<NewNest> nest) {
+  public static final Rewrite NONE = new Draft().build();
+
+  static Rewrite to(NewNest nest) {
+    return new Rewrite(
+        NONE.replacements,
+        NONE.before,
+        NONE.after,
+        NONE.preludes,
+        NONE.postludes,
+        Optional.of(nest));
+  }
 
   /** A rewrite that is still being put together. */
   static final class Draft {
@@ -87,7 +99,8 @@ public record Rewrite(
           Stream.concat(declarations.stream(), before.stream()).toList(),
           List.copyOf(after),
           ImmutableMap.copyOf(preludes),
-          ImmutableMap.copyOf(postludes));
+          ImmutableMap.copyOf(postludes),
+          Optional.empty());
     }
   }
 }

@@ -254,7 +254,7 @@ final class TeamRegions {
     List<Stretch> stretches =
         statements.stream().map(text -> new Stretch(text, List.of(), List.of())).toList();
     boolean copied = !clause && !guard.tests().isEmpty();
-    return frames.region(study, guard, copied, kernels, copy.build(), List.of(), stretches);
+    return frames.region(study, guard, copied, kernels, copy.build(), stretches);
   }
 
   /** No user sees it, as the loops then keep their own regions. */

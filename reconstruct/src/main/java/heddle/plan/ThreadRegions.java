@@ -21,7 +21,7 @@ import heddle.verdict.Verdict;
 import java.util.List;
 
 /** Plans one loop for a team of threads that share the host's memory. */
-final class ThreadRegions {
+public final class ThreadRegions {
   /** Fewer iterations than this take less time than a guard and the joining of the lanes' sums. */
   private static final int MIN_VECTOR_TRIPS = 32;
 
@@ -157,8 +157,7 @@ final class ThreadRegions {
                 || !clauseRestoresSerial(study, candidate, finding)
                 || ((reentered || specialized || profile.twoVersions())
                     && frames.objectionToCopy(study).isEmpty()));
-    return frames.region(
-        study, guard, copied, List.of(kernel), treatment.rewrite(), List.of(), List.of());
+    return frames.region(study, guard, copied, List.of(kernel), treatment.rewrite(), List.of());
   }
 
   private static void demandVectorTrips(Study study, Loop loop, Guard guard) throws Refusal {
@@ -174,7 +173,7 @@ final class ThreadRegions {
     }
   }
 
-  static long leastWork(Profile profile, Subject subject, Site site) {
+  public static long leastWork(Profile profile, Subject subject, Site site) {
     return LongMath.saturatedMultiply(
         profile.minWork(), Visits.isSingle(subject, site) ? FIRST_FORK : 1);
   }

@@ -61,7 +61,7 @@ final class Treatment {
       }
     }
     new Pools(study, candidate, tests, allocations, copy).forThreads(candidate.pooled());
-    allocations.commit(tests.guard(), copy);
+    allocations.commit(tests.guard()).forEach(copy::atEnd);
   }
 
   /** What threads and devices have in common. */
@@ -133,7 +133,7 @@ final class Treatment {
     List<Statement> pools =
         new Pools(study, candidate, tests, allocations, copy)
             .forDevice(candidate.pooled(), pointers, transfers);
-    allocations.commit(tests.guard(), copy);
+    allocations.commit(tests.guard()).forEach(copy::atEnd);
     recount.finish(Stream.concat(first.stream(), pools.stream()).toList());
   }
 

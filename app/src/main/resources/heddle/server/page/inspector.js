@@ -103,7 +103,8 @@ const rowsOfFault = ({ message, places, witness, fix }, pointer) => [
 ];
 
 /** @param {Loop} loop */
-function headline({ verdict, action, reason }) {
+function headline({ verdict, action, reason, restructured }) {
+  if (restructured.length > 0) return `Part of a restructured nest: ${restructured.join(", ")}`;
   const guard = verdict === "guarded" ? " under a run-time guard" : "";
   const outcome =
     { serial: "Stays serial", unknown: "Left alone" }[verdict] ??

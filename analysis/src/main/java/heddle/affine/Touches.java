@@ -1,0 +1,214 @@
+package heddle.affine;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.Streams;
+import heddle.diagnostic.Cause;
+import heddle.diagnostic.Refusal;
+import heddle.ir.Instruction;
+import heddle.ir.Opcode;
+import heddle.memory.Access;
+import heddle.symbolic.Atom;
+import heddle.symbolic.Base;
+import heddle.symbolic.Condition;
+import heddle.symbolic.Poly;
+import heddle.syntax.Range;
+import heddle.syntax.SourceLoop;
+import heddle.syntax.Variable;
+import heddle.verdict.Proof;
+import heddle.verdict.Remedies;
+import heddle.verdict.Study;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Turns a nest's accesses into touches. What isn't affine in one is left open. */
+final class Touches {
+  private final Study study;
+  private final Coordinates coordinates;
+  private final Map<Access, List<Poly>> subscripts = new HashMap<>();
+  private final List<Expansion> scratches = new ArrayList<>();
+  private Condition assumed;
+
+  Touches(Study study, Skeleton skeleton, Coordinates coordinates, Condition basis) throws Refusal {
+    this.study = study;
+    this.coordinates = coordinates;
+    for (Access access : study.nest().accesses()) {
+      checkPlace(access, skeleton);
+    }
+    Dimensions dimensions = new Dimensions(study.nest().id(), study.premises().assuming(basis));
+    ListMultimap<Base, Access> byBase = Multimaps.index(study.nest().accesses(), Access::base);
+    for (Base base : byBase.keySet()) {
+      List<Access> all = byBase.get(base);
+      Streams.forEachPair(all.stream(), dimensions.of(all).stream(), subscripts::put);
+    }
+    assumed = dimensions.assumed();
+    for (Base base : byBase.keySet()) {
+      findScratch(byBase.get(base), skeleton);
+    }
+  }
+
+  /** What the subscripts and the scratch arrays take for granted. */
+  Condition assumed() {
+    return assumed;
+  }
+
+  List<Expansion> scratches() {
+    return scratches;
+  }
+
+  /** The pairs of bases that touches take to be apart, and that only a test can tell so. */
+  List<Proof.Overlap> overlaps() throws Refusal {
+    List<Proof.Overlap> overlaps = new ArrayList<>();
+    for (List<Base> pair : study.doubtfulPairs()) {
+      if (!pair.stream().allMatch(base -> base.isFixedIn(study.nest().id()))) {
+        throw new Refusal(Cause.UNKNOWN_POINTER.at(-1));
+      }
+      if (pair.stream().noneMatch(base -> isDeclaredIn(study.range(), base))) {
+        overlaps.add(new Proof.Overlap(pair.get(0), pair.get(1), false));
+      }
+    }
+    return overlaps;
+  }
+
+  /** An access belongs to one statement, or is a header's read of what the nest leaves alone. */
+  private void checkPlace(Access access, Skeleton skeleton) throws Refusal {
+    Base base = access.base();
+    if (base instanceof Base.Anonymous || (access.write() && !base.isFixedIn(study.nest().id()))) {
+      throw new Refusal(Cause.UNKNOWN_POINTER.at(access.offset()));
+    }
+    if (base instanceof Base.Storage storage
+        && study.subject().pragmas().isThreadPrivate(storage.variable())) {
+      throw new Refusal(Cause.THREAD_LOCAL.at(access.offset()));
+    }
+    boolean inPiece =
+        skeleton.pieces.stream().anyMatch(piece -> piece.part().range().contains(access.offset()));
+    boolean inHeader =
+        skeleton.axes.stream()
+            .flatMap(axis -> axis.site().source().header().stream())
+            .anyMatch(header -> header.range().contains(access.offset()));
+    if (!inPiece && (access.write() || !inHeader)) {
+      throw new Refusal(Cause.UNSUPPORTED.at(-1, "an access that belongs to no statement"));
+    }
+  }
+
+  private static boolean isDeclaredIn(Range text, Base base) {
+    return base instanceof Base.Storage storage && text.contains(storage.variable().offset());
+  }
+
+  /** Expands a row that each iteration of the innermost axis around all its uses fills first. */
+  private void findScratch(List<Access> all, Skeleton skeleton) {
+    Base base = all.get(0).base();
+    List<Axis> around =
+        skeleton.axes.stream()
+            .filter(axis -> all.stream().allMatch(each -> each.loops().contains(axis.id())))
+            .toList();
+    if (around.isEmpty()
+        || base.shape().rank() > 1
+        || !(base instanceof Base.Pointee || base.shape().array())
+        || all.stream().noneMatch(Access::write)
+        || !around.stream().allMatch(Axis::isRectangular)
+        || all.stream().allMatch(each -> each.loops().size() == around.size())
+        || all.stream()
+            .anyMatch(
+                each -> each.address().bytes().mentions(atom -> counts(atom.loop(), around)))) {
+      return;
+    }
+    Axis owner = around.get(around.size() - 1);
+    Proof proof;
+    try {
+      proof = study.proofOf(owner.site());
+    } catch (Refusal ordered) {
+      return;
+    }
+    for (Remedies.Scratch scratch : proof.remedies().scratches()) {
+      if (scratch.base().equals(base) && canRename(scratch.variable(), owner.site().source())) {
+        scratches.add(Expansion.over(scratch.variable(), around, Optional.of(base)));
+        assumed = assumed.and(proof.condition());
+      }
+    }
+  }
+
+  private static boolean counts(int loop, List<Axis> axes) {
+    return axes.stream().anyMatch(axis -> axis.id() == loop);
+  }
+
+  private static boolean canRename(Variable array, SourceLoop loop) {
+    return !loop.measured().contains(array)
+        && !array.name().contains("::")
+        && !loop.is(SourceLoop.Trait.HAS_EXTERN);
+  }
+
+  private Stream<Access> accessesIn(Range text) {
+    return study.nest().accesses().stream().filter(access -> text.contains(access.offset()));
+  }
+
+  /** The loops inside some text that touch memory, also those of its callees. */
+  List<Integer> loopsIn(Range text, List<Axis> axes) {
+    return accessesIn(text)
+        .flatMap(access -> access.loops().stream())
+        .filter(loop -> !counts(loop, axes))
+        .distinct()
+        .toList();
+  }
+
+  /** What some text touches, but for the variables that it declares itself. */
+  List<Touch> ofMemory(Range text, List<Axis> axes) throws Refusal {
+    List<Touch> touches = new ArrayList<>();
+    for (Access access : accessesIn(text).toList()) {
+      if (!isDeclaredIn(study.range(), access.base())) {
+        touches.add(touchOf(access, axes));
+      } else if (!isDeclaredIn(text, access.base())) {
+        throw new Refusal(Cause.UNKNOWN_POINTER.at(access.offset()));
+      }
+    }
+    return touches;
+  }
+
+  private Touch touchOf(Access access, List<Axis> axes) {
+    Optional<Expansion> scratch =
+        scratches.stream()
+            .filter(each -> each.scratch().equals(Optional.of(access.base())))
+            .findFirst();
+    List<Optional<Poly>> all =
+        new ArrayList<>(scratch.map(Expansion::subscripts).orElse(List.of()));
+    requireNonNull(subscripts.get(access)).forEach(each -> all.add(coordinates.restate(each)));
+    Condition when =
+        access.loops().stream()
+            .filter(loop -> !counts(loop, axes))
+            .flatMap(loop -> coordinates.restate(Poly.of(new Atom.Counter(loop, false))).stream())
+            .map(Condition::nonNegative)
+            .reduce(coordinates.weaken(access.domain()), Condition::and);
+    return new Touch(
+        scratch.map(Expansion::array).orElse(access.base().key()),
+        List.copyOf(all),
+        when,
+        access.write(),
+        access.bytes(),
+        access.offset(),
+        false);
+  }
+
+  /** The loads and stores of a variable that is expanded or shared. */
+  static List<Touch> ofScalar(Variable variable, List<Instruction> uses, Scope scope) {
+    Optional<Expansion> expansion =
+        scope.expansions().stream().filter(each -> each.variable().equals(variable)).findFirst();
+    return uses.stream()
+        .map(
+            use ->
+                new Touch(
+                    expansion.map(Expansion::array).orElse(variable.name() + "#" + variable.id()),
+                    expansion.map(Expansion::subscripts).orElse(List.of()),
+                    Condition.always(),
+                    use.opcode() == Opcode.STORE,
+                    variable.type().bytes(),
+                    use.offset(),
+                    false))
+        .toList();
+  }
+}
