@@ -34,27 +34,19 @@ public final class Main {
 
   /** Only the chosen command's options are reflected on, which keeps the start short. */
   static final ImmutableMap<String, Supplier<Subcommand>> COMMANDS =
-      ImmutableMap.of(
-          DEFAULT_COMMAND,
-          Annotate::new,
-          "translate",
-          Translate::new,
-          "check",
-          Check::new,
-          "explain",
-          Explain::new,
-          "strip",
-          Strip::new,
-          "report",
-          Report::new,
-          "verify",
-          Verify::new,
-          "calibrate",
-          Calibrate::new,
-          "cc",
-          Cc::new,
-          "serve",
-          Serve::new);
+      ImmutableMap.<String, Supplier<Subcommand>>builder()
+          .put(DEFAULT_COMMAND, Annotate::new)
+          .put("translate", Translate::new)
+          .put("check", Check::new)
+          .put("explain", Explain::new)
+          .put("strip", Strip::new)
+          .put("report", Report::new)
+          .put("verify", Verify::new)
+          .put("calibrate", Calibrate::new)
+          .put("tune", Tune::new)
+          .put("cc", Cc::new)
+          .put("serve", Serve::new)
+          .buildOrThrow();
 
   private Main() {}
 

@@ -21,17 +21,19 @@ record VerifySummary(Verification verification, Terminal terminal) {
     unreached();
     verification.profile().ifPresent(this::profile);
     verification.timing().ifPresent(this::timing);
-    verification.notes().forEach(note -> lines(terminal::say, "heddle: note: " + note));
-    verification.gaps().forEach(gap -> lines(terminal::say, "heddle: warning: " + gap));
-    for (Verification.Problem problem : verification.problems()) {
-      if (problem.kind() == Verification.Problem.Kind.UNVERIFIABLE) {
-        lines(terminal::error, problem.message());
-      } else {
-        lines(terminal::found, "heddle: fault: " + problem.message());
-      }
-    }
+    verification.notes().forEach(note -> lines(terminal, terminal::say, "heddle: note: " + note));
+    verification.gaps().forEach(gap -> lines(terminal, terminal::say, "heddle: warning: " + gap));
+    verification.problems().forEach(problem -> show(problem, terminal));
     if (verification.passed()) {
       pass(verification.match().orElseThrow());
+    }
+  }
+
+  static void show(Verification.Problem problem, Terminal terminal) {
+    if (problem.kind() == Verification.Problem.Kind.UNVERIFIABLE) {
+      lines(terminal, terminal::error, problem.message());
+    } else {
+      lines(terminal, terminal::found, "heddle: fault: " + problem.message());
     }
   }
 
@@ -128,7 +130,7 @@ record VerifySummary(Verification verification, Terminal terminal) {
             + inexact);
   }
 
-  private void lines(Consumer<String> first, String message) {
+  private static void lines(Terminal terminal, Consumer<String> first, String message) {
     message.lines().limit(1).forEach(first);
     message.lines().skip(1).forEach(terminal::say);
   }

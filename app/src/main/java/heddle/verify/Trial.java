@@ -45,20 +45,32 @@ public final class Trial {
     this.steps = steps;
   }
 
-  public Verification run(List<FileResult> files) {
+  /** What is done in a workshop. */
+  interface Work {
+    void in(Workshop workshop) throws IOException, Halt;
+  }
+
+  /** Does some work in temporary copies of a program, and gives the problem that ended it early. */
+  static Optional<Problem> inWorkshop(
+      List<FileResult> files, Options options, VerifyOptions how, Work work) {
     try (Scratch scratch = new Scratch()) {
-      check(new Workshop(scratch, files, options, how));
+      work.in(new Workshop(scratch, files, options, how));
+      return Optional.empty();
     } catch (Halt halt) {
-      problems.add(halt.problem());
+      return Optional.of(halt.problem());
     } catch (IOException e) {
       // An interrupt closes the file that is being read.
       Scratch.checkInterrupt();
       String file = e instanceof FileSystemException system ? system.getFile() + ": " : "";
-      problems.add(
+      return Optional.of(
           new Problem(
               Problem.Kind.UNVERIFIABLE,
               "cannot work in a temporary copy (set TMPDIR to move it): " + file + Cause.of(e)));
     }
+  }
+
+  public Verification run(List<FileResult> files) {
+    inWorkshop(files, options, how, this::check).ifPresent(problems::add);
     List<Verification.Region> regions =
         counts
             .filter(Counts::directivesOn)
@@ -72,12 +84,7 @@ public final class Trial {
       Races.checkTools(workshop, options.target());
     }
     steps.accept("building the original");
-    Workshop.Program original =
-        workshop.build(
-            "the original",
-            source -> source.original().bytes(),
-            List.of(),
-            Problem.Kind.UNVERIFIABLE);
+    Workshop.Program original = workshop.buildOriginal();
     steps.accept("building the output");
     compare(workshop, original, buildOutput(workshop));
     workshop.clear();
@@ -96,6 +103,10 @@ public final class Trial {
   }
 
   private List<String> parallelFlags() {
+    return parallelFlags(options, how);
+  }
+
+  static List<String> parallelFlags(Options options, VerifyOptions how) {
     return how.parallelFlags().isEmpty()
         ? List.of(options.target() == Target.OPENACC ? "-fopenacc" : "-fopenmp")
         : how.parallelFlags();

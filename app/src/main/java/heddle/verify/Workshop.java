@@ -104,6 +104,11 @@ final class Workshop {
     return program;
   }
 
+  Program buildOriginal() throws IOException, Halt {
+    return build(
+        "the original", source -> source.original().bytes(), List.of(), Problem.Kind.UNVERIFIABLE);
+  }
+
   /** Deletes the programs built so far, as each is a whole copy of the user's directory. */
   void clear() throws IOException {
     while (!copies.isEmpty()) {
