@@ -106,7 +106,7 @@ class LoopFormatsTest {
                     "bounds": [{"name": "sum", "range": "sum[0 .. n - 1]", "read": true, "written": true},
                                {"name": "row", "read": true, "written": false}],
                     "accessesSeen": 4, "accessesBounded": 3, "internalFault": false,
-                    "assumed": [], "transfers": []}]}]}
+                    "assumed": [], "transfers": [], "restructured": []}]}]}
                 """));
   }
 
