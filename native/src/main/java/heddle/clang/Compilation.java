@@ -151,14 +151,18 @@ final class Compilation implements AutoCloseable {
   List<Problem> check(List<String> leadingHeaders) throws CompileException, IOException {
     Optional<byte[]> preamble =
         Preambles.of(leadingHeaders, flags, () -> precompile(leadingHeaders));
-    if (preamble.isPresent()) {
-      Path file = Files.write(preambleFile(), preamble.get());
+    return preamble.isPresent() && passesWith(preamble.get()) ? List.of() : problemsWith();
+  }
+
+  private boolean passesWith(byte[] preamble) throws IOException {
+    Path file = Files.write(preambleFile(), preamble);
+    try {
       // Clang would look for the text that it was made from.
-      if (problemsWith("-Xclang", "-fno-validate-pch", "-include-pch", file.toString()).isEmpty()) {
-        return List.of();
-      }
+      return problemsWith("-Xclang", "-fno-validate-pch", "-include-pch", file.toString())
+          .isEmpty();
+    } catch (CompileException unparsed) {
+      return false;
     }
-    return problemsWith();
   }
 
   private List<Problem> problemsWith(String... more) throws CompileException {
@@ -176,7 +180,10 @@ final class Compilation implements AutoCloseable {
   private byte[] precompile(List<String> headers) throws IOException {
     Path lines = Path.of(preambleFile() + ".h");
     Files.write(lines, headers.stream().map(each -> "#include " + each).toList());
-    List<String> command = checking("-x", isCpp() ? "c++-header" : "c-header", lines.toString());
+    String kind = isCpp() ? "c++-header" : "c-header";
+    // The result outlives this file, so it must hold its text.
+    List<String> command =
+        checking("-Xclang", "-fmodules-embed-file=" + lines, "-x", kind, lines.toString());
     return new ClangRun(command, scratch, path, text).output().orElse(new byte[0]);
   }
 
