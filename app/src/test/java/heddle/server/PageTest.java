@@ -194,6 +194,25 @@ class PageTest {
   }
 
   @Test
+  void quickStepsLeaveTheUsersFilesOneStepBack() throws IOException {
+    try (Visit visit = Visit.atDesk(chromium.browser(), server.address(), LIGHT)) {
+      visit.paste(SCAN);
+      visit
+          .page()
+          .evaluate(
+              """
+              () => ["open-tutorial", "step-next", "step-next"]
+                  .forEach(id => document.getElementById(id).click())
+              """);
+      assertThat(visit.find("#details")).containsText("total[i - 1]");
+      assertThat(visit.find("#loops")).containsText("running_total");
+      visit.page().goBack();
+      assertThat(visit.find("#loops")).containsText("scan");
+      assertThat(visit.text("source")).isEqualTo(SCAN);
+    }
+  }
+
+  @Test
   void directivesAreCheckedAndTranslated() throws IOException {
     try (Visit visit = Visit.atDesk(chromium.browser(), server.address(), LIGHT)) {
       visit.press("Examples");

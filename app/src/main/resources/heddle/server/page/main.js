@@ -10,9 +10,14 @@ import { askName } from "./tabs.js";
 import { messageOf, toast } from "./toast.js";
 import { acceptUploads } from "./uploads.js";
 
+/** The last of the steps that read or write the address. */
+let queued = Promise.resolve();
+/** The fragment of the entry in the browser's history to which the studio's files belong. */
+let entry = location.hash;
+
 setUpChrome();
 const menu = await fetchMenu();
-const studio = new Studio(menu, remember);
+const studio = new Studio(menu, () => inTurn(remember));
 const first = () => workspaceOf(menu.examples[0]);
 const start = JSON.stringify({ ...studio.workspace, files: first().files });
 const examples = new Set(
@@ -23,11 +28,22 @@ const examples = new Set(
 const untouched = () =>
   examples.has(JSON.stringify(studio.files)) || studio.files.every((file) => !file.bytes);
 
+/**
+ * Packing a fragment takes time, and steps that overlap would write it into each other's entries.
+ * @param {() => Promise<void>} step
+ */
+function inTurn(step) {
+  queued = queued.then(step).catch((error) => toast(messageOf(error)));
+  return queued;
+}
+
 /** Keeps the work in the address, where it outlasts a reload. */
 async function remember() {
   const { workspace } = studio;
   const fragment = JSON.stringify(workspace) === start ? "" : await toFragment(workspace);
+  if (location.hash !== entry) return;
   history.replaceState(null, "", location.pathname + fragment);
+  entry = fragment;
 }
 
 /**
@@ -35,22 +51,27 @@ async function remember() {
  * @param {Workspace} workspace
  * @param {string} message
  */
-async function replace(workspace, message, place = 0) {
-  if (!untouched()) {
-    await remember();
-    history.pushState(null, "", await toFragment(workspace));
-    toast(message, () => history.back());
-  }
-  studio.load(workspace, place);
+function replace(workspace, message, place = 0) {
+  return inTurn(async () => {
+    if (!untouched()) {
+      await remember();
+      entry = await toFragment(workspace);
+      history.pushState(null, "", entry);
+      toast(message, () => history.back());
+    }
+    studio.load(workspace, place);
+  });
 }
 
-async function followAddress() {
-  try {
-    studio.load(location.hash ? await fromFragment(location.hash, menu) : first());
-  } catch (error) {
-    toast(messageOf(error));
-    if (!studio.files.length) studio.load(first());
-  }
+function followAddress() {
+  return inTurn(async () => {
+    entry = location.hash;
+    try {
+      studio.load(entry ? await fromFragment(entry, menu) : first());
+    } finally {
+      if (!studio.files.length) studio.load(first());
+    }
+  });
 }
 
 /** @param {SourceFile[]} added */
