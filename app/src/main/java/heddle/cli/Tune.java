@@ -1,25 +1,19 @@
 package heddle.cli;
 
-import heddle.api.Options;
-import heddle.api.Project;
 import heddle.api.ProjectException;
-import heddle.api.Target;
 import heddle.api.Tuner;
 import heddle.api.Tuning;
 import heddle.api.VerifyOptions;
 import heddle.files.Cause;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IModelTransformer;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Parameters;
 
 @Command(
     name = "tune",
@@ -33,17 +27,7 @@ import picocli.CommandLine.Parameters;
       "  heddle tune solver.c --flags '-O3 -march=native' --arg 2000 --ignore '^time'",
       "  heddle tune src --function 'sweep_*' --build make --run './app < typical.in'"
     })
-final class Tune extends Subcommand {
-  @Parameters(
-      arity = "0..*",
-      paramLabel = "PATH",
-      description = "The program's files, and directories to search for them.")
-  List<Path> paths = new ArrayList<>();
-
-  @Mixin TrialOptions trial = new TrialOptions();
-  @Mixin ProjectOptions project = new ProjectOptions();
-  @Mixin AnalysisOptions analysis = new AnalysisOptions();
-
+final class Tune extends TrialCommand {
   /** Takes what {@code verify} does, but for the options that have nothing to do with time. */
   static final class OnlyTiming implements IModelTransformer {
     @Override
@@ -51,7 +35,6 @@ final class Tune extends Subcommand {
       for (String name : List.of("--tsan", "--profile", "--restructure")) {
         Optional.ofNullable(spec.findOption(name)).ifPresent(spec::remove);
       }
-      spec.parser().allowOptionsAsOptionParameters(true);
       return spec;
     }
   }
@@ -59,17 +42,14 @@ final class Tune extends Subcommand {
   @Override
   void run(List<String> compilerFlags, Terminal terminal) {
     VerifyOptions how = trial.toOptions();
-    Project found = project.find(paths);
-    Options asked = analysis.toOptions(compilerFlags, found.options(), Target::isBuildable);
-    FileOptions files = new FileOptions();
-    files.paths = paths;
-    Selection selection = files.select(found, terminal);
+    Program program = program(compilerFlags, terminal);
+    Selection selection = program.selection();
     Tuning tuning;
     try {
       tuning =
           Tuner.tune(
               selection.inputs().files(),
-              selection.narrow(asked, terminal),
+              selection.narrow(program.asked(), terminal),
               how,
               step -> terminal.say("heddle: " + step));
     } catch (CancellationException e) {
@@ -85,7 +65,7 @@ final class Tune extends Subcommand {
     } else if (!project.noSettings) {
       store(
           tuning,
-          found.settingsFile().orElse(selection.inputs().root().resolve("heddle.toml")),
+          program.project().settingsFile().orElse(selection.inputs().root().resolve("heddle.toml")),
           terminal);
     }
   }

@@ -3,20 +3,14 @@ package heddle.cli;
 import heddle.api.FileResult;
 import heddle.api.Heddle;
 import heddle.api.Options;
-import heddle.api.Project;
-import heddle.api.Target;
 import heddle.api.Verification;
 import heddle.api.Verifier;
 import heddle.api.VerifyOptions;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "verify",
@@ -29,34 +23,16 @@ import picocli.CommandLine.Spec;
       "  heddle verify solver.c --arg 2000 --ignore '^time'",
       "  heddle verify src --build make --run './app < small.in' --profile"
     })
-final class Verify extends Subcommand {
-  @Parameters(
-      arity = "0..*",
-      paramLabel = "PATH",
-      description = "The program's files, and directories to search for them.")
-  List<Path> paths = new ArrayList<>();
-
-  @Mixin TrialOptions trial = new TrialOptions();
-  @Mixin ProjectOptions project = new ProjectOptions();
-  @Mixin AnalysisOptions analysis = new AnalysisOptions();
+final class Verify extends TrialCommand {
   @Mixin ReportOptions reports = new ReportOptions();
-
-  /** The value of --flags or --arg may well look like one of Heddle's own options. */
-  @Spec
-  void configure(CommandSpec spec) {
-    spec.parser().allowOptionsAsOptionParameters(true);
-  }
 
   @Override
   void run(List<String> compilerFlags, Terminal terminal) {
     VerifyOptions how = trial.toOptions();
     reports.check();
-    Project found = project.find(paths);
-    Options asked = analysis.toOptions(compilerFlags, found.options(), Target::isBuildable);
-    FileOptions files = new FileOptions();
-    files.paths = paths;
-    Selection selection = files.select(found, terminal);
-    Options options = selection.narrow(asked, terminal);
+    Program program = program(compilerFlags, terminal);
+    Selection selection = program.selection();
+    Options options = selection.narrow(program.asked(), terminal);
     List<Path> inputs = selection.inputs().files();
     Overwrites.forbid(inputs, reports.paths());
 
