@@ -172,7 +172,10 @@ class PageTest {
       keys.press("Control+F");
       assertThat(visit.find("#source .ace_search")).isVisible();
       keys.press("Escape");
+      // Ace closes the search on a timer, and until then would take the next Escape for that too.
+      assertThat(visit.find("#source .ace_search")).isHidden();
       keys.press("Escape");
+      assertThat(visit.find("#source .ace_scroller")).isFocused();
       tabTo(visit, "#loops li:nth-child(2) button");
       keys.press("Enter");
       assertThat(visit.find("#loops [aria-current=true]")).isFocused();
