@@ -1,23 +1,20 @@
 package heddle.solver;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Iterables;
 import heddle.symbolic.Monomial;
 import heddle.symbolic.Poly;
 import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.OptionalInt;
 
 /**
  * Refutes systems of integer equations and inequalities by Fourier-Motzkin elimination, rounding
- * each new row. Every monomial is a variable of its own. It can miss a contradiction, and never
- * invents one.
+ * each new row. Equations that give a variable's value go first, as they add no rows. Every
+ * monomial is a variable of its own. It can miss a contradiction, and never invents one.
  */
 final class Elimination {
   private static final int MAX_ROWS = 400;
@@ -29,26 +26,33 @@ final class Elimination {
 
   private boolean contradiction;
 
-  /** Coefficients. Nearly all are zero, and cost no arithmetic. */
-  private static final class Row {
-    final BigInteger[] factors;
-    private final int hash;
-
-    Row(BigInteger[] factors) {
-      this.factors = factors;
-      this.hash = Arrays.hashCode(factors);
+  private record Form(Row row, BigInteger constant) {
+    static Form of(Poly poly, Map<Monomial, Integer> columns) {
+      return new Form(Row.of(poly, columns), poly.constant());
     }
 
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof Row row && Arrays.equals(factors, row.factors);
+    static Form sum(Form first, BigInteger a, Form second, BigInteger b) {
+      return new Form(
+          Row.sum(first.row, a, second.row, b),
+          first.constant.multiply(a).add(second.constant.multiply(b)));
     }
 
-    @Override
-    public int hashCode() {
-      return hash;
+    /** With each solved variable replaced by its value. */
+    Form without(List<Solved> equations) {
+      Form form = this;
+      for (Solved each : equations) {
+        BigInteger factor = form.row.factorOf(each.column());
+        if (factor.signum() != 0) {
+          BigInteger sign = each.zero().row.factorOf(each.column());
+          form = sum(form, BigInteger.ONE, each.zero(), factor.multiply(sign).negate());
+        }
+      }
+      return form;
     }
   }
+
+  /** An equation with 1 or -1 in a column, and 0 in those that were solved before it. */
+  private record Solved(int column, Form zero) {}
 
   private Elimination() {}
 
@@ -63,76 +67,56 @@ final class Elimination {
       }
     }
     Elimination system = new Elimination();
-    inequalities.forEach(poly -> system.add(poly, BigInteger.ONE, columns));
+    List<Solved> solved = new ArrayList<>();
+    List<Form> rest = new ArrayList<>();
     for (Poly equation : equations) {
-      system.add(equation, BigInteger.ONE, columns);
-      system.add(equation, BigInteger.ONE.negate(), columns);
+      Form form = Form.of(equation, columns).without(solved);
+      OptionalInt unit = form.row().unitColumn();
+      if (unit.isPresent()) {
+        solved.add(new Solved(unit.getAsInt(), form));
+      } else {
+        rest.addAll(List.of(form, new Form(form.row().negated(), form.constant().negate())));
+      }
     }
+    inequalities.forEach(poly -> system.add(Form.of(poly, columns).without(solved)));
+    rest.forEach(form -> system.add(form.without(solved)));
     while (!system.contradiction && !system.rows.isEmpty() && system.rows.size() <= MAX_ROWS) {
       system.eliminateOne(columns.size());
     }
     return system.contradiction;
   }
 
-  private void add(Poly poly, BigInteger sign, Map<Monomial, Integer> columns) {
-    BigInteger[] factors = new BigInteger[columns.size()];
-    Arrays.fill(factors, BigInteger.ZERO);
-    poly.terms()
-        .forEach(
-            (monomial, factor) -> {
-              if (monomial.degree() > 0) {
-                factors[requireNonNull(columns.get(monomial))] = times(factor, sign);
-              }
-            });
-    add(factors, times(poly.constant(), sign));
-  }
-
-  private void add(BigInteger[] factors, BigInteger constant) {
-    BigInteger content = contentOf(factors);
+  private void add(Form form) {
+    Row row = form.row();
+    BigInteger constant = form.constant();
+    BigInteger content = row.content();
     if (content.signum() == 0) {
       contradiction |= constant.signum() < 0;
     } else if (content.equals(BigInteger.ONE)) {
-      rows.merge(new Row(factors), constant, BigInteger::min);
+      rows.merge(row, constant, BigInteger::min);
     } else {
-      Arrays.setAll(
-          factors, i -> factors[i].signum() == 0 ? factors[i] : factors[i].divide(content));
       rows.merge(
-          new Row(factors),
+          row.over(content),
           constant.subtract(constant.mod(content)).divide(content),
           BigInteger::min);
     }
   }
 
-  private static BigInteger contentOf(BigInteger[] factors) {
-    for (BigInteger factor : factors) {
-      if (isUnit(factor)) {
-        return BigInteger.ONE;
-      }
-    }
-    return Arrays.stream(factors).reduce(BigInteger.ZERO, BigInteger::gcd);
-  }
-
   private void eliminateOne(int width) {
     int column = cheapestColumn(width);
-    List<Map.Entry<Row, BigInteger>> lower = new ArrayList<>();
-    List<Map.Entry<Row, BigInteger>> upper = new ArrayList<>();
+    List<Form> lower = new ArrayList<>();
+    List<Form> upper = new ArrayList<>();
     for (var each = rows.entrySet().iterator(); each.hasNext(); ) {
       Map.Entry<Row, BigInteger> row = each.next();
-      int sign = row.getKey().factors[column].signum();
+      int sign = row.getKey().factorOf(column).signum();
       if (sign != 0) {
-        (sign > 0 ? lower : upper).add(Map.entry(row.getKey(), row.getValue()));
+        (sign > 0 ? lower : upper).add(new Form(row.getKey(), row.getValue()));
         each.remove();
       }
     }
-    for (Map.Entry<Row, BigInteger> low : lower) {
-      for (Map.Entry<Row, BigInteger> high : upper) {
-        BigInteger a = high.getKey().factors[column].negate();
-        BigInteger b = low.getKey().factors[column];
-        BigInteger[] sum = new BigInteger[width];
-        for (int i = 0; i < width; i++) {
-          sum[i] = times(low.getKey().factors[i], a).add(times(high.getKey().factors[i], b));
-        }
-        add(sum, times(low.getValue(), a).add(times(high.getValue(), b)));
+    for (Form low : lower) {
+      for (Form high : upper) {
+        add(Form.sum(low, high.row().factorOf(column).negate(), high, low.row().factorOf(column)));
         if (contradiction) {
           return;
         }
@@ -147,12 +131,10 @@ final class Elimination {
     boolean[] steepLower = new boolean[width];
     boolean[] steepUpper = new boolean[width];
     for (Row row : rows.keySet()) {
-      for (int column = 0; column < width; column++) {
-        BigInteger factor = row.factors[column];
-        if (factor.signum() != 0) {
-          (factor.signum() > 0 ? lower : upper)[column]++;
-          (factor.signum() > 0 ? steepLower : steepUpper)[column] |= !isUnit(factor);
-        }
+      for (int i = 0; i < row.size(); i++) {
+        boolean positive = row.factor(i).signum() > 0;
+        (positive ? lower : upper)[row.column(i)]++;
+        (positive ? steepLower : steepUpper)[row.column(i)] |= !Row.isUnit(row.factor(i));
       }
     }
     int best = 0;
@@ -166,13 +148,5 @@ final class Elimination {
       }
     }
     return best;
-  }
-
-  private static boolean isUnit(BigInteger number) {
-    return number.signum() != 0 && number.bitLength() == (number.signum() > 0 ? 1 : 0);
-  }
-
-  private static BigInteger times(BigInteger number, BigInteger factor) {
-    return number.signum() == 0 || factor.equals(BigInteger.ONE) ? number : number.multiply(factor);
   }
 }

@@ -37,6 +37,17 @@ class EliminationTest {
     assertThat(Elimination.refutes(List.of(odd), List.of())).isTrue();
   }
 
+  @Example
+  void anEquationThatIsSolvedLastStillReachesTheOnesBeforeIt() {
+    List<Poly> equations =
+        List.of(
+            Point.X.times(2).plus(Point.Y.times(3)).plus(-1),
+            Point.X.minus(Point.Z.times(3)),
+            Point.Y.negate().plus(Point.Z.times(2)));
+    assertThat(Elimination.refutes(equations, List.of())).isTrue();
+    assertThat(Elimination.refutes(equations.subList(1, 3), List.of())).isFalse();
+  }
+
   /** Each row, moved so that it is exactly zero at a point: a wrong rounding then cuts it off. */
   private static List<Poly> through(Point at, List<Poly> rows) {
     return rows.stream().map(row -> row.minus(Poly.of(at.valueOf(row)))).toList();
