@@ -22,8 +22,11 @@ final class Payoff {
   /** How many times as fast the new order must be at the likely sizes. */
   private static final double LEAST_GAIN = 1.2;
 
-  /** The same at the least sizes that the guard lets through. */
-  private static final double MARGIN = 1.1;
+  /**
+   * The same at the least sizes that the guard lets through, where fixed costs make an estimate
+   * roughest. A nest that never gains much needs only the square root of its gain.
+   */
+  private static final double MARGIN = 1.5;
 
   private static final double SHRINKING = 0.7;
   private static final double SMALLEST = 8;
@@ -117,12 +120,13 @@ final class Payoff {
 
   /** That each size is as large as it is where the gain runs out, if all shrink by turns. */
   Condition leastSizes(Schedule schedule, Sizes likely) {
+    double margin = Math.min(MARGIN, Math.sqrt(gainOf(schedule, likely)));
     Sizes least = likely;
     for (Sizes last = null; !least.equals(last); ) {
       last = least;
       for (var size : last.values().entrySet()) {
         Sizes smaller = least.with(size.getKey(), size.getValue() * SHRINKING);
-        if (size.getValue() * SHRINKING >= SMALLEST && gainOf(schedule, smaller) >= MARGIN) {
+        if (size.getValue() * SHRINKING >= SMALLEST && gainOf(schedule, smaller) >= margin) {
           least = smaller;
         }
       }
