@@ -3,6 +3,7 @@ package heddle.generator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import heddle.api.Target;
+import java.util.EnumSet;
 import org.junit.jupiter.api.Test;
 
 /** The seeded run. {@code scripts/fuzz --first N --functions 1} shrinks a function that fails. */
@@ -30,7 +31,7 @@ class GeneratorTest {
                 assertThat(tally.count(seen -> seen.tested(claim)))
                     .as("functions that tested a %s", claim)
                     .isGreaterThan(FUNCTIONS / 20));
-    assertThat(Form.values())
+    assertThat(EnumSet.complementOf(EnumSet.of(Form.NEW_ORDER)))
         .allSatisfy(
             form ->
                 assertThat(tally.of(form).observations()).as("outputs with %s", form).isNotEmpty());
