@@ -18,8 +18,12 @@ public record Expansion(Variable variable, List<Axis> axes, Optional<Base> scrat
   private static final int MAX_AXES = 2;
 
   static Expansion over(Variable variable, List<Axis> around, Optional<Base> scratch) {
-    int from = Math.max(0, around.size() - MAX_AXES);
-    return new Expansion(variable, List.copyOf(around.subList(from, around.size())), scratch);
+    return new Expansion(variable, innermostOf(around), scratch);
+  }
+
+  /** As many of some axes as an expansion may have. */
+  static List<Axis> innermostOf(List<Axis> around) {
+    return List.copyOf(around.subList(Math.max(0, around.size() - MAX_AXES), around.size()));
   }
 
   /** The text in which it stands for its variable. */

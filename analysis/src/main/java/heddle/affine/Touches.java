@@ -3,6 +3,7 @@ package heddle.affine;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Streams;
 import heddle.diagnostic.Cause;
@@ -119,18 +120,36 @@ final class Touches {
                 each -> each.address().bytes().mentions(atom -> counts(atom.loop(), around)))) {
       return;
     }
-    Axis owner = around.get(around.size() - 1);
-    Proof proof;
-    try {
-      proof = study.proofOf(owner.site());
-    } catch (Refusal ordered) {
-      return;
-    }
-    for (Remedies.Scratch scratch : proof.remedies().scratches()) {
-      if (scratch.base().equals(base) && canRename(scratch.variable(), owner.site().source())) {
-        scratches.add(Expansion.over(scratch.variable(), around, Optional.of(base)));
-        assumed = assumed.and(proof.condition());
+    // Only the last iteration of all these axes works in the array itself. So each of them must
+    // leave there what its last iteration alone would.
+    Variable array = null;
+    List<Axis> owners = new ArrayList<>();
+    for (Axis axis : Lists.reverse(Expansion.innermostOf(around))) {
+      Optional<Proof> proof = proofOf(axis);
+      Optional<Variable> scratch =
+          proof.stream()
+              .flatMap(found -> found.remedies().scratches().stream())
+              .filter(each -> each.base().equals(base))
+              .map(Remedies.Scratch::variable)
+              .filter(variable -> !owners.isEmpty() || canRename(variable, axis.site().source()))
+              .findFirst();
+      if (scratch.isEmpty()) {
+        break;
       }
+      array = scratch.get();
+      owners.add(0, axis);
+      assumed = assumed.and(proof.orElseThrow().condition());
+    }
+    if (array != null) {
+      scratches.add(Expansion.over(array, owners, Optional.of(base)));
+    }
+  }
+
+  private Optional<Proof> proofOf(Axis axis) {
+    try {
+      return Optional.of(study.proofOf(axis.site()));
+    } catch (Refusal ordered) {
+      return Optional.empty();
     }
   }
 

@@ -176,6 +176,36 @@ class NewOrdersTest {
   }
 
   @Test
+  void aScratchRowKeepsWhatOnlyEarlierIterationsSet() {
+    String nest =
+        """
+        void NAME(int n, double c[][7][7], double b[][7], double *t) {
+          for (int r = 0; r < n; r++)
+            for (int q = 0; q < n; q++) {
+              for (int k = 0; k < LENGTH; k++) {
+                t[k] = 0;
+                for (int s = 0; s < n; s++) t[k] += c[r][q][s] * b[s][k];
+              }
+              for (int k = 0; k < LENGTH; k++) c[r][q][k] = t[k];
+            }
+        }
+        """;
+    String text =
+        nest.replace("NAME", "shrinking").replace("LENGTH", "n - r")
+            + nest.replace("NAME", "even").replace("LENGTH", "n")
+            + """
+            int main(void) {
+              double (*c)[7][7] = (void *)reals(343), (*b)[7] = (void *)reals(49), *t = reals(7);
+              shrinking(7, c, b, t), show(c, 343), show(t, 7);
+              even(7, c, b, t), show(c, 343), show(t, 7);
+            }""";
+    Nests nests = Nests.c(text, Nests.smallTiles());
+    assertThat(nests.changesIn("shrinking")).contains("t expanded");
+    assertThat(nests.changesIn("even")).contains("t expanded");
+    nests.holds(List.of(Nests.SANITIZED));
+  }
+
+  @Test
   void vectorsAndTemplates() {
     String text =
         """
