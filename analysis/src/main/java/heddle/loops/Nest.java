@@ -22,6 +22,7 @@ import java.util.stream.Stream;
  * @param macros those that were replaced by their present values
  * @param takenAsPure the functions of which it trusts a comment that says so
  * @param reached the blocks of the region's own routine that its assumptions don't switch off
+ * @param reread see {@link Rereads}
  * @param calleeLoops empty unless its assumptions ask for them
  */
 public record Nest(
@@ -34,6 +35,7 @@ public record Nest(
     List<Atom.Macro> macros,
     List<String> takenAsPure,
     ImmutableSet<Integer> reached,
+    ImmutableSet<Base> reread,
     CalleeLoops calleeLoops) {
 
   /** What must hold wherever {@code domain} does, such as that a subscript doesn't wrap. */
@@ -67,7 +69,7 @@ public record Nest(
             requirements.stream().flatMap(requirement -> requirement.claim().values())));
   }
 
-  /** The bases that hold a subscript, a bound or a pointer that is taken not to change. */
+  /** The bases that hold a subscript, a bound, a pointer or another value taken not to change. */
   public ImmutableSet<Base> steeringBases() {
     ImmutableSet.Builder<Base> bases = ImmutableSet.builder();
     accesses.forEach(access -> addHolders(access.base(), bases));
@@ -82,7 +84,7 @@ public record Nest(
         addHolders(distance.to(), bases);
       }
     }
-    return bases.build();
+    return bases.addAll(reread).build();
   }
 
   private static void addHolders(Base base, ImmutableSet.Builder<Base> bases) {

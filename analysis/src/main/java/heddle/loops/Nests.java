@@ -147,6 +147,7 @@ public final class Nests {
         List.of(),
         List.of(),
         ImmutableSet.of(),
+        ImmutableSet.of(),
         CalleeLoops.NONE);
   }
 }

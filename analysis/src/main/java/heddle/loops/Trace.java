@@ -91,6 +91,7 @@ final class Trace {
   private final Set<Nest.Obstacle> obstacles = new LinkedHashSet<>();
   private final Map<String, Routine> callees = new LinkedHashMap<>();
   private final Set<Map.Entry<Address, Detail.Memory>> trusted = new LinkedHashSet<>();
+  private final Rereads rereads = new Rereads();
   private final Set<Atom.Macro> macros = new LinkedHashSet<>();
   private final Set<String> takenAsPure = new LinkedHashSet<>();
   private final Set<Integer> blocks = new LinkedHashSet<>();
@@ -303,6 +304,9 @@ final class Trace {
           new Access(
               address, bytes, write, aliasType, domain, List.copyOf(open), offset, instruction);
       accesses.add(access);
+      if (write) {
+        rereads.write(access);
+      }
       if (mode.assumptions().hostCode()) {
         allAccesses.add(access);
       }
@@ -343,6 +347,7 @@ final class Trace {
   void trust(Address address, Detail.Memory detail) {
     if (isRecording()) {
       trusted.add(Map.entry(address, detail));
+      rereads.load(address.base(), detail.aliasType(), open);
     }
   }
 
@@ -392,6 +397,7 @@ final class Trace {
         List.copyOf(macros),
         List.copyOf(takenAsPure),
         ImmutableSet.copyOf(blocks),
+        rereads.bases(),
         new CalleeLoops(List.copyOf(allAccesses), List.copyOf(visits)));
   }
 }

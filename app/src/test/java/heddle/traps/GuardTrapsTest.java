@@ -15,6 +15,63 @@ class GuardTrapsTest {
   private static final Build SANITIZED_THREADS = Build.SANITIZED_OFF.withFlags("-fopenmp");
 
   @Test
+  void twoLoadsWithAWriteBetweenThemMayDiffer() {
+    new Trap(
+            """
+            static int order;
+            static int peek(const int *p) { return *p; }
+            void same(int n, int *a, const int *b) {
+              for (int i = 0; i < n; i++) {
+                int old = b[i];
+                a[i] += 1;
+                if (b[i] != old) order = order * 2 % 1009 + i;
+              }
+            }
+            void cancels(int n, int *a, const int *b, int *restrict c) {
+              for (int i = 0; i < n; i++) {
+                int old = peek(b + i);
+                a[i] += 1;
+                c[i + peek(b + i) - old] = c[i] + 1;
+              }
+            }
+            void repeats(int n, int *a, const int *b) {
+              for (int i = 0; i < n; i++) {
+                int old = b[i];
+                for (int k = 0; k < 2; k++) {
+                  if (b[i] != old) order = order * 2 % 1009 + i;
+                  a[i] += 1;
+                }
+              }
+            }
+            void derived(int n, int *a) {
+              const int *b = a;
+              for (int i = 0; i < n; i++) {
+                int old = b[i];
+                a[i] += 1;
+                if (b[i] != old) order = order * 2 % 1009 + i;
+              }
+            }
+            void rows(int n, int **a, int **b) {
+              for (int i = 0; i < n; i++) {
+                int old = b[i][0];
+                a[i][0] += 1;
+                if (b[i][0] != old) order = order * 2 % 1009 + i;
+              }
+            }
+            int main(void) {
+              int *a = ints(999), *c = ints(1000), *row[999];
+              for (int i = 0; i < 999; i++) row[i] = a + i;
+              same(999, a, a), say(order), same(999, a, c), say(order);
+              cancels(999, a, a, c), show(c, 1000);
+              repeats(999, a, a), say(order), derived(999, a), say(order);
+              rows(999, row, row), say(order), show(a, 999);
+            }
+            """)
+        .parallelizes(Mode.OPENMP, "same")
+        .holds(Mode.OPENMP, Build.GCC_OPENMP);
+  }
+
+  @Test
   void aScanHoldsNoNumberBeyondItsType() {
     new Trap(
             """
