@@ -5,13 +5,13 @@ import heddle.diagnostic.Refusal;
 import heddle.solver.Prover;
 import heddle.symbolic.Condition;
 import heddle.syntax.Variable;
-import heddle.verdict.Proof;
+import heddle.verdict.Separations;
 import heddle.verdict.Study;
 import java.util.List;
 
 /**
  * Some loops as polyhedra. Their steps may run in any order that keeps the dependences, provided
- * that {@code needs} holds before them and the bases of each overlap are apart.
+ * that {@code needs} holds before them and the separations do.
  *
  * @param scopes for each step, by its number
  * @param types how C spells those of the numbers among its variables
@@ -27,7 +27,7 @@ public record AffineNest(
     ImmutableMap<Variable, String> types,
     List<Dependence> dependences,
     Condition needs,
-    List<Proof.Overlap> overlaps,
+    Separations separations,
     Prover prover) {
 
   public static AffineNest of(Study study) throws Refusal {
@@ -45,7 +45,7 @@ public record AffineNest(
         types,
         Dependence.among(others, prover),
         needs,
-        overlaps,
+        separations,
         prover);
   }
 

@@ -37,6 +37,7 @@ final class Lifting {
   private final Nest nest;
   private final Coordinates coordinates;
   private final Skeleton skeleton;
+  private final Tables tables;
   private final Temporaries temporaries;
   private final Touches touches;
   private final Condition basis;
@@ -48,8 +49,9 @@ final class Lifting {
     this.basis = study.premises().loopsRun().and(study.requirements());
     this.coordinates = new Coordinates(nest.id());
     this.skeleton = new Skeleton(study, coordinates, study.premises().prover().assuming(basis));
-    this.temporaries = new Temporaries(study, skeleton);
-    this.touches = new Touches(study, skeleton, coordinates, basis);
+    this.tables = new Tables(study);
+    this.temporaries = new Temporaries(study, skeleton, tables);
+    this.touches = new Touches(study, skeleton, coordinates, tables, basis);
   }
 
   private static void checkMovable(Study study) throws Refusal {
@@ -128,7 +130,7 @@ final class Lifting {
         ImmutableMap.copyOf(skeleton.types),
         Dependence.among(steps, prover),
         needs,
-        touches.overlaps(),
+        tables.separations(),
         prover);
   }
 

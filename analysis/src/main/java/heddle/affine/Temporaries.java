@@ -13,9 +13,7 @@ import heddle.diagnostic.Refusal;
 import heddle.ir.Instruction;
 import heddle.ir.Opcode;
 import heddle.loops.Body;
-import heddle.memory.Access;
 import heddle.scalars.Liveness;
-import heddle.symbolic.Base;
 import heddle.syntax.Outline;
 import heddle.syntax.Range;
 import heddle.syntax.Variable;
@@ -28,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -54,6 +51,7 @@ final class Temporaries {
   private final Study study;
   private final Body body;
   private final Skeleton skeleton;
+  private final Tables tables;
   private final List<Piece> pieces;
   private final ListMultimap<Integer, Instruction> uses =
       MultimapBuilder.treeKeys().arrayListValues().build();
@@ -63,7 +61,8 @@ final class Temporaries {
   /** The pieces that stay with the one before them. */
   private final BitSet joined = new BitSet();
 
-  Temporaries(Study study, Skeleton skeleton) throws Refusal {
+  Temporaries(Study study, Skeleton skeleton, Tables tables) throws Refusal {
+    this.tables = tables;
     this.study = study;
     this.body = study.subject().body();
     this.skeleton = skeleton;
@@ -138,11 +137,6 @@ final class Temporaries {
 
   private boolean isDefinition(Piece piece) {
     Outline.Part part = piece.part();
-    Set<Base> written =
-        study.nest().accesses().stream()
-            .filter(Access::write)
-            .map(Access::base)
-            .collect(Collectors.toSet());
     return part.cheap()
         && part.declared().stream()
             .allMatch(own -> registers.containsKey(own) && storesOf(registers.get(own)).size() == 1)
@@ -150,7 +144,7 @@ final class Temporaries {
             .filter(other -> !part.declared().contains(other) && !counts(other, piece))
             .noneMatch(changing::contains)
         && study.accessesUnder(part.range()).stream()
-            .noneMatch(read -> written.contains(read.base()));
+            .noneMatch(read -> tables.isWritten(read.base()));
   }
 
   private void define(Piece piece) {

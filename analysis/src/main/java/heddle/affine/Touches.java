@@ -11,6 +11,7 @@ import heddle.diagnostic.Refusal;
 import heddle.ir.Instruction;
 import heddle.ir.Opcode;
 import heddle.memory.Access;
+import heddle.memory.RowTable;
 import heddle.symbolic.Atom;
 import heddle.symbolic.Base;
 import heddle.symbolic.Condition;
@@ -32,25 +33,29 @@ import java.util.stream.Stream;
 final class Touches {
   private final Study study;
   private final Coordinates coordinates;
+  private final Tables tables;
   private final Map<Access, List<Poly>> subscripts = new HashMap<>();
   private final List<Expansion> scratches = new ArrayList<>();
   private Condition assumed;
 
-  Touches(Study study, Skeleton skeleton, Coordinates coordinates, Condition basis) throws Refusal {
+  Touches(Study study, Skeleton skeleton, Coordinates coordinates, Tables tables, Condition basis)
+      throws Refusal {
+    this.tables = tables;
     this.study = study;
     this.coordinates = coordinates;
     for (Access access : study.nest().accesses()) {
       checkPlace(access, skeleton);
     }
     Dimensions dimensions = new Dimensions(study.nest().id(), study.premises().assuming(basis));
-    ListMultimap<Base, Access> byBase = Multimaps.index(study.nest().accesses(), Access::base);
-    for (Base base : byBase.keySet()) {
-      List<Access> all = byBase.get(base);
+    ListMultimap<String, Access> byArray =
+        Multimaps.index(study.nest().accesses(), access -> tables.arrayOf(access.base()));
+    for (String array : byArray.keySet()) {
+      List<Access> all = byArray.get(array);
       Streams.forEachPair(all.stream(), dimensions.of(all).stream(), subscripts::put);
     }
     assumed = dimensions.assumed();
-    for (Base base : byBase.keySet()) {
-      findScratch(byBase.get(base), skeleton);
+    for (String array : byArray.keySet()) {
+      findScratch(byArray.get(array), skeleton);
     }
   }
 
@@ -63,24 +68,11 @@ final class Touches {
     return scratches;
   }
 
-  /** The pairs of bases that touches take to be apart, and that only a test can tell so. */
-  List<Proof.Overlap> overlaps() throws Refusal {
-    List<Proof.Overlap> overlaps = new ArrayList<>();
-    for (List<Base> pair : study.doubtfulPairs()) {
-      if (!pair.stream().allMatch(base -> base.isFixedIn(study.nest().id()))) {
-        throw new Refusal(Cause.UNKNOWN_POINTER.at(-1));
-      }
-      if (pair.stream().noneMatch(base -> isDeclaredIn(study.range(), base))) {
-        overlaps.add(new Proof.Overlap(pair.get(0), pair.get(1), false));
-      }
-    }
-    return overlaps;
-  }
-
   /** An access belongs to one statement, or is a header's read of what the nest leaves alone. */
   private void checkPlace(Access access, Skeleton skeleton) throws Refusal {
     Base base = access.base();
-    if (base instanceof Base.Anonymous || (access.write() && !base.isFixedIn(study.nest().id()))) {
+    boolean known = base.isFixedIn(study.nest().id()) || tables.of(base).isPresent();
+    if (base instanceof Base.Anonymous || (access.write() && !known)) {
       throw new Refusal(Cause.UNKNOWN_POINTER.at(access.offset()));
     }
     if (base instanceof Base.Storage storage
@@ -98,7 +90,7 @@ final class Touches {
     }
   }
 
-  private static boolean isDeclaredIn(Range text, Base base) {
+  static boolean isDeclaredIn(Range text, Base base) {
     return base instanceof Base.Storage storage && text.contains(storage.variable().offset());
   }
 
@@ -111,6 +103,7 @@ final class Touches {
             .toList();
     if (around.isEmpty()
         || base.shape().rank() > 1
+        || tables.of(base).isPresent()
         || !(base instanceof Base.Pointee || base.shape().array())
         || all.stream().noneMatch(Access::write)
         || !around.stream().allMatch(Axis::isRectangular)
@@ -181,7 +174,9 @@ final class Touches {
     List<Touch> touches = new ArrayList<>();
     for (Access access : accessesIn(text).toList()) {
       if (!isDeclaredIn(study.range(), access.base())) {
-        touches.add(touchOf(access, axes));
+        if (!tables.isHolder(access.base())) {
+          touches.add(touchOf(access, axes));
+        }
       } else if (!isDeclaredIn(text, access.base())) {
         throw new Refusal(Cause.UNKNOWN_POINTER.at(access.offset()));
       }
@@ -196,6 +191,9 @@ final class Touches {
             .findFirst();
     List<Optional<Poly>> all =
         new ArrayList<>(scratch.map(Expansion::subscripts).orElse(List.of()));
+    if (access.base() instanceof Base.Loaded row && tables.of(row).isPresent()) {
+      all.add(coordinates.restate(RowTable.indexOf(row)));
+    }
     requireNonNull(subscripts.get(access)).forEach(each -> all.add(coordinates.restate(each)));
     Condition when =
         access.loops().stream()
@@ -204,7 +202,7 @@ final class Touches {
             .map(Condition::nonNegative)
             .reduce(coordinates.weaken(access.domain()), Condition::and);
     return new Touch(
-        scratch.map(Expansion::array).orElse(access.base().key()),
+        scratch.map(Expansion::array).orElse(tables.arrayOf(access.base())),
         List.copyOf(all),
         when,
         access.write(),

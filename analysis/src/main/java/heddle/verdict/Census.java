@@ -59,26 +59,35 @@ final class Census {
       throw impossible;
     }
     Set<Base> steering = study.frozenBases();
-    guard.declare(
-        new Statement.Declaration(
-            "struct heddle_log", "heddle_log", Expression.of("{0, 0, 0, 0}")));
-    guard.run(
+    testDisjoint(
+        guard,
         replay.write(
             visits,
             guard,
             (visit, speller, named) -> {
               // What decides where the loop goes must not be written even by its own iteration.
               boolean shared = !visit.access().write() && steering.contains(visit.access().base());
-              return Statement.call(
-                  "heddle_touch",
-                  LOG,
+              return touch(
                   shared ? Expression.of(-1) : speller.spell(named.apply(loop.counter())),
-                  Expression.of(visit.access().write() ? 1 : 0),
+                  visit.access().write(),
                   addressOf(visit, visit.low(), speller, named),
                   addressOf(visit, visit.high().plus(1), speller, named));
             }));
-    guard.add(new Expression.Call("heddle_disjoint", List.of(LOG)));
     return overheadsOf(visits);
+  }
+
+  /** Notes that an iteration touches the bytes from one address up to another. */
+  static Statement touch(Expression iteration, boolean writes, Expression from, Expression to) {
+    return Statement.call("heddle_touch", LOG, iteration, Expression.of(writes ? 1 : 0), from, to);
+  }
+
+  /** Runs a scan of such notes, and tests that no iteration writes what another touches. */
+  static void testDisjoint(Guard guard, List<Statement> scan) {
+    guard.declare(
+        new Statement.Declaration(
+            "struct heddle_log", "heddle_log", Expression.of("{0, 0, 0, 0}")));
+    guard.run(scan);
+    guard.add(new Expression.Call("heddle_disjoint", List.of(LOG)));
   }
 
   /**
@@ -156,7 +165,7 @@ final class Census {
     return at(pointerOf(visit, speller, named), speller.spell(index.map(named)));
   }
 
-  private static Expression at(Expression pointer, Expression index) {
+  static Expression at(Expression pointer, Expression index) {
     return new Expression.Call("HEDDLE_AT", List.of(pointer, index));
   }
 

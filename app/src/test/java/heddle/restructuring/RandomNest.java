@@ -17,6 +17,7 @@ final class RandomNest {
   private final boolean subtracts;
   private final boolean flat;
   private final boolean countersOutside;
+  private final boolean rowPointers;
   private final List<String> around = new ArrayList<>();
   private int statements;
 
@@ -25,13 +26,16 @@ final class RandomNest {
     this.subtracts = subtracts;
     this.flat = percent(35);
     this.countersOutside = percent(30);
+    this.rowPointers = !flat && percent(40);
   }
 
   String body() {
     String pointers =
         flat
             ? "real *a = pa, *b = pb, *c = pc;"
-            : "real (*a)[W] = (real (*)[W])pa, (*b)[W] = (real (*)[W])pb, (*c)[W] = (real (*)[W])pc;";
+            : rowPointers
+                ? "real **a = rows, **b = rows + W, **c = rows + 2 * W;"
+                : "real (*a)[W] = (real (*)[W])pa, (*b)[W] = (real (*)[W])pb, (*c)[W] = (real (*)[W])pc;";
     String nests = percent(25) ? product() : loop(2);
     return String.join(
         "\n",

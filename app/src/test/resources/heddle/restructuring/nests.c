@@ -4,7 +4,8 @@
 #define W 80
 #define SIZE 9
 #define PARAMETERS \
-  int n, int m, int ld, real *pa, real *pb, real *pc, real *x, real *y, real *scratch, const int *at
+  int n, int m, int ld, real *pa, real *pb, real *pc, real *x, real *y, real *scratch, \
+      const int *at, real **rows
 typedef REAL real;
 
 static void damp(real *cell, real more) { *cell = *cell * 0.5f + more; }
@@ -33,8 +34,10 @@ int main(void) {
       for (int version = 0; version < 2; version++) {
         real *a = data[version] = malloc(CELLS * sizeof *a), *x = a + 3 * W * W;
         for (int i = 0; i < CELLS; i++) a[i] = (i * 37 % 101 + 1) / 1024.0f;
+        real *rows[3 * W], *starts[] = {a, a + calls[c][3], a + 2 * W * W};
+        for (int i = 0; i < 3 * W; i++) rows[i] = starts[i / W] + i * 7 % W * calls[c][2];
         x[3 * W] = pairs[f][version](calls[c][0], calls[c][1], calls[c][2], a, a + calls[c][3],
-                                     a + 2 * W * W, x, x + W, x + 2 * W, at);
+                                     a + 2 * W * W, x, x + W, x + 2 * W, at, rows);
       }
       for (int i = 0; i < CELLS; i++)
         if (differ(data[0][i], data[1][i])) {

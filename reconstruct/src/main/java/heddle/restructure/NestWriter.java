@@ -18,6 +18,7 @@ import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
 import heddle.syntax.Statement;
 import heddle.verdict.Enforcement;
+import heddle.verdict.RowCensus;
 import heddle.verdict.Study;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,11 +53,12 @@ final class NestWriter {
     List<Job> jobs = schedule.paths().stream().map(this::jobOf).toList();
     List<Statement> loops = LoopWriter.write(tools, jobs, Condition.always(), Instance.OUTSIDE);
     Condition needs = nest.needs().and(worthwhile).and(tools.words().limits());
-    Enforcement tests = new Enforcement(study, List.of(), nest.overlaps(), needs);
+    Enforcement tests = new Enforcement(study, List.of(), nest.separations().pairs(), needs);
     tests.testData();
     if (!tests.overheads().isEmpty() && !worthwhile.isTrue()) {
       throw new Refusal(Cause.TOO_SMALL.at(-1, "a scan of its subscripts"));
     }
+    RowCensus.test(study, tests, nest.separations());
     List<Statement> code = new ArrayList<>(tools.words().declarations(tests.guard()));
     Allocations allocations = new Allocations();
     code.addAll(storage.allocate(tests, allocations));
