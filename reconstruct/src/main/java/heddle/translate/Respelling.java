@@ -62,7 +62,8 @@ final class Respelling {
     Setting setting = outer.within(List.of(construct));
     if (Marks.launches(construct) && !inCallee) {
       launches.addAll(
-          new Launches(construct, family, marks, facts, aim, draft).plan(held, own, outer));
+          new Launches(construct, family, marks, facts, aim, draft)
+              .plan(withFoundScalars(held, construct), own, outer));
       visitAtomics(construct);
     } else if (construct.isLoop() || Marks.launches(construct) || construct.is(Kind.ATOMIC)) {
       visitOrphan(construct);
@@ -77,6 +78,33 @@ final class Respelling {
         visit(child, Stream.concat(own.stream(), held.stream()).toList(), setting);
       }
     }
+  }
+
+  /**
+   * Adds the scalars that a caller or an {@code enter data} may have put on the device, if a
+   * construct would use them there.
+   */
+  private List<Move> withFoundScalars(List<Move> held, Construct construct) {
+    boolean mapsScalars =
+        (construct.is(Kind.KERNELS) && construct.notation() == Notation.OPENACC)
+            || construct.has(Clause.Key.DEFAULTMAP);
+    if (!mapsScalars || !family.mayFindData(construct, facts)) {
+      return held;
+    }
+    Stream<Move> found =
+        family
+            .all()
+            .flatMap(each -> each.clauses().stream())
+            .filter(
+                clause ->
+                    clause.key().isData()
+                        || clause.key() == Clause.Key.TO_HOST
+                        || clause.key() == Clause.Key.TO_DEVICE)
+            .flatMap(clause -> clause.items().stream())
+            .flatMap(item -> item.variable().stream())
+            .filter(Uses::isNumber)
+            .map(scalar -> Move.whole(Clause.Key.PRESENT, scalar));
+    return Stream.concat(held.stream(), found).toList();
   }
 
   private void move(Construct construct, List<Move> moves, Setting setting) throws Objection {

@@ -2,6 +2,7 @@ package heddle.translate;
 
 import heddle.directives.Clause;
 import heddle.directives.Construct;
+import heddle.directives.Construct.Kind;
 import heddle.directives.Item;
 import heddle.directives.Notation;
 import heddle.syntax.CType;
@@ -29,7 +30,7 @@ record StatedData(Family family, Marks marks, Facts facts, Aim aim, Draft draft)
         if (isBarePointer(item) && clause.key() != Clause.Key.DEVICE_POINTER) {
           completed(move, item, construct, held).ifPresent(moves::add);
         } else {
-          Move rows = update ? move : inWholeRows(move, item);
+          Move rows = update ? move : inWholeRows(move, item, construct);
           moves.add(
               update ? rows : new Sections(construct, family, marks, facts, draft).checked(rows));
         }
@@ -88,7 +89,7 @@ record StatedData(Family family, Marks marks, Facts facts, Aim aim, Draft draft)
   /**
    * A section must be one piece of memory, and what is only in part copied out must go in first.
    */
-  private Move inWholeRows(Move move, Item item) throws Objection {
+  private Move inWholeRows(Move move, Item item, Construct construct) throws Objection {
     List<Item.Extent> extents = move.extents();
     if (extents.size() < 2) {
       return move;
@@ -112,8 +113,14 @@ record StatedData(Family family, Marks marks, Facts facts, Aim aim, Draft draft)
                           length.constant().equals(Optional.of(BigInteger.valueOf(row.length()))));
       type = row.element();
     }
-    return move.over(extents.subList(0, 1))
-        .as(!whole && move.key() == Clause.Key.COPY_OUT ? Clause.Key.COPY : move.key());
+    Move rows = move.over(extents.subList(0, 1));
+    if (whole || construct.is(Kind.EXIT_DATA)) {
+      return rows;
+    }
+    if (construct.is(Kind.ENTER_DATA)) {
+      return rows.as(Clause.Key.COPY_IN);
+    }
+    return move.key() == Clause.Key.COPY_OUT ? rows.as(Clause.Key.COPY) : rows;
   }
 
   /** No directive may name the same data twice. */
