@@ -21,26 +21,35 @@ import java.util.stream.Stream;
 final class Copies {
   private Copies() {}
 
-  static List<Variable> besidesStated(Mark mark, Marks marks, Finding finding, Uses uses)
-      throws Objection {
+  static List<Variable> besidesStated(
+      Mark mark, Marks marks, Finding finding, Facts facts, Uses uses) throws Objection {
     Range range = mark.loop().range();
     List<Variable> copies = new ArrayList<>();
+    List<Remedies.Scratch> scratches =
+        finding.verdict() instanceof Verdict.Parallel parallel
+            ? parallel.proof().remedies().scratches()
+            : List.of();
     for (Variable variable : uses.outerNamedIn(range)) {
-      if (isPrivateFurtherIn(variable, mark, marks, uses) || isOfEachThread(variable, mark, uses)) {
+      boolean memory =
+          !Uses.isNumber(variable)
+              || (!uses.outerAssignedIn(range).contains(variable)
+                  && facts.setsByAddress(variable, range, uses));
+      boolean setFirst =
+          scratches.stream().anyMatch(scratch -> scratch.variable().equals(variable));
+      if (isPrivateFurtherIn(variable, mark, marks, uses)
+          || (memory && isOfEachThread(variable, mark, setFirst, facts, uses))) {
         copies.add(variable);
       }
     }
-    if (finding.verdict() instanceof Verdict.Parallel parallel) {
-      for (Remedies.Scratch scratch : parallel.proof().remedies().scratches()) {
-        Variable variable = scratch.variable();
-        boolean stated =
-            scratch.base() instanceof Base.Storage
-                && (mark.lists(Clause.Key.PRIVATE, variable) || copies.contains(variable));
-        if (!stated && (scratch.live() || !scratch.fitsStack())) {
-          throw new Objection(mark.offset(), "its iterations share `" + variable.name() + "`");
-        }
-        copies.add(variable);
+    for (Remedies.Scratch scratch : scratches) {
+      Variable variable = scratch.variable();
+      boolean stated =
+          scratch.base() instanceof Base.Storage
+              && (mark.lists(Clause.Key.PRIVATE, variable) || copies.contains(variable));
+      if (!stated && (scratch.live() || !scratch.fitsStack())) {
+        throw new Objection(mark.offset(), "its iterations share `" + variable.name() + "`");
       }
+      copies.add(variable);
     }
     return copies;
   }
@@ -71,8 +80,11 @@ final class Copies {
   /**
    * Each thread of a block has its own of what the block declares. Once the block runs only once,
    * the iterations would share it.
+   *
+   * @param setFirst whether each iteration is proved to set what it reads of the variable
    */
-  private static boolean isOfEachThread(Variable variable, Mark mark, Uses uses) throws Objection {
+  private static boolean isOfEachThread(
+      Variable variable, Mark mark, boolean setFirst, Facts facts, Uses uses) throws Objection {
     for (Construct block : mark.path()) {
       Range text = block.statement().orElseThrow();
       boolean replicated =
@@ -82,7 +94,7 @@ final class Copies {
               || Stream.of(Clause.Key.PRIVATE, Clause.Key.FIRSTPRIVATE)
                   .flatMap(key -> block.items(key).stream())
                   .anyMatch(item -> Marks.names(item, variable));
-      if (!replicated || !own || Uses.isNumber(variable)) {
+      if (!replicated || !own) {
         continue;
       }
       boolean prepared =
@@ -94,12 +106,25 @@ final class Copies {
                           .andDescendants()
                           .filter(Construct::isLoop)
                           .noneMatch(loop -> loop.extent().contains(step.offset())));
-      if (prepared) {
+      boolean temporary =
+          setFirst || mark.privatizes(variable) || variable.type() instanceof CType.Pointer;
+      if (prepared || (!temporary && outlivesTheLoop(variable, mark, text, facts, uses))) {
         throw new Objection(
             mark.offset(), "each thread has its own `" + variable.name() + "` around it");
       }
       return !(variable.type() instanceof CType.Pointer);
     }
     return false;
+  }
+
+  /** Whether another loop of a block, or another round of this one, may find values in it. */
+  private static boolean outlivesTheLoop(
+      Variable variable, Mark mark, Range block, Facts facts, Uses uses) {
+    Range loop = mark.loop().range();
+    return facts.loopsIn(block).stream().noneMatch(outermost -> outermost.range().equals(loop))
+        || uses.codeIn(block)
+            .anyMatch(
+                step ->
+                    !loop.contains(step.offset()) && uses.namedBy(step).anyMatch(variable::equals));
   }
 }

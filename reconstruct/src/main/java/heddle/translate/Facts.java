@@ -14,10 +14,12 @@ import heddle.ir.Unit;
 import heddle.loops.Body;
 import heddle.plan.Kernel;
 import heddle.plan.Region;
+import heddle.symbolic.Base;
 import heddle.syntax.Directive;
 import heddle.syntax.Range;
 import heddle.syntax.SourceFunction;
 import heddle.syntax.SourceLoop;
+import heddle.syntax.Variable;
 import heddle.verdict.Finding;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -115,6 +117,34 @@ public final class Facts {
 
   Uses usesOf(Routine routine) {
     return new Uses(unit, bodies.computeIfAbsent(routine.name(), unused -> new Body(routine)));
+  }
+
+  /** Whether some text may set a scalar by way of its address. */
+  boolean setsByAddress(Variable variable, Range text, Uses uses) {
+    return !isConstant(variable)
+        && uses.codeIn(text)
+            .filter(step -> uses.lends(step, variable))
+            .anyMatch(
+                step ->
+                    loopsIn(text).stream()
+                        .filter(loop -> loop.range().contains(step.offset()))
+                        .flatMap(loop -> findingOf(loop).stream())
+                        .noneMatch(finding -> leavesAlone(finding, variable)));
+  }
+
+  private static boolean leavesAlone(Finding finding, Variable variable) {
+    return finding.study().nest().obstacles().isEmpty()
+        && finding.study().nest().accesses().stream()
+            .noneMatch(
+                access ->
+                    access.write()
+                        && access.base() instanceof Base.Storage storage
+                        && storage.variable().equals(variable));
+  }
+
+  boolean isConstant(Variable variable) {
+    return unit.globals().values().stream()
+        .anyMatch(global -> global.constant() && global.variable().equals(Optional.of(variable)));
   }
 
   /** Whether an instruction is a call that may do more than compute a value. */

@@ -65,6 +65,19 @@ record Mark(SourceLoop loop, Claim claim, List<Construct> path) {
     return items(key).anyMatch(item -> Marks.names(item, variable));
   }
 
+  /** Whether the loop's directive makes a variable private, and not just a block around it. */
+  boolean privatizes(Variable variable) {
+    return path.stream()
+        .filter(Construct::isLoop)
+        .flatMap(each -> each.items(Clause.Key.PRIVATE).stream())
+        .anyMatch(item -> Marks.names(item, variable));
+  }
+
+  /** Whether its dialect infers sections and reductions, and has privates for each iteration. */
+  boolean isPortable() {
+    return path.get(0).notation().isInclusive();
+  }
+
   Optional<Term> argument(Clause.Key key) {
     return clauses(key)
         .filter(clause -> clause.words().isEmpty())

@@ -4,14 +4,17 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import heddle.directives.Clause;
 import heddle.directives.Construct;
 import heddle.directives.Construct.Kind;
 import heddle.directives.Item;
 import heddle.directives.Notation;
+import heddle.directives.Term;
 import heddle.syntax.SourceFunction;
 import heddle.syntax.SourceLoop;
 import heddle.syntax.Variable;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -104,21 +107,25 @@ final class Marks {
     }
     if (construct.isLoop()) {
       SourceLoop loop = construct.loop().orElseThrow();
-      byLoop.put(loop.range().start(), new Mark(loop, claimOf(construct, start), path));
+      byLoop.put(loop.range().start(), new Mark(loop, claimOf(construct, start, path), path));
     }
     for (Construct child : construct.children()) {
       add(child, construct.isLoop() ? List.of() : path, start, loops);
     }
   }
 
-  private static Mark.Claim claimOf(Construct loop, Optional<Construct> launch) {
+  private static Mark.Claim claimOf(
+      Construct loop, Optional<Construct> launch, List<Construct> path) {
     boolean vectorOnly =
         loop.has(Clause.Key.VECTOR) && !loop.has(Clause.Key.GANG) && !loop.has(Clause.Key.WORKER);
     Mark.Claim stated = vectorOnly ? Mark.Claim.LANES : Mark.Claim.PARALLEL;
     if (loop.notation() == Notation.OPENMP) {
-      return Stream.of(Kind.FOR, Kind.DISTRIBUTE, Kind.LOOP).anyMatch(loop::is)
-          ? Mark.Claim.PARALLEL
-          : Mark.Claim.LOCKSTEP;
+      if (Stream.of(Kind.FOR, Kind.DISTRIBUTE, Kind.LOOP).noneMatch(loop::is)) {
+        return Mark.Claim.LOCKSTEP;
+      }
+      return launch.isPresent() && hasOneThread(loop, path)
+          ? Mark.Claim.IF_PROVED
+          : Mark.Claim.PARALLEL;
     }
     if (loop.has(Clause.Key.SEQUENTIAL)
         || launch.filter(each -> each.is(Kind.TARGET)).isPresent()) {
@@ -131,5 +138,22 @@ final class Marks {
             && (loop.has(Clause.Key.AUTO) || (wish && !loop.has(Clause.Key.INDEPENDENT)))
         ? Mark.Claim.IF_PROVED
         : stated;
+  }
+
+  /** In OpenMP, a loop that one thread runs needn't have independent iterations. */
+  private static boolean hasOneThread(Construct loop, List<Construct> path) {
+    return !loop.is(Kind.LOOP)
+        && (!loop.is(Kind.FOR) || isOne(path, Kind.THREADS, Clause.Key.NUM_THREADS))
+        && (!loop.is(Kind.DISTRIBUTE) || isOne(path, Kind.TEAMS, Clause.Key.NUM_GANGS));
+  }
+
+  /** Whether the innermost construct of a kind asks for one copy, or there is none. */
+  private static boolean isOne(List<Construct> path, Kind kind, Clause.Key count) {
+    return Lists.reverse(path).stream()
+        .filter(each -> each.is(kind))
+        .limit(1)
+        .allMatch(
+            each ->
+                each.argument(count).flatMap(Term::constant).equals(Optional.of(BigInteger.ONE)));
   }
 }

@@ -116,7 +116,12 @@ record Needs(Construct construct, List<Move> held, boolean inherited, Facts fact
   }
 
   private List<Variable> resultsOf(Range range, Uses uses) {
-    return uses.outerAssignedIn(range).stream()
+    List<Variable> assigned = uses.outerAssignedIn(range);
+    return uses.outerNamedIn(range).stream()
+        .filter(
+            each ->
+                assigned.contains(each)
+                    || (Uses.isNumber(each) && facts.setsByAddress(each, range, uses)))
         .filter(
             each ->
                 each.storage() != Variable.Storage.AUTOMATIC
@@ -160,11 +165,7 @@ record Needs(Construct construct, List<Move> held, boolean inherited, Facts fact
   }
 
   private boolean isOnlyRead(Variable variable, Range range) {
-    boolean constant =
-        facts.unit().globals().values().stream()
-            .anyMatch(
-                global -> global.constant() && global.variable().equals(Optional.of(variable)));
-    return constant
+    return facts.isConstant(variable)
         || facts.loopsIn(range).stream()
             .filter(loop -> loop.range().equals(range))
             .flatMap(loop -> facts.findingOf(loop).stream())

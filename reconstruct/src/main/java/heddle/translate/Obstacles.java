@@ -9,11 +9,13 @@ import heddle.directives.Clause;
 import heddle.directives.Construct;
 import heddle.directives.Construct.Kind;
 import heddle.directives.Constructs;
+import heddle.directives.Item;
 import heddle.directives.Notation;
 import heddle.ir.Operand;
 import heddle.ir.Routine;
 import heddle.syntax.Range;
 import heddle.syntax.SourceFunction;
+import heddle.syntax.Variable;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -41,6 +43,10 @@ record Obstacles(Family family, Constructs tree, Facts facts, Aim aim) {
           "acc_memcpy",
           "acc_attach");
 
+  /** The forms of {@code defaultmap} under which no variable goes by value. */
+  private static final ImmutableSet<String> PLAIN_DEFAULTS =
+      ImmutableSet.of("tofrom:scalar", "tofrom", "none");
+
   void check() throws Objection {
     for (Construct each : family.all().toList()) {
       int offset = each.directive().start();
@@ -59,6 +65,7 @@ record Obstacles(Family family, Constructs tree, Facts facts, Aim aim) {
         throw new Objection(offset, "the target has nothing like this `" + each.name() + "`");
       }
       if (each.statement().isPresent() && facts.functionAt(offset).isPresent()) {
+        checkCopies(each);
         checkCalls(each, each.statement().get());
         new SerialMeaning(each, tree, facts).check();
       }
@@ -92,6 +99,37 @@ record Obstacles(Family family, Constructs tree, Facts facts, Aim aim) {
     }
   }
 
+  /**
+   * Heddle keeps track of the copies that a clause names, of the function's variables and of
+   * globals.
+   */
+  private void checkCopies(Construct construct) throws Objection {
+    int offset = construct.directive().start();
+    Range function = facts.functionAt(offset).orElseThrow().range();
+    for (Clause clause : construct.clauses()) {
+      boolean known =
+          switch (clause.key()) {
+            case DEFAULT -> clause.words().stream().noneMatch(word -> word.endsWith("private"));
+            case DEFAULTMAP -> PLAIN_DEFAULTS.contains(String.join(":", clause.words()));
+            case PRIVATE, FIRSTPRIVATE, LASTPRIVATE, LINEAR, REDUCTION ->
+                clause.items().stream().allMatch(item -> isVariableOf(function, item));
+            default -> true;
+          };
+      if (!known) {
+        throw new Objection(offset, "Heddle doesn't translate `" + clause.text() + "`");
+      }
+    }
+  }
+
+  /** A member isn't, nor is what a lambda captures. */
+  private static boolean isVariableOf(Range function, Item item) {
+    return item.variable()
+        .filter(
+            each ->
+                each.storage() != Variable.Storage.AUTOMATIC || function.contains(each.offset()))
+        .isPresent();
+  }
+
   private void checkCalls(Construct construct, Range text) throws Objection {
     if (!Marks.launches(construct)) {
       return;
@@ -107,6 +145,13 @@ record Obstacles(Family family, Constructs tree, Facts facts, Aim aim) {
     }
     for (Routine routine :
         Iterables.concat(facts.routinesAt(text.start()), facts.reachedFrom(text))) {
+      if (routine.replaceable() && routine.source().isEmpty()) {
+        throw new Objection(
+            construct.directive().start(),
+            "it calls `"
+                + facts.unit().syntax().functionNames().getOrDefault(routine.name(), routine.name())
+                + "`, which may have directives in another file");
+      }
       Uses uses = facts.usesOf(routine);
       boolean own =
           routine.source().filter(function -> function.range().contains(text)).isPresent();

@@ -64,7 +64,7 @@ record Ownership(
     boolean sectioned =
         Stream.concat(mark.items(Clause.Key.PRIVATE), mark.items(Clause.Key.FIRSTPRIVATE))
             .anyMatch(item -> Marks.names(item, variable) && !item.extents().isEmpty());
-    boolean object = !Uses.isNumber(variable) && !(variable.type() instanceof CType.Pointer);
+    boolean object = !Uses.isScalar(variable);
     if ((sectioned && !object)
         || (object
             && (mark.lists(Clause.Key.FIRSTPRIVATE, variable)
@@ -72,12 +72,9 @@ record Ownership(
       throw new Objection(
           mark.offset(), "the target has no clause for such a copy of `" + variable.name() + "`");
     }
-    // A scalar that only a block around the loop makes private may be set in that block.
-    return object
-        ? mark.lists(Clause.Key.PRIVATE, variable)
-        : mark.own().stream()
-            .flatMap(own -> own.items(Clause.Key.PRIVATE).stream())
-            .anyMatch(item -> Marks.names(item, variable));
+    // What only a block around the loop makes private may be set or read in that block.
+    return mark.privatizes(variable)
+        || (object && mark.isPortable() && mark.lists(Clause.Key.PRIVATE, variable));
   }
 
   private static Optional<String> reductionOf(
@@ -89,7 +86,7 @@ record Ownership(
             .filter(
                 each ->
                     uses.outerAssignedIn(mark.loop().range()).contains(each)
-                        && !isAtomic(each, atomics, uses))
+                        && !isAtomic(each, mark.loop().range(), atomics, uses))
             .filter(
                 each ->
                     uses.body()
@@ -146,13 +143,16 @@ record Ownership(
             .noneMatch(
                 step ->
                     step.opcode() != Opcode.STORE && uses.namedBy(step).anyMatch(variable::equals));
-    boolean stated = mark.lists(Clause.Key.PRIVATE, variable);
+    boolean stated =
+        mark.privatizes(variable)
+            || (mark.lists(Clause.Key.PRIVATE, variable)
+                && (mark.isPortable() || !crossesTheLoopsEdge(variable, mark, finding, uses)));
     boolean needed =
         uses.isReadAfter(variable, range, any -> true)
             || (variable.storage() != Variable.Storage.AUTOMATIC
-                && !counts
-                && !isInnerCounter(variable, mark));
-    if (isAtomic(variable, atomics, uses)
+                && (mark.lists(Clause.Key.LASTPRIVATE, variable)
+                    || (!counts && !isInnerCounter(variable, mark))));
+    if (isAtomic(variable, range, atomics, uses)
         || (onlySet
             && needed
             && !stated
@@ -174,6 +174,17 @@ record Ownership(
     }
   }
 
+  /** Whether the rest of the block hands the loop a value in a scalar, or takes one from it. */
+  private static boolean crossesTheLoopsEdge(
+      Variable variable, Mark mark, Finding finding, Uses uses) {
+    Range loop = mark.loop().range();
+    Range block = mark.path().get(0).extent();
+    return uses.isReadAfter(variable, loop, step -> block.contains(step.offset()))
+        || (uses.isCarried(variable, finding.site().blocks())
+            && uses.codeIn(block)
+                .anyMatch(step -> !loop.contains(step.offset()) && uses.touches(step, variable)));
+  }
+
   private static boolean isInnerCounter(Variable variable, Mark mark) {
     return mark.loop()
         .andDescendants()
@@ -181,15 +192,22 @@ record Ownership(
         .anyMatch(header -> header.counter().name().equals(variable.name()));
   }
 
-  /** A capture also assigns a temporary, which is not read there. */
-  private static boolean isAtomic(Variable variable, List<Range> atomics, Uses uses) {
-    return atomics.stream()
-        .anyMatch(
-            text ->
-                uses.outerAssignedIn(text).contains(variable)
-                    && uses.codeIn(text)
-                        .anyMatch(
-                            step -> step.opcode() == Opcode.LOAD && uses.touches(step, variable)));
+  /**
+   * Whether a loop only updates a scalar atomically. A capture also assigns a temporary, which is
+   * not read there; and a scalar that each iteration resets is shared just by its lanes.
+   */
+  private static boolean isAtomic(Variable variable, Range loop, List<Range> atomics, Uses uses) {
+    return uses.codeIn(loop)
+            .filter(step -> step.opcode() == Opcode.STORE && uses.touches(step, variable))
+            .allMatch(store -> atomics.stream().anyMatch(text -> text.contains(store.offset())))
+        && atomics.stream()
+            .anyMatch(
+                text ->
+                    uses.outerAssignedIn(text).contains(variable)
+                        && uses.codeIn(text)
+                            .anyMatch(
+                                step ->
+                                    step.opcode() == Opcode.LOAD && uses.touches(step, variable)));
   }
 
   Ownership withPrivates(List<Variable> more) {

@@ -7,6 +7,7 @@ import heddle.directives.Constructs;
 import heddle.directives.Notation;
 import heddle.ir.Instruction;
 import heddle.ir.Opcode;
+import heddle.loops.Body;
 import heddle.syntax.CType;
 import heddle.syntax.Range;
 import heddle.syntax.SourceLoop;
@@ -32,10 +33,20 @@ record SerialMeaning(Construct construct, Constructs tree, Facts facts) {
     for (Variable variable : uses.outerNamedIn(text)) {
       boolean changes =
           assigned.contains(variable)
-              || !(Uses.isNumber(variable) || variable.type() instanceof CType.Pointer);
+              || !Uses.isScalar(variable)
+              || facts.setsByAddress(variable, text, uses);
       if (changes && isPrivate(variable) && isReadLater(variable, text, uses)) {
         throw objection(
             "`" + variable.name() + "` is private in it, and its old value is read afterwards");
+      }
+      if (copiesWhatItLeadsTo(variable)) {
+        throw objection(
+            "what `"
+                + variable.name()
+                + "` leads to is private in it, and its old value may be read afterwards");
+      }
+      if (lists(construct, variable, Clause.Key.REDUCTION) && overwrites(variable, text, uses)) {
+        throw objection("it overwrites its part of the total `" + variable.name() + "`");
       }
     }
     if (hasStatedCopies()
@@ -67,6 +78,47 @@ record SerialMeaning(Construct construct, Constructs tree, Facts facts) {
         || isPassedByValue(variable);
   }
 
+  /** Other names may reach that memory. */
+  private boolean copiesWhatItLeadsTo(Variable variable) {
+    return Stream.of(Clause.Key.PRIVATE, Clause.Key.FIRSTPRIVATE)
+        .flatMap(key -> construct.items(key).stream())
+        .filter(item -> Marks.names(item, variable))
+        .anyMatch(
+            item ->
+                variable.type() instanceof CType.Reference
+                    || (variable.type() instanceof CType.Pointer && !item.extents().isEmpty()));
+  }
+
+  /**
+   * Whether code outside its loops sets a total without a look at it. Without the clause, that
+   * would lose what the total had before.
+   */
+  private boolean overwrites(Variable total, Range text, Uses uses) {
+    List<Instruction> touches =
+        uses.codeIn(text).filter(step -> uses.touches(step, total)).toList();
+    return touches.stream()
+        .filter(step -> step.opcode() == Opcode.STORE)
+        .filter(
+            store ->
+                construct
+                    .andDescendants()
+                    .noneMatch(each -> each.isLoop() && each.extent().contains(store.offset())))
+        .anyMatch(
+            store ->
+                touches.stream()
+                    .noneMatch(
+                        load ->
+                            load.opcode() == Opcode.LOAD
+                                && isJustBefore(load, store, uses.body())));
+  }
+
+  private static boolean isJustBefore(Instruction first, Instruction second, Body body) {
+    int block = body.blockOf(second);
+    return first.id() < second.id()
+        && (body.blockOf(first) == block
+            || body.flow().predecessors(block).contains(body.blockOf(first)));
+  }
+
   /** After {@code simd} a counter has its last value. */
   private boolean isCounter(Variable variable) {
     return construct.isLoop()
@@ -84,7 +136,7 @@ record SerialMeaning(Construct construct, Constructs tree, Facts facts) {
   private boolean isPassedByValue(Variable variable) {
     if (!(construct.is(Kind.TARGET) || construct.is(Kind.GANGS))
         || construct.has(Clause.Key.DEFAULTMAP)
-        || !(Uses.isNumber(variable) || variable.type() instanceof CType.Pointer)) {
+        || !Uses.isScalar(variable)) {
       return false;
     }
     boolean openMp = construct.notation() == Notation.OPENMP;
@@ -113,8 +165,11 @@ record SerialMeaning(Construct construct, Constructs tree, Facts facts) {
   }
 
   private boolean isReadLater(Variable variable, Range text, Uses uses) {
+    // The copy of a construct around this one is this one's original.
+    List<Construct> around = tree.around(construct);
     List<Range> owners =
         tree.all()
+            .filter(each -> !around.contains(each))
             .filter(each -> lists(each, variable, Clause.Key.PRIVATE))
             .map(Construct::extent)
             .toList();
@@ -132,7 +187,7 @@ record SerialMeaning(Construct construct, Constructs tree, Facts facts) {
 
   /** Where no number is stated, one thread is as right as any other number. */
   private boolean hasStatedCopies() {
-    return !construct.isLoop()
+    return !(construct.isLoop() && (construct.notation() == Notation.OPENMP || shares(construct)))
         && !construct.is(Kind.KERNELS)
         && Stream.of(Clause.Key.NUM_THREADS, Clause.Key.NUM_GANGS)
             .flatMap(key -> construct.argument(key).stream())
@@ -140,13 +195,30 @@ record SerialMeaning(Construct construct, Constructs tree, Facts facts) {
   }
 
   private boolean isRepeated(Instruction step) {
-    return construct
-        .andDescendants()
-        .filter(
-            each ->
-                each.isLoop()
-                    || Stream.of(Kind.SINGLE, Kind.MASTER, Kind.SECTIONS).anyMatch(each::is))
-        .noneMatch(each -> each.extent().contains(step.offset()));
+    return !isShared(construct, step.offset());
+  }
+
+  /**
+   * Whether a construct, or one inside it, gives the code at an offset to just one of the copies.
+   */
+  private static boolean isShared(Construct outer, int offset) {
+    return shares(outer)
+        || outer.children().stream()
+            .filter(inner -> inner.extent().contains(offset))
+            .filter(inner -> inner.is(Kind.DISTRIBUTE) || !inner.is(Kind.THREADS))
+            .anyMatch(inner -> isShared(inner, offset));
+  }
+
+  private static boolean shares(Construct inner) {
+    if (inner.notation() == Notation.OPENMP) {
+      return Stream.of(
+              Kind.DISTRIBUTE, Kind.FOR, Kind.LOOP, Kind.SINGLE, Kind.MASTER, Kind.SECTIONS)
+          .anyMatch(inner::is);
+    }
+    return inner.isLoop()
+        && (inner.has(Clause.Key.GANG)
+            || Stream.of(Clause.Key.WORKER, Clause.Key.VECTOR, Clause.Key.SEQUENTIAL)
+                .noneMatch(inner::has));
   }
 
   private boolean hasEffect(Instruction step, Uses uses) {

@@ -175,10 +175,24 @@ final class Spreads {
     }
     List<Range> atomics = governed(mark, Kind.ATOMIC);
     Ownership ownership = Ownership.of(mark, finding, counters, atomics, uses, aim);
-    ownership = ownership.withPrivates(Copies.besidesStated(mark, marks, finding, uses));
+    ownership = ownership.withPrivates(Copies.besidesStated(mark, marks, finding, facts, uses));
+    checkAddresses(mark, ownership, uses);
     checkOwners(mark, level, ownership, counters);
     remarkOnInferred(mark, ownership);
     return new Spread(mark, level, counters.size(), ownership, List.of());
+  }
+
+  /** The dialects differ in who owns a scalar that no clause names. */
+  private void checkAddresses(Mark mark, Ownership ownership, Uses uses) throws Objection {
+    Range range = mark.loop().range();
+    for (Variable variable : uses.outerNamedIn(range)) {
+      if (!ownership.privates().contains(variable)
+          && !ownership.results().contains(variable)
+          && facts.setsByAddress(variable, range, uses)) {
+        throw new Objection(
+            mark.offset(), "it may change `" + variable.name() + "` through its address");
+      }
+    }
   }
 
   private void checkOwners(
@@ -204,7 +218,7 @@ final class Spreads {
   }
 
   private void remarkOnInferred(Mark mark, Ownership ownership) {
-    if (mark.isStated() && !mark.path().get(0).notation().isInclusive()) {
+    if (mark.isStated() && !mark.isPortable()) {
       ownership.reductions().values().stream()
           .filter(
               total ->

@@ -26,6 +26,10 @@ record Uses(Unit unit, Body body) {
     return variable.type() instanceof CType.Integral || variable.type() instanceof CType.Floating;
   }
 
+  static boolean isScalar(Variable variable) {
+    return isNumber(variable) || variable.type() instanceof CType.Pointer;
+  }
+
   Stream<Instruction> codeIn(Range text) {
     return body.instructions().stream().filter(step -> text.contains(step.offset()));
   }
@@ -49,15 +53,18 @@ record Uses(Unit unit, Body body) {
         .toList();
   }
 
+  /** Whether an instruction takes the address of a scalar. */
+  boolean lends(Instruction step, Variable variable) {
+    return isScalar(variable)
+        && namedBy(step).anyMatch(variable::equals)
+        && !touches(step, variable);
+  }
+
   /** The scalar variable that an instruction loads or stores by name. */
   Optional<Variable> targetOf(Instruction step) {
     return step.opcode() == Opcode.LOAD || step.opcode() == Opcode.STORE
         ? variableAt(Iterables.getLast(step.operands()))
-            .filter(
-                each ->
-                    isNumber(each)
-                        || each.type() instanceof CType.Pointer
-                        || body.registerOf(step) >= 0)
+            .filter(each -> isScalar(each) || body.registerOf(step) >= 0)
         : Optional.empty();
   }
 
@@ -95,7 +102,12 @@ record Uses(Unit unit, Body body) {
             .flatMap(step -> after(step).stream())
             .filter(next -> !text.contains(next.offset()) && leaves(next, text))
             .toList();
-    return reachesRead(exits, variable, any -> true, counts);
+    // An address that is taken earlier may be followed later.
+    return reachesRead(exits, variable, any -> true, counts)
+        || body.instructions().stream()
+            .anyMatch(
+                step ->
+                    !text.contains(step.offset()) && lends(step, variable) && counts.test(step));
   }
 
   /** Whether a call may read the value that a global has before it. */
