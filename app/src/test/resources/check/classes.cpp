@@ -30,3 +30,13 @@ double use(Counter &counter, int n, const int *a, const double *b) {
   bump(Counter::all);
   return total(n, a) + total(n, b);
 }
+
+double captured_copies() {
+  double total = 0, t = 0, parts[8];
+  auto fill = [&] {
+    #pragma omp parallel for private(t) reduction(+ : total) /* undecided */
+    for (int i = 0; i < 8; i++) { t = i; parts[i] = t; total += t; }
+  };
+  fill();
+  return total;
+}

@@ -107,3 +107,27 @@ void leagues(void) {
   #pragma omp critical /* safe */
   count++;
 }
+
+double by_value_from_a_stale_host(void) {
+  double s = 0, out[1];
+  #pragma omp target data map(tofrom: s) /* undecided */
+  {
+    #pragma omp target map(tofrom: s) /* undecided */
+    s = 5;
+    #pragma omp target map(from: out) /* undecided */
+    out[0] = s;
+  }
+  return out[0];
+}
+
+void update_past_the_section(int n, double *restrict x) {
+  #pragma omp target data map(tofrom: x[0:n]) /* undecided */
+  {
+    #pragma omp target update from(x[0:2 * n]) /* undecided */
+  }
+}
+
+void each_gang_runs_it_all(int n, double *restrict x) {
+  #pragma acc parallel loop vector num_gangs(4) copy(x[0:n]) /* undecided */
+  for (int i = 0; i < n; i++) x[i] += 1;
+}

@@ -112,3 +112,40 @@ void broadcast(void) {
     if (at == 3) everyones++;
   }
 }
+
+int bins[8];
+
+void sections_of_totals(int n, int *restrict p) {
+  #pragma omp parallel for reduction(+ : bins[0:4]) /* safe */
+  for (int i = 0; i < 64; i++) bins[i % 4] += i;
+  #pragma omp parallel for reduction(+ : p[0:n]) /* safe */
+  for (int i = 0; i < 64; i++)
+    for (int j = 0; j < n; j++) p[j] += i;
+}
+
+void past_the_section_of_a_total(void) {
+  #pragma omp parallel for reduction(+ : bins[0:4]) /* undecided */
+  for (int i = 0; i < 64; i++) bins[i % 8] += i;
+  #pragma omp parallel reduction(+ : bins[2:4]) /* undecided */
+  bins[0] += 1;
+  #pragma omp parallel for reduction(+ : bins[0:16]) /* undecided */
+  for (int i = 0; i < 64; i++) bins[i % 4] += i;
+}
+
+double total_of_a_block(int n, const double *a) {
+  double s = 1;
+  #pragma omp parallel reduction(+ : s) /* safe */
+  #pragma omp for /* safe */
+  for (int i = 0; i < n; i++) s += a[i];
+  #pragma omp parallel reduction(+ : s) /* undecided */
+  #pragma omp for /* safe */
+  for (int i = 0; i < n; i++) s *= a[i];
+  return s;
+}
+
+int last_value_through_a_pointer(void) {
+  int x = -1, *p = &x;
+  #pragma omp parallel for private(x) /* missing-lastprivate */
+  for (int i = 0; i < 8; i++) { x = i; bins[i] = x; }
+  return *p;
+}

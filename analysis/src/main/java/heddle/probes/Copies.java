@@ -2,11 +2,11 @@ package heddle.probes;
 
 import com.google.common.collect.ImmutableSet;
 import heddle.directives.Clause;
-import heddle.directives.Construct;
 import heddle.directives.Construct.Kind;
 import heddle.directives.Item;
 import heddle.syntax.CType;
 import heddle.syntax.Variable;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,6 +39,9 @@ final class Copies {
     if (scope.isOpenMp() && scope.is(Kind.LOOP) && !scope.forks() && !bindsToItsParent()) {
       refuse("it leaves open which threads run its loop");
     }
+    if (isRepeatedByGangs()) {
+      refuse("each of its gangs runs the whole loop");
+    }
     if (!scope.data().stream().map(Scope.Datum::item).allMatch(ProbedText::isContiguous)) {
       refuse("Heddle doesn't model a section of rows that pointers lead to");
     }
@@ -57,6 +60,18 @@ final class Copies {
 
   Optional<String> obstacle() {
     return obstacle;
+  }
+
+  /** Where no number is stated, a compiler starts one gang for such a loop. */
+  private boolean isRepeatedByGangs() {
+    return scope.is(Kind.GANGS)
+        && !scope.has(Clause.Key.GANG)
+        && (scope.has(Clause.Key.WORKER) || scope.has(Clause.Key.VECTOR))
+        && scope
+            .construct()
+            .argument(Clause.Key.NUM_GANGS)
+            .filter(count -> !count.constant().equals(Optional.of(BigInteger.ONE)))
+            .isPresent();
   }
 
   private boolean bindsToItsParent() {
@@ -85,15 +100,17 @@ final class Copies {
               .filter(named -> isCopyable(named.type()))
               .filter(named -> item.extents().isEmpty() || clause.key() == Clause.Key.REDUCTION);
       Optional<Home> home = variable.flatMap(at::homeOf);
-      if (variable.isEmpty() || (home.isEmpty() && !isPlain(variable.get().type()))) {
+      if (variable.isEmpty() || (home.isEmpty() && !mayBeUnused(variable.get()))) {
         refuse("Heddle doesn't model a copy of `" + item.text() + "`");
       }
       home.ifPresent(found -> addStated(found, clause));
     }
   }
 
-  private static boolean isPlain(CType type) {
-    return !(type instanceof CType.Struct);
+  /** A local that its routine has no home for is captured, or passed in memory. */
+  private static boolean mayBeUnused(Variable variable) {
+    return variable.storage() != Variable.Storage.AUTOMATIC
+        && !(variable.type() instanceof CType.Struct);
   }
 
   /** A class's copies are made by its constructors. */
@@ -172,21 +189,13 @@ final class Copies {
 
   /** OpenACC also heeds the data regions around a construct, and OpenMP doesn't. */
   private boolean isMapped(Variable variable) {
-    Stream<Construct> stating =
-        Stream.concat(
-            scope.isOpenMp()
-                ? Stream.of(scope.construct())
-                : scope.andAncestors().map(Scope::construct),
-            at.unit().text().constructs().all().filter(each -> each.is(Kind.DECLARE)));
-    return stating.anyMatch(
-        construct ->
-            construct.statement().stream()
-                    .filter(text -> construct.is(Kind.DECLARE))
-                    .anyMatch(text -> text.contains(at.unit().text().original(variable.offset())))
-                || construct.clauses().stream()
-                    .filter(clause -> clause.key().isData() || clause.key() == Clause.Key.LIST)
-                    .flatMap(clause -> clause.items().stream())
-                    .anyMatch(item -> item.extents().isEmpty() && names(item, variable)));
+    Stream<Scope> stating = scope.isOpenMp() ? Stream.of(scope) : scope.andAncestors();
+    return at.unit().text().isResident(variable)
+        || stating
+            .flatMap(each -> each.construct().clauses().stream())
+            .filter(clause -> clause.key().isData())
+            .flatMap(clause -> clause.items().stream())
+            .anyMatch(item -> item.extents().isEmpty() && names(item, variable));
   }
 
   private boolean isTotalOfGangs(Home home) {

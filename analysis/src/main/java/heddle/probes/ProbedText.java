@@ -52,6 +52,7 @@ public final class ProbedText {
   private final SourceText source;
   private final Syntax syntax;
   private final Constructs constructs;
+  private final List<Construct> declarations;
   private final List<Scope> scopes = new ArrayList<>();
   private final List<Range> statements = new ArrayList<>();
   private final Map<Integer, Integer> ends = new HashMap<>();
@@ -67,6 +68,7 @@ public final class ProbedText {
     this.source = source;
     this.syntax = syntax;
     this.constructs = constructs;
+    this.declarations = constructs.all().filter(each -> each.is(Kind.DECLARE)).toList();
     insert(source.start(), (syntax.cpp() ? "extern \"C\" " : "") + Probe.DECLARATION + "\n", -1);
     constructs.roots().forEach(root -> add(root, Optional.empty(), root.statement()));
     ByteArrayOutputStream out = new ByteArrayOutputStream();
@@ -135,6 +137,30 @@ public final class ProbedText {
   /** Whether a variable of this text is one that a clause of the original names. */
   boolean isSame(Variable own, Variable named) {
     return own.name().equals(named.name()) && original(own.offset()) == named.offset();
+  }
+
+  /** Whether a {@code declare} keeps a variable of this text on the device. */
+  public boolean isResident(Variable own) {
+    int offset = original(own.offset());
+    return declarations.stream()
+        .anyMatch(
+            declare ->
+                (own.storage() != Variable.Storage.AUTOMATIC
+                        && declare.statement().filter(text -> text.contains(offset)).isPresent())
+                    || declare.clauses().stream()
+                        .flatMap(clause -> clause.items().stream())
+                        .filter(item -> item.extents().isEmpty())
+                        .flatMap(item -> item.variable().stream())
+                        .anyMatch(named -> isSame(own, named)));
+  }
+
+  /** Whether the file requires a device that shares the host's memory. */
+  public boolean sharesMemory() {
+    return unprobed.stream()
+        .anyMatch(
+            each ->
+                each.name().equals("omp requires")
+                    && source.text(each.directive()).contains("unified_shared_memory"));
   }
 
   private void add(Construct construct, Optional<Scope> parent, Optional<Range> statement) {

@@ -10,7 +10,10 @@ import heddle.memory.Access;
 import heddle.probes.Copy;
 import heddle.probes.Home;
 import heddle.probes.Occurrence;
+import heddle.probes.Probe;
+import heddle.probes.Scope;
 import heddle.scalars.MemoryUpdate;
+import heddle.solver.Prover;
 import heddle.symbolic.Base;
 import heddle.symbolic.Poly;
 import heddle.syntax.CType;
@@ -44,7 +47,10 @@ final class ClauseProof {
       throw new Doubt("a function that it calls may use the original of `" + copy.name() + "`");
     }
     switch (copy.kind()) {
-      case REDUCTION -> proveTotal(copy);
+      case REDUCTION -> {
+        proveSections(copy);
+        proveTotal(copy);
+      }
       case LINEAR -> proveStep(copy);
       case PLAIN -> proveSet(copy);
       case COUNTER, DEVICE -> {}
@@ -53,10 +59,21 @@ final class ClauseProof {
     if (!copy.writesBack()
         && (spreads || copy.clauses().isEmpty())
         && changed
-        && at.isReadAfter(home)
+        && (at.isReadAfter(home) || hasAnAlias(home))
         && (isPlain(home) || accessesOf(home).stream().anyMatch(Access::write))) {
       throw new Doubt("`" + copy.name() + "` may be read afterwards, and only its copies are set");
     }
+  }
+
+  /** Whether code outside the constructs that copy a variable stores its address. */
+  private boolean hasAnAlias(Home home) {
+    return at.body().instructions().stream()
+        .filter(each -> each.opcode() == Opcode.STORE && each.operand(0).equals(home.address()))
+        .anyMatch(
+            store ->
+                at.unit().in(at.body().routine().name()).stream()
+                    .noneMatch(
+                        other -> other.holds(store) && other.copyOf(home.variable()).isPresent()));
   }
 
   private boolean isNamedByACallee(Home home) throws Doubt {
@@ -149,13 +166,59 @@ final class ClauseProof {
     }
   }
 
+  /** A thread has a copy of just the section that a reduction names. */
+  private void proveSections(Copy copy) throws Doubt {
+    List<Scope.Datum> data = at.scope().data();
+    for (int i = 0; i < data.size(); i++) {
+      Scope.Datum datum = data.get(i);
+      if (copy.clauses().contains(datum.clause())
+          && datum.item().variable().flatMap(at::homeOf).equals(Optional.of(copy.home()))) {
+        proveSection(i);
+      }
+    }
+  }
+
+  private void proveSection(int index) throws Doubt {
+    Scene scene = evaluations.sceneOf(at);
+    Prover prover = Separation.numbers(scene.premises(any -> false).prover());
+    Scene.Mark entry =
+        scene.marks.stream()
+            .filter(mark -> mark.at().equals(at) && mark.probe().kind() == Probe.Kind.ENTER)
+            .findFirst()
+            .orElseThrow(() -> new Doubt("Heddle can't tell that it is ever reached"));
+    Mapping section = Mapping.of(scene, entry, index);
+    if (section.leavesItsObject(prover)) {
+      throw new Doubt(section.name() + " may be longer than its array");
+    }
+    for (Step step : scene.steps) {
+      if (step.base().equals(section.base())
+          && !section.marginsOf(step.access()).stream()
+              .allMatch(margin -> Mapping.isKept(margin, step.access(), scene, prover))) {
+        throw new Doubt(
+            "line " + scene.lineOf(step.site()) + " may need more than " + section.name());
+      }
+    }
+  }
+
   /** Outside a loop, the result of a reduction is whatever the threads leave in their copies. */
   private void proveTotal(Copy copy) throws Doubt {
     Home home = copy.home();
-    String operator = copy.operator().orElseThrow();
-    if (!spreads) {
+    if (spreads) {
+      proveFolds(copy);
       return;
     }
+    for (Occurrence inner : at.andInner().toList()) {
+      if (!inner.loops().isEmpty()
+          && inner.named().contains(home)
+          && inner.copyOf(home.variable()).isEmpty()) {
+        new ClauseProof(evaluations, inner).proveFolds(copy);
+      }
+    }
+  }
+
+  private void proveFolds(Copy copy) throws Doubt {
+    Home home = copy.home();
+    String operator = copy.operator().orElseThrow();
     Site loop = at.loops().get(0);
     boolean number = home.isScalar() && !(home.variable().type() instanceof CType.Pointer);
     boolean right =

@@ -170,6 +170,14 @@ final class DataProof {
   }
 
   private void proveMapped(Step step) throws Doubt {
+    if (step.base() instanceof Base.Storage global
+        && !global.constant()
+        && scene.at.unit().text().isResident(global.variable())) {
+      throw new Doubt(
+          "`"
+              + scene.nameOf(global)
+              + "` stays on the device, so its value depends on code elsewhere");
+    }
     Optional<Mapping> owner =
         ownerOf(step.base(), at -> step.stays().stream().anyMatch(stay -> stay.at().equals(at)));
     if (owner.isEmpty()) {
@@ -188,20 +196,16 @@ final class DataProof {
     }
     Access access = step.access();
     for (Poly margin : owner.get().marginsOf(access)) {
-      Condition inside = Condition.nonNegative(margin);
-      if (prover.assuming(access.domain()).proves(inside)) {
-        continue;
-      }
-      Optional<Bounds> bounds = Ranges.of(margin, access.domain(), scene.nest().id(), prover);
-      Optional<Poly> least = bounds.map(Bounds::low);
-      Prover running = prover.assuming(bounds.map(Bounds::when).orElse(Condition.always()));
-      if (least.filter(value -> running.proves(Condition.nonNegative(value))).isEmpty()) {
+      if (!Mapping.isKept(margin, access, scene, prover)) {
+        Optional<Bounds> bounds = Ranges.of(margin, access.domain(), scene.nest().id(), prover);
+        Optional<Poly> least = bounds.map(Bounds::low);
+        Prover running = prover.assuming(bounds.map(Bounds::when).orElse(Condition.always()));
         if (least.isPresent()
             && bounds.get().exact()
             && running.proves(Condition.less(least.get(), Poly.ZERO))) {
           suspicions.add(Suspicion.Kind.CERTAIN, step, ImmutableMap.of(), List.of());
         }
-        suspicions.addConditional(step, access.domain().and(inside.not()));
+        suspicions.addConditional(step, access.domain().and(Condition.nonNegative(margin).not()));
         throw new Doubt(
             "line " + scene.lineOf(step.site()) + " may need more than " + owner.get().name());
       }
@@ -213,10 +217,7 @@ final class DataProof {
     if (mapping.key() == Clause.Key.PRESENT || mapping.key() == Clause.Key.DEVICE_POINTER) {
       throw new Doubt("it relies on other code to put " + name + " on the device");
     }
-    if (mapping
-        .object()
-        .filter(whole -> prover.assuming(mapping.domain()).refutes(whole.holds(mapping)))
-        .isPresent()) {
+    if (mapping.leavesItsObject(prover)) {
       throw new Doubt(name + " may be longer than its array");
     }
     List<Access> device = steps.stream().filter(DataProof::isOnDevice).map(Step::access).toList();
@@ -235,10 +236,12 @@ final class DataProof {
     Set<Integer> end = idsOf(mapping.at().probe(Probe.Kind.LEAVE).stream());
     Set<Integer> down = updatesOf(mapping, Clause.Key.TO_HOST, false);
     Set<Integer> up = updatesOf(mapping, Clause.Key.TO_DEVICE, false);
+    Set<Integer> byValue = launchesThatCopy(mapping.base());
     // Any transfer from a side counts as a read there, and so does a write that a transfer may
     // undo.
     Predicate<Instruction> hostUse =
-        among(steps, step -> !isOnDevice(step)).or(each -> up.contains(each.id()));
+        among(steps, step -> !isOnDevice(step))
+            .or(each -> up.contains(each.id()) || byValue.contains(each.id()));
     Predicate<Instruction> deviceUse =
         among(steps, DataProof::isOnDevice)
             .or(
@@ -273,6 +276,25 @@ final class DataProof {
       throw new Doubt(
           "an update may fetch a part of " + name + " that nothing has set on the device");
     }
+  }
+
+  /** Where a kernel takes a variable's value from the host, whatever the device holds. */
+  private Set<Integer> launchesThatCopy(Base base) {
+    return idsOf(
+        scene
+            .at
+            .andInner()
+            .filter(inner -> inner.scope().offloads())
+            .filter(
+                kernel ->
+                    kernel.copies().stream()
+                        .anyMatch(
+                            copy ->
+                                copy.in()
+                                    && base instanceof Base.Storage storage
+                                    && storage.variable().equals(copy.home().variable())
+                                    && kernel.readsBeforeSetting(copy.home())))
+            .flatMap(kernel -> kernel.probe(Probe.Kind.ENTER).stream()));
   }
 
   private boolean setsFirst(List<Access> accesses) {
@@ -355,8 +377,15 @@ final class DataProof {
       }
     }
     for (Mapping update : updates) {
-      if (ownerOf(update.base(), at -> update.at().scope().isWithin(at.scope())).isEmpty()) {
-        throw new Doubt("it relies on other code to put " + update.name() + " on the device");
+      Mapping owner =
+          ownerOf(update.base(), at -> update.at().scope().isWithin(at.scope()))
+              .orElseThrow(
+                  () ->
+                      new Doubt(
+                          "it relies on other code to put " + update.name() + " on the device"));
+      boolean inferred = update.lows().isEmpty() && update.at().scope().infers();
+      if (!inferred && !prover.assuming(update.domain()).proves(owner.holds(update))) {
+        throw new Doubt("an update of " + update.name() + " may need more than " + owner.name());
       }
     }
   }

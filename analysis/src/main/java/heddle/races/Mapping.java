@@ -3,10 +3,12 @@ package heddle.races;
 import heddle.directives.Clause;
 import heddle.loops.Passage;
 import heddle.memory.Access;
+import heddle.memory.Ranges;
 import heddle.probes.Home;
 import heddle.probes.Occurrence;
 import heddle.probes.Probe;
 import heddle.probes.Scope;
+import heddle.solver.Prover;
 import heddle.symbolic.Address;
 import heddle.symbolic.Atom;
 import heddle.symbolic.Base;
@@ -115,6 +117,20 @@ record Mapping(
               .plus(i == subscripts.size() - 1 ? -access.bytes() : -1));
     }
     return margins;
+  }
+
+  /** Whether one of an access's margins is proved never to be negative. */
+  static boolean isKept(Poly margin, Access access, Scene scene, Prover prover) {
+    return prover.assuming(access.domain()).proves(Condition.nonNegative(margin))
+        || Ranges.of(margin, access.domain(), scene.nest().id(), prover)
+            .filter(
+                bounds ->
+                    prover.assuming(bounds.when()).proves(Condition.nonNegative(bounds.low())))
+            .isPresent();
+  }
+
+  boolean leavesItsObject(Prover prover) {
+    return object().filter(whole -> prover.assuming(domain).refutes(whole.holds(this))).isPresent();
   }
 
   /** Holds if it has all of another section of its base. */

@@ -4,9 +4,11 @@ import heddle.directives.Clause;
 import heddle.directives.Construct.Kind;
 import heddle.probes.Home;
 import heddle.probes.Occurrence;
+import heddle.probes.ProbedText;
 import heddle.probes.Scope;
 import heddle.simulation.Residence.Mapping;
 import heddle.syntax.CType;
+import heddle.syntax.Variable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -104,7 +106,9 @@ final class Device {
             false);
         throw new Halt("a section that is negative");
       }
-      if (object != null) {
+      if (object != null && isEverywhere(object, visit)) {
+        infer(object);
+      } else if (object != null) {
         parts.add(partOf(visit, datum, object, section));
       } else if (Heap.isNearNull(section.from()) && !madeUp) {
         log.note(
@@ -117,6 +121,13 @@ final class Device {
       }
     }
     return parts;
+  }
+
+  /** Whether the device has an object without any clause. No transfer of it is followed. */
+  private static boolean isEverywhere(Allocation object, Visit visit) {
+    ProbedText text = visit.at.unit().text();
+    Variable variable = object.variable;
+    return text.sharesMemory() || (variable != null && text.isResident(variable));
   }
 
   /**
@@ -276,6 +287,7 @@ final class Device {
               ? heap.near(pointer.read(0, Long.BYTES))
               : null;
       if (target != null
+          && !isEverywhere(target, visit)
           && named.stream().noneMatch(each -> each.variable().equals(target.variable))) {
         Residence.of(target).stray = visit.at;
         strays.add(Residence.of(target));

@@ -24,7 +24,16 @@ class RacesTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"sharing.c", "teams.c", "devices.c", "program.c", "handmade.c", "classes.cpp"})
+      strings = {
+        "sharing.c",
+        "teams.c",
+        "devices.c",
+        "program.c",
+        "handmade.c",
+        "classes.cpp",
+        "resident.c",
+        "unified.c"
+      })
   void eachDirectiveGetsItsVerdictAndEachFixHeals(String name) {
     Program program = Program.read(Path.of("src/test/resources/check", name));
     FileResult result = program.check();
