@@ -134,6 +134,10 @@ class LeftTest {
                   }
                   return s;
                 }
+                void moved_by_its_clause(int k) {
+                  #pragma omp parallel for linear(k)
+                  for (int i = 0; i < 64; i++) a[k] = i;
+                }
                 """)
             .translate(Target.API)
             .result();
@@ -148,7 +152,8 @@ class LeftTest {
             note -> assertThat(note).startsWith("line 31:").contains("`t` is private in it"),
             note -> assertThat(note).startsWith("line 38:").contains("`t` is private in it"),
             note -> assertThat(note).startsWith("line 43:").contains("what `p` leads to"),
-            note -> assertThat(note).startsWith("line 47:").contains("overwrites its part"));
+            note -> assertThat(note).startsWith("line 47:").contains("overwrites its part"),
+            note -> assertThat(note).startsWith("line 56:").contains("`linear` clause moves `k`"));
   }
 
   @Test
@@ -194,6 +199,55 @@ class LeftTest {
             note -> assertThat(note).startsWith("line 5:").contains("`reduction(+ : total)`"),
             note -> assertThat(note).startsWith("line 11:").contains("`reduction(+ : s)`"),
             note -> assertThat(note).startsWith("line 18:").contains("directives in another file"));
+  }
+
+  @Test
+  void threadsThatFillTheHostsCopy() {
+    String output =
+        Program.c(
+                """
+                int a[64];
+                void fill(void) {
+                  #pragma omp parallel for
+                  for (int i = 0; i < 64; i++) a[i] = i;
+                  #pragma omp target update to(a)
+                }
+                """)
+            .translate(Target.OPENACC)
+            .output()
+            .text();
+
+    assertThat(output).contains("#pragma omp parallel for\n", "#pragma acc update device(a)");
+  }
+
+  @Test
+  void threadsOfTheHostThatCallDirectives() {
+    Program program =
+        Program.c(
+            """
+            int a[64], b[4][64];
+            static void share(void) {
+              #pragma omp for
+              for (int i = 0; i < 64; i++) a[i] += 1;
+            }
+            void shares_out_in_a_callee(void) {
+              #pragma acc data copy(b)
+              #pragma omp parallel
+              share();
+            }
+            static void row(int k) {
+              #pragma acc parallel loop present(b)
+              for (int i = 0; i < 64; i++) b[k][i] += 1;
+            }
+            void launches_from_each_thread(void) {
+              #pragma acc data copy(b)
+              #pragma omp parallel for
+              for (int k = 0; k < 4; k++) row(k);
+            }
+            """);
+
+    assertThat(program.translate(Target.OPENMP_GPU).output().text())
+        .contains("#pragma omp for\n", "acc parallel loop present(b)");
   }
 
   @Test

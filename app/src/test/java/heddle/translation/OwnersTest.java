@@ -66,6 +66,14 @@ class OwnersTest {
                     out[i] = c;
                   }
                 }
+                void private_to_an_inner_block(void) {
+                  int two[2];
+                  #pragma omp target teams distribute
+                  for (int i = 0; i < 64; i++) {
+                    #pragma omp parallel num_threads(1) private(two)
+                    { split(a[i], two); out[i] = two[0]; }
+                  }
+                }
                 """)
             .translate(Target.OPENMP)
             .output()
@@ -73,7 +81,10 @@ class OwnersTest {
 
     assertThat(output)
         .doesNotContain("private(row", "private(all", "private(seen")
-        .contains("omp parallel for private(e)", "omp parallel for private(c)");
+        .contains(
+            "omp parallel for private(e)",
+            "omp parallel for private(c)",
+            "omp parallel for private(two)");
   }
 
   @Test

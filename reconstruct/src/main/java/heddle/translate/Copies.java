@@ -1,5 +1,6 @@
 package heddle.translate;
 
+import com.google.common.collect.Iterables;
 import heddle.directives.Clause;
 import heddle.directives.Construct;
 import heddle.directives.Construct.Kind;
@@ -21,8 +22,8 @@ import java.util.stream.Stream;
 final class Copies {
   private Copies() {}
 
-  static List<Variable> besidesStated(
-      Mark mark, Marks marks, Finding finding, Facts facts, Uses uses) throws Objection {
+  static List<Variable> besidesStated(Mark mark, Finding finding, Facts facts, Uses uses)
+      throws Objection {
     Range range = mark.loop().range();
     List<Variable> copies = new ArrayList<>();
     List<Remedies.Scratch> scratches =
@@ -36,7 +37,7 @@ final class Copies {
                   && facts.setsByAddress(variable, range, uses));
       boolean setFirst =
           scratches.stream().anyMatch(scratch -> scratch.variable().equals(variable));
-      if (isPrivateFurtherIn(variable, mark, marks, uses)
+      if (isPrivateFurtherIn(variable, mark, uses)
           || (memory && isOfEachThread(variable, mark, setFirst, facts, uses))) {
         copies.add(variable);
       }
@@ -54,14 +55,18 @@ final class Copies {
     return copies;
   }
 
-  /** An inner loop may lose its directive, and its clauses with it. */
-  private static boolean isPrivateFurtherIn(Variable variable, Mark mark, Marks marks, Uses uses)
+  /** An inner construct may lose its directive, and its clauses with it. */
+  private static boolean isPrivateFurtherIn(Variable variable, Mark mark, Uses uses)
       throws Objection {
     List<Range> owners =
-        marks
-            .inside(mark.loop())
-            .filter(inner -> inner.own().isPresent() && inner.lists(Clause.Key.PRIVATE, variable))
-            .map(inner -> inner.loop().range())
+        Iterables.getLast(mark.path())
+            .andDescendants()
+            .filter(inner -> mark.loop().range().contains(inner.directive()))
+            .filter(
+                inner ->
+                    inner.items(Clause.Key.PRIVATE).stream()
+                        .anyMatch(item -> Marks.names(item, variable)))
+            .map(Construct::extent)
             .toList();
     if (owners.isEmpty()
         || mark.lists(Clause.Key.PRIVATE, variable)

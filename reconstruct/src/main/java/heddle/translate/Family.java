@@ -173,7 +173,16 @@ record Family(List<Construct> roots, boolean open) {
 
   /** Whether an offset is in a function that parallel code calls. */
   boolean isInCallee(int offset, Facts facts) {
-    return all()
+    return isCalledBy(all(), offset, facts);
+  }
+
+  /** Likewise for parallel code that is written for a device. */
+  boolean isInKernelsCallee(int offset, Facts facts) {
+    return isCalledBy(all().filter(each -> !isHost(each)), offset, facts);
+  }
+
+  private static boolean isCalledBy(Stream<Construct> callers, int offset, Facts facts) {
+    return callers
         .filter(each -> Marks.launches(each) && each.statement().isPresent())
         .anyMatch(each -> facts.reaches(each.statement().orElseThrow(), offset));
   }

@@ -45,14 +45,8 @@ final class Respelling {
   private void visit(Construct construct, List<Move> held, Setting outer) throws Objection {
     int offset = construct.directive().start();
     boolean inCallee = family.isInCallee(offset, facts);
-    if (aim.notation() == Notation.OPENMP
-        && Family.isHost(construct)
-        && !family.isHost()
-        && !(inCallee && construct.is(Kind.FOR))) {
-      if (!construct.andDescendants().allMatch(Family::isHost)) {
-        throw new Objection(offset, "the host's threads use a device in it");
-      }
-      construct.andDescendants().forEach(draft::keep);
+    if (staysOnTheHost(construct, held)) {
+      keep(construct);
       return;
     }
     List<Move> own =
@@ -78,6 +72,50 @@ final class Respelling {
         visit(child, Stream.concat(own.stream(), held.stream()).toList(), setting);
       }
     }
+  }
+
+  /**
+   * Beside a device's data, the host's threads work on the host's copy and can't become a kernel.
+   */
+  private boolean staysOnTheHost(Construct construct, List<Move> held) {
+    if (!Family.isHost(construct) || family.isHost()) {
+      return false;
+    }
+    int offset = construct.directive().start();
+    return aim.notation() == Notation.OPENMP
+        ? !(construct.is(Kind.FOR) && family.isInKernelsCallee(offset, facts))
+        : Marks.launches(construct)
+            && !family.isInKernelsCallee(offset, facts)
+            && (!held.isEmpty() || family.mayFindData(construct, facts));
+  }
+
+  private void keep(Construct host) throws Objection {
+    int offset = host.directive().start();
+    List<Construct> called =
+        family
+            .all()
+            .filter(
+                each ->
+                    host.statement()
+                        .filter(text -> facts.reaches(text, each.directive().start()))
+                        .isPresent())
+            .toList();
+    if (!host.andDescendants().allMatch(Family::isHost)
+        || (aim != Aim.THREADS && !called.stream().allMatch(Family::isHost))) {
+      throw new Objection(offset, "the host's threads use a device in it");
+    }
+    if (called.stream().anyMatch(each -> Family.isHost(each) && !staysOnTheHost(each, List.of()))) {
+      throw new Objection(
+          offset, "the host's threads need the directives of a function that it calls");
+    }
+    if (aim.notation() != Notation.OPENMP) {
+      draft.remark(
+          offset,
+          "`"
+              + host.name()
+              + "` is left as it is: it works on the host's copy of data that a device may hold");
+    }
+    host.andDescendants().forEach(draft::keep);
   }
 
   /**

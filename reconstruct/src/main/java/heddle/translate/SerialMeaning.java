@@ -39,6 +39,9 @@ record SerialMeaning(Construct construct, Constructs tree, Facts facts) {
         throw objection(
             "`" + variable.name() + "` is private in it, and its old value is read afterwards");
       }
+      if (lists(construct, variable, Clause.Key.LINEAR) && !assigned.contains(variable)) {
+        throw objection("only its `linear` clause moves `" + variable.name() + "`");
+      }
       if (copiesWhatItLeadsTo(variable)) {
         throw objection(
             "what `"

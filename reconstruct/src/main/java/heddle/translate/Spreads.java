@@ -175,7 +175,7 @@ final class Spreads {
     }
     List<Range> atomics = governed(mark, Kind.ATOMIC);
     Ownership ownership = Ownership.of(mark, finding, counters, atomics, uses, aim);
-    ownership = ownership.withPrivates(Copies.besidesStated(mark, marks, finding, facts, uses));
+    ownership = ownership.withPrivates(Copies.besidesStated(mark, finding, facts, uses));
     checkAddresses(mark, ownership, uses);
     checkOwners(mark, level, ownership, counters);
     remarkOnInferred(mark, ownership);
