@@ -89,6 +89,10 @@ public final class Cascade {
     if (guard.isPresent()) {
       return new Independent(guard.get());
     }
+    Condition started = conflict.firstTurnsOf(premises::isUncounted);
+    if (answer instanceof Solver.Example && !started.isTrue()) {
+      answer = solve(meeting(conflict, split).and(started), prover);
+    }
     if (answer instanceof Solver.Example example && !conflict.dependsOnData()) {
       return new Dependent(conflict, example);
     }

@@ -9,6 +9,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 
 /**
  * Two accesses of one base in two iterations of a loop, at least one of them a write. The second
@@ -50,6 +52,17 @@ public record Conflict(Loop loop, Access first, Access second) {
   /** Both accesses run. */
   Condition domain() {
     return first.domain().and(second.domain());
+  }
+
+  /**
+   * The tests on the counters of some loops, as they are in the first iteration. Where a loop has
+   * no count, a domain may hold of iterations that come after its test has failed.
+   */
+  Condition firstTurnsOf(IntPredicate loops) {
+    Predicate<Atom> counts = atom -> atom instanceof Atom.Counter && loops.test(atom.loop());
+    return domain()
+        .select(part -> part.mentions(counts))
+        .map(atom -> counts.test(atom) ? Poly.ZERO : Poly.of(atom));
   }
 
   /** The second access's iteration minus the first one's. */

@@ -42,6 +42,10 @@ public final class Premises {
     return new Premises(this, more);
   }
 
+  boolean isUncounted(int loop) {
+    return nest.loops().stream().anyMatch(each -> each.id() == loop && each.count().isEmpty());
+  }
+
   /** Holds when every loop that can have more than a few iterations does. */
   private static Condition sizeable(Nest nest, Prover prover) {
     // A guard that fails for the present values of the macros is of no use either.

@@ -25,6 +25,18 @@ class DependenceTest {
   }
 
   @Test
+  void noWitnessLiesPastTheEndOfAnUncountedLoop() {
+    assertThat(
+            loopIn(
+                """
+        void f(int m, unsigned *a) {
+          for (int i = 7; i > 0; i--)
+            for (unsigned long j = -1; j < m; j++) a[i % 2] = a[i];
+        }"""))
+        .isUnknown();
+  }
+
+  @Test
   void halvesNeverMeet() {
     assertThat(
             loopIn(

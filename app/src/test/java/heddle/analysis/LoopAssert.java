@@ -79,6 +79,11 @@ final class LoopAssert extends AbstractAssert<LoopAssert, LoopResult> {
     return this;
   }
 
+  @CanIgnoreReturnValue
+  LoopAssert isUnknown() {
+    return has(Verdict.UNKNOWN);
+  }
+
   private LoopAssert has(Verdict verdict) {
     Assertions.assertThat(actual.verdict()).as("%s", actual).isEqualTo(verdict);
     return this;
