@@ -224,7 +224,7 @@ public final class Enforcement {
   /**
    * The loop is undefined if it runs, but compilers reject such a section even if it never does.
    */
-  private static boolean leavesItsArray(Base base, Bounds bounds) {
+  public static boolean leavesItsArray(Base base, Bounds bounds) {
     if (!(base instanceof Base.Storage storage
         && storage.variable().type() instanceof CType.Array array)) {
       return false;

@@ -195,6 +195,23 @@ class ResidencyTrapsTest {
   }
 
   @Test
+  void noUpdateNamesWhatLiesOutsideItsArray() {
+    new Trap(
+            """
+            int line[64];
+            static int peek(long at) { return line[at]; }
+            void never(int n, int m, int *a) {
+              for (int step = 0; step < 2; step++) {
+                for (int e = 0; e < (m < 8 ? m : 8); e++) line[e] = step + e;
+                for (int i = 0; i < n; i++) a[i] += peek(i - 3);
+              }
+            }
+            int main(void) { never(0, 5, NULL), show(line, 64); }
+            """)
+        .holds(Mode.OPENMP_GPU, Build.CLANG_DEVICE);
+  }
+
+  @Test
   void anAssertionThatThisBuildLeavesOutStillSeesTrueData() {
     Trap trap =
         new Trap(

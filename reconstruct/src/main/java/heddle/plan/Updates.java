@@ -111,6 +111,9 @@ final class Updates {
     if (own == null || !hasSections || !isPlain(own.low()) || !isPlain(own.high())) {
       return Optional.empty();
     }
+    if (Enforcement.leavesItsArray(base, own)) {
+      return Optional.empty();
+    }
     Condition all = prover.essence(own.when());
     Condition when = all.select(test -> test.values().allMatch(this::isPlain));
     Bounds mapped = tests.boundsOf(base);
