@@ -1,9 +1,10 @@
-/* What the kernels share: sizes, the two forms of an array, inputs, the timer and the output. */
+/* What the kernels share: sizes, the forms of an array, inputs, the timer and the output. */
 #ifndef POLYBENCH_H
 #define POLYBENCH_H
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #ifndef REAL
 #define REAL double
@@ -29,11 +30,16 @@ typedef REAL real;
 #define ROWS(a, columns) a, columns
 #define PLANES(a, rows, columns) a, rows, columns
 #else
+#ifdef ROW_POINTERS
+#define MATRIX(a, rows, columns) real **a
+#define ROWS(a, columns) rows_of(a, columns)
+#else
 #define MATRIX(a, rows, columns) real a[rows][columns]
+#define ROWS(a, columns) (real (*)[columns]) a
+#endif
 #define CUBE(a, planes, rows, columns) real a[planes][rows][columns]
 #define AT(a, i, j) a[i][j]
 #define AT3(a, i, j, k) a[i][j][k]
-#define ROWS(a, columns) (real (*)[columns]) a
 #define PLANES(a, rows, columns) (real (*)[rows][columns]) a
 #endif
 
@@ -43,10 +49,28 @@ void polybench_timer_stop(void);
 
 #define TIMED(call) (polybench_timer_start(), call, polybench_timer_stop())
 
+#ifdef ROW_POINTERS
+/* A block has its length in the page before it. */
+static inline real *block(int count) {
+  int *page = polybench_alloc_data(4096 + count * sizeof(real), 1);
+  page[1023] = count;
+  return (real *)(page + 1024);
+}
+
+static inline real **rows_of(real *a, int columns) {
+  int count = ((int *)a)[-1] / columns;
+  real **rows = malloc(count * sizeof *rows);
+  for (int i = 0; i < count; i++) rows[i] = a + i * columns;
+  return rows;
+}
+#else
+static inline real *block(int count) { return polybench_alloc_data(count, sizeof(real)); }
+#endif
+
 /* Numbers in [0, 1), the same in every run. */
 static inline real *noise(int count) {
   static unsigned state = 1;
-  real *a = polybench_alloc_data(count, sizeof *a);
+  real *a = block(count);
   for (int i = 0; i < count; i++) {
     state = state * 1664525 + 1013904223;
     a[i] = (state >> 12) / (real)(1 << 20);

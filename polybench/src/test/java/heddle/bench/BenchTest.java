@@ -49,7 +49,7 @@ class BenchTest {
   private final StringWriter log = new StringWriter();
 
   @Test
-  void everyKernelGivesTheSameResultsInBothForms() throws IOException {
+  void everyKernelGivesTheSameResultsInEachForm() throws IOException {
     int status =
         bench(
             "--suite",
@@ -61,10 +61,12 @@ class BenchTest {
             "--variant",
             "serial;flags=-O0",
             "--variant",
-            "flat;like=serial;flags=-O0 -DFLAT");
+            "flat;like=serial;flags=-O0 -DFLAT",
+            "--variant",
+            "rows;like=serial;flags=-O0 -DROW_POINTERS");
 
     assertThat(status).as("%s%s", log, tables).isZero();
-    assertThat(results().cells()).hasSize(2 * 34).allMatch(cell -> cell.error() == 0);
+    assertThat(results().cells()).hasSize(3 * 34).allMatch(cell -> cell.error() == 0);
   }
 
   @Test
