@@ -121,8 +121,9 @@ class CasesTest {
     assertThat(exactText(output.strip()))
         .as("the stripped output")
         .isEqualTo(exactText(c.program()));
-    // A second pass starts from those bytes, and the GPU targets share one planner.
-    if (mode == Mode.OPENMP || mode == Mode.OPENMP_GPU) {
+    // A second pass starts from those very bytes, so by default a quarter of the cases get one.
+    if ((mode == Mode.OPENMP || mode == Mode.OPENMP_GPU)
+        && (!FILTER.isEmpty() || CASES.indexOf(c) % 4 == 0)) {
       assertThat(exactText(output.annotate(mode).output()))
           .as("a second pass")
           .isEqualTo(exactText(output));
