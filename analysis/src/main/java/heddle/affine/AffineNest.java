@@ -49,6 +49,23 @@ public record AffineNest(
         prover);
   }
 
+  /** The variables from outside that its steps assign, and of which all instances have just one. */
+  public List<Variable> sharedNumbers() {
+    return steps.stream()
+        .flatMap(
+            step ->
+                step.parts().stream()
+                    .flatMap(part -> part.mentions().stream())
+                    .filter(variable -> step.writes(Touches.nameOf(variable))))
+        .distinct()
+        .filter(variable -> !study.range().contains(variable.offset()))
+        .filter(
+            variable ->
+                study.nest().accesses().stream()
+                    .noneMatch(access -> access.base().key().equals(Touches.nameOf(variable))))
+        .toList();
+  }
+
   public Scope scopeOf(Step step) {
     return scopes.get(step.number());
   }

@@ -211,6 +211,11 @@ final class Touches {
         false);
   }
 
+  /** The array that stands for a shared variable. Its storage has the same key. */
+  static String nameOf(Variable variable) {
+    return variable.name() + "#" + variable.id();
+  }
+
   /** The loads and stores of a variable that is expanded or shared. */
   static List<Touch> ofScalar(Variable variable, List<Instruction> uses, Scope scope) {
     Optional<Expansion> expansion =
@@ -219,7 +224,7 @@ final class Touches {
         .map(
             use ->
                 new Touch(
-                    expansion.map(Expansion::array).orElse(variable.name() + "#" + variable.id()),
+                    expansion.map(Expansion::array).orElse(nameOf(variable)),
                     expansion.map(Expansion::subscripts).orElse(List.of()),
                     Condition.always(),
                     use.opcode() == Opcode.STORE,

@@ -19,6 +19,8 @@ public final class FileResult implements Serializable {
   private final Instrumentation instrumentation;
   private final Symbols symbols;
   private final List<ConstructResult> constructs;
+  private final Optional<byte[]> kernels;
+  private final boolean cuda;
 
   private FileResult(
       Path path,
@@ -31,6 +33,8 @@ public final class FileResult implements Serializable {
       Instrumentation instrumentation,
       Symbols symbols,
       List<ConstructResult> constructs) {
+    this.kernels = Optional.empty();
+    this.cuda = false;
     this.path = path;
     this.input = input.clone();
     this.output = output.clone();
@@ -41,6 +45,26 @@ public final class FileResult implements Serializable {
     this.instrumentation = instrumentation;
     this.symbols = symbols;
     this.constructs = List.copyOf(constructs);
+  }
+
+  private FileResult(
+      FileResult other,
+      Instrumentation instrumentation,
+      Symbols symbols,
+      Optional<byte[]> kernels,
+      boolean cuda) {
+    this.path = other.path;
+    this.input = other.input;
+    this.output = other.output;
+    this.failure = other.failure;
+    this.notes = other.notes;
+    this.loops = other.loops;
+    this.statistics = other.statistics;
+    this.constructs = other.constructs;
+    this.instrumentation = instrumentation;
+    this.symbols = symbols;
+    this.kernels = kernels.map(byte[]::clone);
+    this.cuda = cuda;
   }
 
   /** Internal: the result for a file that was annotated. */
@@ -102,32 +126,17 @@ public final class FileResult implements Serializable {
 
   /** Internal: the same result, with what verification needs. */
   public FileResult with(Instrumentation instrumentation) {
-    return new FileResult(
-        path,
-        input,
-        output,
-        failure,
-        notes,
-        loops,
-        statistics,
-        instrumentation,
-        symbols,
-        constructs);
+    return new FileResult(this, instrumentation, symbols, kernels, cuda);
   }
 
   /** Internal: the same result, with what ties the file to others. */
   public FileResult with(Symbols symbols) {
-    return new FileResult(
-        path,
-        input,
-        output,
-        failure,
-        notes,
-        loops,
-        statistics,
-        instrumentation,
-        symbols,
-        constructs);
+    return new FileResult(this, instrumentation, symbols, kernels, cuda);
+  }
+
+  /** Internal: the same result, with CUDA in its output or beside it. */
+  public FileResult withCuda(boolean inOutput, Optional<byte[]> beside) {
+    return new FileResult(this, instrumentation, symbols, beside, inOutput);
   }
 
   /** Internal: what ties the file to others. */
@@ -153,6 +162,16 @@ public final class FileResult implements Serializable {
   /** The new contents of the file; after a failure, the same as {@link #input}. */
   public byte[] output() {
     return output.clone();
+  }
+
+  /** Whether the output has kernels, so that it belongs in a {@code .cu} file. */
+  public boolean isCuda() {
+    return cuda;
+  }
+
+  /** The contents of a {@code .cu} file that the output, which is still C, must be linked with. */
+  public Optional<byte[]> kernels() {
+    return kernels.map(byte[]::clone);
   }
 
   /** Whether the output differs from the input. */

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -25,6 +26,8 @@ public final class Options implements Serializable {
 
   private final Target target;
   private final boolean accKernels;
+  private final Set<CudaTuning> cudaWithout;
+  private final boolean keepsName;
   private final boolean exactFloat;
   private final boolean wholeProgram;
   private final OptionalLong minWork;
@@ -41,6 +44,8 @@ public final class Options implements Serializable {
   private Options(Builder builder) {
     target = builder.target;
     accKernels = builder.accKernels;
+    cudaWithout = builder.cudaWithout;
+    keepsName = builder.keepsName;
     exactFloat = builder.exactFloat;
     wholeProgram = builder.wholeProgram;
     minWork = builder.minWork;
@@ -66,6 +71,8 @@ public final class Options implements Serializable {
         builder()
             .target(target)
             .accKernels(accKernels)
+            .cudaWithout(cudaWithout)
+            .keepsName(keepsName)
             .exactFloat(exactFloat)
             .wholeProgram(wholeProgram)
             .twoVersions(twoVersions)
@@ -88,6 +95,19 @@ public final class Options implements Serializable {
   /** Whether OpenACC is spelled with {@code kernels} rather than {@code parallel loop}. */
   public boolean accKernels() {
     return accKernels;
+  }
+
+  /** What {@link Target#CUDA} does without. */
+  public Set<CudaTuning> cudaWithout() {
+    return cudaWithout;
+  }
+
+  /**
+   * Whether the output must do under the input's name. For {@link Target#CUDA}, C then stays C, and
+   * its kernels go to a file of their own.
+   */
+  public boolean keepsName() {
+    return keepsName;
   }
 
   /** Whether floating-point reductions must keep their order. */
@@ -181,6 +201,8 @@ public final class Options implements Serializable {
   public static final class Builder {
     private Target target = Target.OPENMP;
     private boolean accKernels;
+    private Set<CudaTuning> cudaWithout = Set.of();
+    private boolean keepsName;
     private boolean exactFloat;
     private boolean wholeProgram;
     private OptionalLong minWork = OptionalLong.empty();
@@ -205,6 +227,18 @@ public final class Options implements Serializable {
     @CanIgnoreReturnValue
     public Builder accKernels(boolean accKernels) {
       this.accKernels = accKernels;
+      return this;
+    }
+
+    @CanIgnoreReturnValue
+    public Builder cudaWithout(Set<CudaTuning> tunings) {
+      this.cudaWithout = Set.copyOf(tunings);
+      return this;
+    }
+
+    @CanIgnoreReturnValue
+    public Builder keepsName(boolean keepsName) {
+      this.keepsName = keepsName;
       return this;
     }
 

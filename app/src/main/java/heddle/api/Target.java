@@ -1,6 +1,6 @@
 package heddle.api;
 
-/** The kind of directives to insert. */
+/** The kind of directives, or of code, to insert. */
 public enum Target {
   /** OpenMP threads on the host. */
   OPENMP,
@@ -11,7 +11,9 @@ public enum Target {
   /** {@code #pragma api}, which no compiler obeys: it is translated to one of the others. */
   API,
   /** PGI Accelerator, which only a translation writes. */
-  PGI;
+  PGI,
+  /** CUDA kernels, and the calls that launch them. */
+  CUDA;
 
   /** Whether {@link Heddle#annotate} takes it. {@link Heddle#translate} takes every target. */
   public boolean isAnnotatable() {
@@ -20,6 +22,6 @@ public enum Target {
 
   /** Whether GCC or Clang obeys its directives, so that its output can be verified and timed. */
   public boolean isBuildable() {
-    return this != API && this != PGI;
+    return this != API && this != PGI && this != CUDA;
   }
 }

@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ForwardingCollection;
 import com.google.common.collect.Maps;
+import static java.util.stream.Collectors.toSet;
+import heddle.api.CudaTuning;
+import java.util.ArrayList;
 import heddle.api.Machine;
 import heddle.api.Options;
 import heddle.api.ProjectException;
@@ -26,7 +29,7 @@ final class AnalysisOptions {
       paramLabel = "TARGET",
       completionCandidates = Targets.class,
       description =
-          "openmp (the default), openmp-gpu or openacc; api to annotate or translate; pgi to translate.")
+          "openmp (the default), openmp-gpu or openacc; cuda or api to annotate or translate; pgi to translate.")
   @Nullable String target;
 
   @Option(
@@ -34,6 +37,14 @@ final class AnalysisOptions {
       negatable = true,
       description = "Spell OpenACC with 'kernels' instead of 'parallel loop'.")
   @Nullable Boolean accKernels;
+
+  @Option(
+      names = "--cuda-without",
+      split = ",",
+      paramLabel = "TUNING",
+      description =
+          "Switch off swap, collapse, reorder, tiles, persistent, read-only, pitch, unroll, transpose or shapes.")
+  List<String> cudaWithout = new ArrayList<>();
 
   @Option(
       names = "--min-work",
@@ -77,11 +88,15 @@ final class AnalysisOptions {
     if (kernels && chosen != Target.OPENACC) {
       throw new UsageException("--acc-kernels needs --target openacc");
     }
+    if (!cudaWithout.isEmpty() && chosen != Target.CUDA) {
+      throw new UsageException("--cuda-without needs --target cuda");
+    }
     Options.Builder options =
         reading
             .over(defaults, moreFlags)
             .target(chosen)
             .accKernels(kernels)
+            .cudaWithout(cudaWithout.stream().map(AnalysisOptions::tuningNamed).collect(toSet()))
             .exactFloat(requireNonNullElse(exactFloat, defaults.exactFloat()));
     if (restructure != null) {
       options.restructure(restructure);
@@ -100,6 +115,15 @@ final class AnalysisOptions {
       }
     }
     return options.build();
+  }
+
+  private static CudaTuning tuningNamed(String name) {
+    Map<String, CudaTuning> all = Maps.uniqueIndex(List.of(CudaTuning.values()), Spelling::of);
+    CudaTuning chosen = all.get(name);
+    if (chosen == null) {
+      throw new UsageException("unknown tuning '" + name + "'; choose from " + String.join(", ", all.keySet()));
+    }
+    return chosen;
   }
 
   static Target targetNamed(String name, Predicate<Target> taken) {

@@ -42,7 +42,10 @@ sealed interface Destination {
 
   record StandardOutput() implements Destination {
     @Override
-    public void write(FileResult file, Terminal terminal) {
+    public void write(FileResult file, Terminal terminal) throws IOException {
+      if (file.kernels().isPresent()) {
+        throw new IOException("its kernels need a second file; give -o DIR, -o FILE.c or --in-place");
+      }
       terminal.emit(file.output());
     }
   }
@@ -60,7 +63,16 @@ sealed interface Destination {
 
     @Override
     public void write(FileResult file, Terminal terminal) throws IOException {
-      Replacement.write(path, file.output());
+      byte[] kernels = file.kernels().orElse(null);
+      if (kernels == null) {
+        Replacement.write(path, file.output());
+      } else if (path.toString().endsWith(".cu")) {
+        CudaFiles.write(CudaFiles.renamed(path, ".c"), file.output(), file);
+        Replacement.write(path, kernels);
+      } else {
+        CudaFiles.write(CudaFiles.kernelsBeside(path), kernels, file);
+        Replacement.write(path, file.output());
+      }
     }
   }
 
@@ -79,13 +91,23 @@ sealed interface Destination {
     public void write(FileResult file, Terminal terminal) throws IOException {
       Path target = Replacement.destination(pathFor(file.path()));
       Files.createDirectories(target.getParent());
-      Replacement.write(target, file.output());
+      if (file.kernels().isPresent()) {
+        CudaFiles.write(CudaFiles.kernelsBeside(target), file.kernels().get(), file);
+      }
+      if (file.isCuda()) {
+        CudaFiles.write(CudaFiles.renamed(target, ".cu"), file.output(), file);
+      } else {
+        Replacement.write(target, file.output());
+      }
     }
   }
 
   record InPlace() implements Destination {
     @Override
     public void write(FileResult file, Terminal terminal) throws IOException {
+      if (file.kernels().isPresent()) {
+        CudaFiles.write(CudaFiles.kernelsBeside(file.path()), file.kernels().get(), file);
+      }
       if (!file.changed()) {
         return;
       }
@@ -111,6 +133,12 @@ sealed interface Destination {
           real.subpath(real.startsWith(here) ? here.getNameCount() : 0, real.getNameCount());
       if (patched.add(real)) {
         terminal.emit(UnifiedDiff.of(name.toString(), file.input(), file.output()));
+        if (file.kernels().isPresent()) {
+          Path beside = CudaFiles.kernelsBeside(real);
+          CudaFiles.checkFree(beside, file);
+          byte[] old = Files.exists(beside) ? SourceFile.read(beside) : new byte[0];
+          terminal.emit(UnifiedDiff.of(CudaFiles.kernelsBeside(name).toString(), old, file.kernels().get()));
+        }
       }
     }
   }

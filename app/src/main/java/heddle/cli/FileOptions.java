@@ -38,6 +38,11 @@ final class FileOptions {
     return Selection.of(paths, project, terminal);
   }
 
+  /** Whether a file of C must stay one. */
+  boolean keepNames() {
+    return inPlace || diff || (output != null && output.endsWith(".c"));
+  }
+
   /** Where the new contents go. Empty if there are several inputs and no option says where. */
   Optional<Destination> destination(Inputs inputs) {
     if (Stream.of(output != null, inPlace, diff).filter(given -> given).count() > 1) {

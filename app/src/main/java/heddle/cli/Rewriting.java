@@ -49,7 +49,10 @@ abstract class Rewriting extends Subcommand {
 
   private void rewrite(List<String> compilerFlags, Terminal terminal) {
     Project found = project.find(files.paths);
-    Options asked = analysis.toOptions(compilerFlags, found.options(), this::takes);
+    Options asked =
+        analysis.toOptions(compilerFlags, found.options(), this::takes).toBuilder()
+            .keepsName(check || files.keepNames())
+            .build();
     Selection selection = files.select(found, terminal);
     Options options = selection.narrow(asked, terminal);
     Inputs inputs = selection.inputs();

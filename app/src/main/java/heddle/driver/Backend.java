@@ -1,5 +1,9 @@
 package heddle.driver;
 
+import com.google.common.collect.ImmutableSet;
+import heddle.api.CudaTuning;
+import heddle.emit.cuda.Sketch;
+import heddle.plan.Tuning;
 import heddle.api.Machine;
 import heddle.api.Options;
 import heddle.emit.Dialect;
@@ -49,9 +53,24 @@ record Backend(
               "_OPENACC",
               OPENACC_VERSION,
               "-D_OPENACC=" + OPENACC_VERSION);
+      case CUDA ->
+          new Backend(
+              tuned(Profile.cuda(tuningsOf(options)), options),
+              new Sketch(),
+              "CUDA",
+              "cuda",
+              "_HEDDLE_CUDA",
+              1,
+              Sketch.FLAG);
       case API -> portable(options, false, "api", "_HEDDLE_API");
       case PGI -> portable(options, true, "acc", "_ACCEL");
     };
+  }
+
+  private static ImmutableSet<Tuning> tuningsOf(Options options) {
+    return Stream.of(Tuning.values())
+        .filter(way -> !options.cudaWithout().contains(CudaTuning.valueOf(way.name())))
+        .collect(ImmutableSet.toImmutableSet());
   }
 
   private static Profile tuned(Profile defaults, Options options) {

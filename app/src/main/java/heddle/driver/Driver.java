@@ -17,6 +17,8 @@ import heddle.directives.Pragmas;
 import heddle.edit.Insertion;
 import heddle.edit.Stripped;
 import heddle.emit.Emitter;
+import heddle.emit.cuda.CudaWriter;
+import java.util.Optional;
 import heddle.ir.Unit;
 import heddle.plan.NewNest;
 import heddle.plan.Region;
@@ -75,7 +77,15 @@ final class Driver {
                 .toList(),
             emitter);
     Map<Region, Reason> dropped = new LinkedHashMap<>();
-    List<Region> regions = withTheirGuests(compiling(agreement.regions(), dropped), dropped);
+    List<Region> compiled = compiling(agreement.regions(), dropped);
+    Optional<CudaStage.Version> cuda =
+        backend.profile().outlines()
+            ? Optional.of(
+                new CudaStage(views.get(0), backend, emitter, compiled).choose(options.keepsName()))
+            : Optional.empty();
+    cuda.ifPresent(version -> dropped.putAll(version.dropped()));
+    List<Region> regions =
+        withTheirGuests(cuda.map(CudaStage.Version::regions).orElse(compiled), dropped);
     LoopSummaries summaries =
         new LoopSummaries(
             input, stripped, agreement.meaningsDespite(dropped), backend.profile().device());
@@ -90,13 +100,18 @@ final class Driver {
             outermost.stream().mapToInt(LoopResults::accessesBounded).sum(),
             regions.stream().mapToInt(this::directivesOf).sum(),
             (int) regions.stream().filter(region -> !region.guard().isEmpty()).count());
-    return FileResult.annotated(
-            path,
-            input.bytes(),
-            emitter.render(spelledForHeader(regions), more.apply(regions)),
-            Stream.concat(remarks.stream(), notes(regions).stream()).toList(),
-            loops,
-            statistics)
+    CudaWriter.Output output =
+        cuda.map(version -> version.writer().write(regions, more.apply(regions)))
+            .orElseGet(
+                () ->
+                    new CudaWriter.Output(
+                        emitter.render(spelledForHeader(regions), more.apply(regions)), Optional.empty()));
+    boolean launches = cuda.isPresent() && regions.stream().anyMatch(Region::usesDevice);
+    List<String> notes = new ArrayList<>(remarks);
+    notes.addAll(notes(regions));
+    cuda.filter(any -> launches).ifPresent(version -> notes.addAll(version.notesOn(regions)));
+    return FileResult.annotated(path, input.bytes(), output.source(), notes, loops, statistics)
+        .withCuda(launches && output.kernels().isEmpty(), output.kernels())
         .with(
             new Instrumentation(
                 regions.isEmpty() ? new byte[0] : emitter.renderCounting(spelledForHeader(regions)),
@@ -109,6 +124,10 @@ final class Driver {
   }
 
   private Meaning withoutUnspellable(Meaning meaning) {
+    if (backend.profile().outlines() && unit.syntax().header()) {
+      return meaning.without(
+          Region::usesDevice, Cause.NOT_ON_DEVICE.at(-1, "under CUDA, the loop of a header"));
+    }
     return meaning.without(
         region -> !backend.dialect().canSpell(region),
         new Reason(

@@ -20,6 +20,8 @@ import heddle.loops.Site;
 import heddle.plan.FilePlanner;
 import heddle.plan.Plan;
 import heddle.plan.Profile;
+import heddle.plan.Tuning;
+import heddle.restructure.DeviceNests;
 import heddle.plan.Region;
 import heddle.restructure.Restructurer;
 import heddle.syntax.Identity;
@@ -86,6 +88,13 @@ final class FileAnalysis {
     List<FilePlanner.Task> all = functions.stream().map(this::taskOf).toList();
     List<Plan> plans =
         FilePlanner.plan(unit, all, (tasks, plan) -> Batch.map(tasks, threads, plan));
+    if (profile.outlines() && profile.tunes(Tuning.REORDER) && !unit.syntax().header()) {
+      plans =
+          Batch.map(
+              Streams.zip(all.stream(), plans.stream(), Map::entry).toList(),
+              threads,
+              each -> DeviceNests.improve(each.getKey(), each.getValue(), new IslScheduler()));
+    }
     // A translation changes only directives.
     if (options.restructure().orElse(false) && unit.syntax().hints().offered().isEmpty()) {
       plans =

@@ -13,6 +13,8 @@ import heddle.api.Target;
 import heddle.clang.FrontEnd;
 import heddle.clang.Problem;
 import heddle.diagnostic.Cause;
+import heddle.diagnostic.Reason;
+import heddle.verdict.Finding;
 import heddle.directives.Construct;
 import heddle.directives.Constructs;
 import heddle.edit.Erasure;
@@ -92,6 +94,7 @@ final class Translating {
       case OPENMP -> Aim.THREADS;
       case OPENMP_GPU -> Aim.OPENMP_DEVICE;
       case OPENACC -> Aim.OPENACC;
+      case CUDA -> Aim.CUDA;
       case API -> Aim.API;
       case PGI -> Aim.PGI;
     };
@@ -99,7 +102,7 @@ final class Translating {
 
   private Facts factsOf(Constructs tree, int threads) {
     if (tree.roots().isEmpty()) {
-      return new Facts(unit, List.of(), List.of());
+      return new Facts(unit, List.of(), List.of(), Map.of());
     }
     List<Range> all = tree.all().map(Construct::directive).toList();
     Unit bare = without(unit, all, all, Translator.offeredBy(tree, unit));
@@ -107,6 +110,13 @@ final class Translating {
     List<Meaning> meanings =
         new FileAnalysis(bare, eager, Backend.of(eager).profile(), threads).meanings();
     Dialect dialect = Backend.of(eager).dialect();
+    Map<Integer, Reason> reasons = new TreeMap<>();
+    for (Outcome each : meanings.stream().flatMap(own -> own.outcomes().stream()).toList()) {
+      each.finding()
+          .flatMap(Finding::reason)
+          .or(each::left)
+          .ifPresent(why -> reasons.put(each.loop().range().start(), why));
+    }
     return new Facts(
         unit,
         meanings.stream()
@@ -116,7 +126,8 @@ final class Translating {
         meanings.stream()
             .flatMap(meaning -> meaning.regions().stream())
             .filter(dialect::canSpell)
-            .toList());
+            .toList(),
+        reasons);
   }
 
   /** A unit whose text lacks some directives, and whose syntax lacks some of those. */
@@ -212,6 +223,9 @@ final class Translating {
                 (loop, range) -> withDirectives(loop, range, translated.annotated()))
             .toList();
     List<String> notes = new ArrayList<>(remarks);
+    if (options.target() == Target.CUDA) {
+      notes.addAll(planned.notes());
+    }
     for (Translated.Remark remark :
         translated.remarks(range -> whySerial(loops, ranges.indexOf(range)))) {
       notes.add(
@@ -231,7 +245,8 @@ final class Translating {
             counts.accessesSeen(),
             counts.accessesBounded(),
             counts.directivesInserted() + translated.directives(),
-            counts.guardsInserted()));
+            counts.guardsInserted()))
+        .withCuda(planned.isCuda(), planned.kernels());
   }
 
   private static Optional<String> whySerial(List<LoopResult> loops, int index) {

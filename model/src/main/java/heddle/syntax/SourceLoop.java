@@ -16,6 +16,7 @@ import java.util.stream.Stream;
  * @param updates those at any depth, in order, but not those of lambdas
  * @param measured the variables that it names other than for a value, an assignment or an array's
  *     decay: under {@code sizeof}, {@code typeof} or {@code &}, or to bind a reference
+ * @param subscripted those that it names only to read or assign one of their numbers
  * @param walk present if it has the canonical form with a pointer or a random-access iterator for a
  *     counter, or is a range-based loop over a named array or vector, counted by its hidden
  *     iterator
@@ -38,6 +39,7 @@ public record SourceLoop(
     List<Update> updates,
     List<ExitTest> exits,
     ImmutableSet<Variable> measured,
+    ImmutableSet<Variable> subscripted,
     Optional<Header> walk,
     List<Range> arms,
     List<Range> neighbours,
@@ -53,7 +55,24 @@ public record SourceLoop(
    * @param range from the keyword to the start of the body
    */
   public record Header(
-      Variable counter, boolean inequality, ImmutableSet<Variable> operands, Range range) {}
+      Variable counter, boolean inequality, ImmutableSet<Variable> operands, Range range, Optional<Clauses> clauses) {}
+
+  /**
+   * The text of a header's a, b and c, where no macro holds what is between them.
+   *
+   * @param type the counter's, if the header declares it, or else empty
+   * @param step absent for {@code ++} and {@code --}
+   * @param end the offset after the closing parenthesis
+   * @param inclusive whether the counter reaches the bound
+   */
+  public record Clauses(
+      String type,
+      Range first,
+      Range bound,
+      Optional<Range> step,
+      int end,
+      boolean rises,
+      boolean inclusive) {}
 
   /**
    * A statement {@code x op= e;} with one of {@code + - * & | ^}, or one that is {@code ++} or

@@ -39,6 +39,22 @@ final class Compilation implements AutoCloseable {
           "-Wno-everything",
           "-w");
 
+  /** C that Clang takes as C++, and that nvcc or the GCC behind it doesn't. */
+  private static final List<String> STRICT =
+      Stream.of(
+              "vla-cxx-extension",
+              "c99-designator",
+              "reorder-init-list",
+              "c++11-narrowing",
+              "register",
+              "c11-extensions",
+              "address-of-temporary",
+              "reserved-user-defined-literal",
+              "increment-bool",
+              "return-mismatch")
+          .map(warning -> "-Werror=" + warning)
+          .toList();
+
   private static final List<String> TO_BITCODE =
       List.of(
           "-emit-llvm",
@@ -60,6 +76,7 @@ final class Compilation implements AutoCloseable {
   private final boolean remapped;
   private final @Nullable Confinement confinement;
   private @Nullable ClangRun last;
+  private boolean strict;
 
   Compilation(Translation translation, List<String> flags) throws CompileException, IOException {
     this.translation = translation;
@@ -136,6 +153,10 @@ final class Compilation implements AutoCloseable {
     }
     arguments.addAll(flags.meaning());
     arguments.addAll(READING);
+    if (strict) {
+      arguments.remove("-w");
+      arguments.addAll(STRICT);
+    }
     arguments.addAll(List.of("-x", flags.cpp() ? "c++" : "c"));
     return arguments;
   }
@@ -152,6 +173,17 @@ final class Compilation implements AutoCloseable {
     Optional<byte[]> preamble =
         Preambles.of(leadingHeaders, flags, () -> precompile(leadingHeaders));
     return preamble.isPresent() && passesWith(preamble.get()) ? List.of() : problemsWith();
+  }
+
+  /** The same, with those extensions as errors that only Clang has. */
+  List<Problem> checkStrictly(List<String> leadingHeaders) throws CompileException, IOException {
+    strict = true;
+    return check(leadingHeaders);
+  }
+
+  TranslationUnit parse(Purpose purpose, boolean strictly) throws CompileException {
+    strict = strictly;
+    return new TranslationUnit(input(), mainFile(), texts(), "", arguments(), purpose);
   }
 
   private boolean passesWith(byte[] preamble) throws IOException {

@@ -2,7 +2,9 @@ package heddle.clang;
 
 import static org.bytedeco.llvm.global.clang.*;
 
+import com.google.common.collect.Iterables;
 import heddle.syntax.Range;
+import heddle.syntax.SourceLoop.Clauses;
 import heddle.syntax.SourceLoop.Header;
 import heddle.syntax.Variable;
 import java.math.BigInteger;
@@ -15,6 +17,7 @@ import org.bytedeco.llvm.clang.CXType;
 
 /** Recognizes the {@code for} headers that both GCC and Clang accept after an OpenMP directive. */
 final class Headers {
+  private final Lines lines;
   private final Macros macros;
   private final Variables variables;
   private final Effects effects;
@@ -27,7 +30,8 @@ final class Headers {
   /** {@code amount} is absent for {@code ++} and {@code --}. */
   record Step(Optional<Node> amount, int sign) {}
 
-  Headers(Macros macros, Variables variables, Effects effects) {
+  Headers(Lines lines, Macros macros, Variables variables, Effects effects) {
+    this.lines = lines;
     this.effects = effects;
     this.macros = macros;
     this.variables = variables;
@@ -91,7 +95,52 @@ final class Headers {
     var named = variables.namedIn(operands);
     return named.contains(counter) || !Stream.of(operands).allMatch(effects::isPure)
         ? Optional.empty()
-        : Optional.of(new Header(counter, test.direction() == 0, named, range(loop)));
+        : Optional.of(
+            new Header(
+                counter, test.direction() == 0, named, range(loop), clauses(loop, start, test, step)));
+  }
+
+  /** Absent if a macro holds any of the punctuation around the header's values. */
+  private Optional<Clauses> clauses(Node loop, Start start, Test test, Step step) {
+    Range first = macros.range(start.value());
+    Range bound = macros.range(test.bound());
+    Optional<Range> amount = step.amount().map(macros::range);
+    List<Token> all = lines.code(range(loop));
+    if (!Types.isInteger(start.declaration().type())
+        || all.size() < 3
+        || !all.get(0).is("for")
+        || !Iterables.getLast(all).is(")")
+        || !around(first, all).equals("= ;")
+        || !around(bound, all).matches("[<>!]=? ;|; [<>!]=?")
+        || !amount.stream().allMatch(own -> around(own, all).matches("[-+]=? \\)|= \\+"))) {
+      return Optional.empty();
+    }
+    List<Token> specifiers =
+        lines.code(new Range(all.get(1).end(), first.start())).stream()
+            .takeWhile(token -> !token.is(start.declaration().name()))
+            .filter(token -> !token.is("register"))
+            .toList();
+    boolean deduced = specifiers.stream().anyMatch(token -> token.text().contains("auto"));
+    int operator = loop.child(1).unconverted().binaryOperator();
+    return Optional.of(
+        new Clauses(
+            deduced
+                ? Libclang.take(clang_getTypeSpelling(start.declaration().type()))
+                : Token.join(specifiers),
+            first,
+            bound,
+            amount,
+            Iterables.getLast(all).end(),
+            test.direction() == 0 ? step.sign() > 0 : test.direction() > 0,
+            operator == CXBinaryOperator_LE || operator == CXBinaryOperator_GE));
+  }
+
+  /** The tokens on either side of some text. */
+  private static String around(Range text, List<Token> all) {
+    List<Token> before = all.stream().filter(token -> token.end() <= text.start()).toList();
+    return (before.isEmpty() ? "" : Iterables.getLast(before).text())
+        + " "
+        + all.stream().filter(token -> token.start() >= text.end()).map(Token::text).findFirst().orElse("");
   }
 
   static Range range(Node loop) {

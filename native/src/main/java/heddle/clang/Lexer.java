@@ -61,14 +61,20 @@ final class Lexer {
 
   /** The same with its comments. */
   List<Token> commentedTokensIf(CXFile file, Predicate<String> wanted) {
+    byte[] bytes = contentsOf(file);
+    return bytes.length > 0 && wanted.test(new String(bytes, UTF_8))
+        ? tokens(file, bytes.length)
+        : List.of();
+  }
+
+  byte[] contentsOf(CXFile file) {
     try (SizeTPointer size = new SizeTPointer(1)) {
       BytePointer contents = clang_getFileContents(handle, file, size);
-      if (contents == null || size.get() == 0) {
-        return List.of();
+      byte[] bytes = new byte[contents == null ? 0 : (int) size.get()];
+      if (bytes.length > 0) {
+        contents.get(bytes);
       }
-      byte[] bytes = new byte[(int) size.get()];
-      contents.get(bytes);
-      return wanted.test(new String(bytes, UTF_8)) ? tokens(file, bytes.length) : List.of();
+      return bytes;
     }
   }
 

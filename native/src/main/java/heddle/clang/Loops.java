@@ -1,5 +1,8 @@
 package heddle.clang;
 
+import static org.bytedeco.llvm.global.clang.CXCursor_ArraySubscriptExpr;
+import static org.bytedeco.llvm.global.clang.CXCursor_DeclRefExpr;
+import static org.bytedeco.llvm.global.clang.CXCursor_UnexposedExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_CXXBoolLiteralExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_CXXConstCastExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_CXXParenListInitExpr;
@@ -21,7 +24,12 @@ import static org.bytedeco.llvm.global.clang.clang_Cursor_hasVarDeclExternalStor
 import static org.bytedeco.llvm.global.clang.clang_Cursor_isFunctionInlined;
 import static org.bytedeco.llvm.global.clang.clang_getCursorLinkage;
 
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
+import heddle.syntax.Variable;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import heddle.syntax.Range;
 import heddle.syntax.SourceFunction;
 import heddle.syntax.SourceLoop;
@@ -58,7 +66,7 @@ final class Loops {
     this.statements = statements;
     this.variables = variables;
     Effects effects = new Effects();
-    this.headers = new Headers(macros, variables, effects);
+    this.headers = new Headers(lines, macros, variables, effects);
     this.walks = new Walks(macros, variables, effects, headers);
     this.updates = new Updates(lines, macros, statements, variables, effects);
     this.exits = new Exits(lines, macros, statements, variables, effects);
@@ -203,11 +211,32 @@ final class Loops {
         updates.in(loop),
         tests,
         measurements.in(loop),
+        subscriptedIn(loop),
         walks.of(loop),
         armsIn(loop),
         inBlock ? neighboursOf(loop) : List.of(),
         statementsOf(body),
         header.filter(any -> declaresAnywhere).flatMap(any -> outlines.of(loop)));
+  }
+
+  private ImmutableSet<Variable> subscriptedIn(Node loop) {
+    Map<Variable, Boolean> plain = new LinkedHashMap<>();
+    for (Node node : loop.subtree()) {
+      if (node.is(CXCursor_DeclRefExpr) && Types.layers(node.type()).size() == 2) {
+        variables.namedBy(node).ifPresent(own -> plain.merge(own, isElement(node), Boolean::logicalAnd));
+      }
+    }
+    return ImmutableSet.copyOf(Maps.filterValues(plain, Boolean::booleanValue).keySet());
+  }
+
+  private static boolean isElement(Node name) {
+    Node decayed = name.parent().orElseThrow();
+    Node element = decayed.parent().orElseThrow();
+    Node user = element.parent().orElse(element);
+    return element.is(CXCursor_ArraySubscriptExpr)
+        && element.child(0).equals(decayed)
+        && Types.isNumber(element.type())
+        && (Effects.writes(user) || (user.is(CXCursor_UnexposedExpr) && Types.isNumber(user.type())));
   }
 
   private List<Range> neighboursOf(Node loop) {

@@ -26,6 +26,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.LongPredicate;
+import java.util.function.Predicate;
 
 /**
  * Which macro each name stands for at each moment, and the outermost uses in the user's files.
@@ -167,11 +168,18 @@ final class Macros {
 
   /** The macros that may take part in a use, also those that expand to nothing. */
   Set<Macro> involvedIn(Use use) {
+    return involvedIn(use, any -> false);
+  }
+
+  /** The same without some macros, and those that only they lead to. */
+  Set<Macro> involvedIn(Use use, Predicate<Macro> ends) {
     Function<List<Token>, List<Macro>> named =
         tokens ->
-            tokens.stream().flatMap(token -> lookUp(token.text(), use.moment()).stream()).toList();
+            tokens.stream().flatMap(token -> lookUp(token.text(), use.moment()).stream()).filter(ends.negate()).toList();
     Set<Macro> starts = new LinkedHashSet<>(named.apply(use.written()));
-    use.tokens().forEach(token -> starts.addAll(token.via()));
+    for (Token token : use.tokens()) {
+      Lists.reverse(token.via()).stream().takeWhile(ends.negate()).forEach(starts::add);
+    }
     return ImmutableSet.copyOf(
         Traverser.<Macro>forGraph(macro -> named.apply(macro.form().body())).breadthFirst(starts));
   }

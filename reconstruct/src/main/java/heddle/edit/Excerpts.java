@@ -3,6 +3,7 @@ package heddle.edit;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Utf8;
 import heddle.syntax.Range;
 import heddle.syntax.SourceText;
@@ -59,6 +60,30 @@ public final class Excerpts {
         .filter(line -> !line.isBlank())
         .map(line -> line.substring(line.startsWith(indent) ? indent.length() : 0).stripTrailing())
         .toList();
+  }
+
+  /** The comments above a statement or its loops' headers, in it, and after it on its last line. */
+  public List<String> commentsOn(Range statement) {
+    int from = statement.start() - start;
+    while (from > 0 && code.charAt(from - 1) != '}' && !endsStatement(from - 1)) {
+      from--;
+    }
+    int line = from == 0 ? 0 : source.line(start + from - 1);
+    int last = source.line(statement.end() - 1);
+    String text = new String(source.bytes(new Range(start, start + code.length())), ISO_8859_1);
+    int first = from;
+    return Comments.of(text).stream()
+        .filter(each -> each.start() >= first && source.line(start + each.start()) > line)
+        .filter(each -> source.line(start + each.start()) <= last)
+        .flatMap(each -> source.text(new Range(start + each.start(), start + each.end())).lines())
+        .map(String::strip)
+        .toList();
+  }
+
+  private boolean endsStatement(int at) {
+    String before = code.substring(0, at);
+    return code.charAt(at) == ';'
+        && CharMatcher.is('(').countIn(before) == CharMatcher.is(')').countIn(before);
   }
 
   public String inOneLine(Range range) {

@@ -145,6 +145,22 @@ public final class Layout {
     return new Insertion(lineStart, marked.replace("\n", lineEndAt(lineStart)));
   }
 
+  /** Where the comments start that have the lines right above a token to themselves. */
+  public int aboveComments(int offset) {
+    int top = offset;
+    for (Range comment : Lists.reverse(comments)) {
+      if (comment.end() <= top
+          && startsLine(top)
+          && startsLine(comment.start())
+          && source.line(comment.start()) > 1
+          && source.line(comment.end() - 1) + 1 == source.line(top)
+          && text.substring(comment.end(), top).isBlank()) {
+        top = comment.start();
+      }
+    }
+    return top;
+  }
+
   /** Whether a range is nothing but white space and comments. */
   public boolean holdsNoCode(Range range) {
     StringBuilder rest = new StringBuilder(text.substring(range.start(), range.end()));

@@ -97,6 +97,15 @@ public record Stripped(SourceText source, List<Range> removed) {
     return moved;
   }
 
+  /** Where a byte of the input is in the stripped file. */
+  public int strippedOffset(int offset) {
+    return offset
+        - removed.stream()
+            .filter(span -> span.start() < offset)
+            .mapToInt(span -> Math.min(span.end(), offset) - span.start())
+            .sum();
+  }
+
   private record Spans(SourceText input, String text, List<Range> comments, boolean editedToo) {
     Optional<Range> openedBy(Range comment, int earliest) throws EditedException {
       String marker = text.substring(comment.start(), comment.end());

@@ -47,6 +47,11 @@ public interface Dialect {
     return Optional.empty();
   }
 
+  /** The label that a region's copy jumps to if it leaves the work to the original. */
+  default Optional<String> label(Region region) {
+    return Optional.empty();
+  }
+
   /** The directive that keeps a region's data on the device, if its kernels don't move it. */
   Optional<Pragma> data(Region region);
 }

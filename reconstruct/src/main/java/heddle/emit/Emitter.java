@@ -233,10 +233,11 @@ public final class Emitter {
     }
     region.build().ifPresent(test -> own.accept("#if " + test.print()));
     lines.addAll(templated ? instanceBranch(region) : guardedBranch(region, 0));
+    String otherwise = "} else" + (templated ? "" : labelOf(region));
     if (region.build().isPresent()) {
-      Stream.of("} else", "#endif", "{").limit(elseBraces ? 3 : 2).forEach(own);
+      Stream.of(otherwise, "#endif", "{").limit(elseBraces ? 3 : 2).forEach(own);
     } else {
-      own.accept(elseBraces ? "} else {" : "} else");
+      own.accept(otherwise + (elseBraces ? " {" : ""));
     }
     List<Insertion> insertions = new ArrayList<>(List.of(layout.copyBefore(range.start(), lines)));
     List<String> closers = Collections.nCopies((outerBraces ? 1 : 0) + (elseBraces ? 1 : 0), "}");
@@ -244,6 +245,10 @@ public final class Emitter {
       insertions.add(layout.linesAfter(range.end(), indent, closers));
     }
     return insertions;
+  }
+
+  private String labelOf(Region region) {
+    return dialect.label(region).map(name -> " " + name + ":").orElse("");
   }
 
   /** From {@code if constexpr} up to the brace that would close it. */
@@ -261,7 +266,7 @@ public final class Emitter {
       return lines;
     }
     lines.addAll(guardedBranch(region, 1));
-    lines.add(line("} else {", range, 1));
+    lines.add(line("} else" + labelOf(region) + " {", range, 1));
     lines.addAll(layout.copyOf(range, 2, new TreeMap<>()));
     lines.add(line("}", range, 1));
     return lines;
@@ -284,6 +289,8 @@ public final class Emitter {
       List<String> lines = new ArrayList<>(statements(nest.code(), range, level));
       lines.add(
           0, line("/* Restructured: " + String.join(", ", nest.changes()) + ". */", range, level));
+      lines.addAll(1, statements(region.rewrite().before(), range, level));
+      lines.addAll(statements(region.rewrite().after(), range, level));
       return lines;
     }
     List<String> lines = new ArrayList<>(statements(region.rewrite().before(), range, level));
@@ -332,40 +339,12 @@ public final class Emitter {
   }
 
   private List<String> rewritten(Region region, int level) {
-    String step = layout.stepIn(region.range());
-    SortedMap<Integer, List<String>> before = directives(region, Optional.empty());
-    Map<Range, String> replacements = new LinkedHashMap<>(region.rewrite().replacements());
-    region
-        .rewrite()
-        .preludes()
-        .forEach(
-            (body, declarations) -> {
-              List<String> lines = new ArrayList<>(List.of("{"));
-              linesOf(declarations, step).forEach(line -> lines.add(Insertion.encode(line)));
-              before.computeIfAbsent(body.start(), unused -> new ArrayList<>()).addAll(0, lines);
-              replacements.put(
-                  new Range(body.end(), body.end()),
-                  closer(body, region.rewrite().postludes().getOrDefault(body, List.of())));
-            });
+    Rewriter text = new Rewriter(layout, region.range(), region.rewrite());
+    directives(region, Optional.empty()).forEach(text::putBefore);
     for (Stretch stretch : region.stretches()) {
-      Range text = stretch.range();
-      requireNonNull(before.get(text.start())).add("{");
-      replacements.put(new Range(text.end(), text.end()), ownLine(text, "}"));
+      text.enclose(stretch.range());
     }
-    return layout.copyOf(region.range(), level, before, replacements);
-  }
-
-  /** The end of the braces that a prelude opened. */
-  private String closer(Range body, List<Statement> last) {
-    return last.isEmpty()
-        ? " }"
-        : Stream.concat(linesOf(last, layout.stepIn(body)), Stream.of("}"))
-            .map(text -> ownLine(body, text))
-            .collect(joining());
-  }
-
-  private String ownLine(Range after, String text) {
-    return "\n" + line(text, after, 0);
+    return text.lines(level);
   }
 
   private static Stream<String> linesOf(List<Statement> statements, String step) {

@@ -30,6 +30,9 @@ final class Prologue {
   /** The one that is a variable. */
   private static final String RESIDENT = "heddle_resident";
 
+  /** The one that declares all the calls of a CUDA region, each of which has one that begins it. */
+  private static final String MAP = "heddle_map";
+
   /** The one that has no resource: it is its neighbour with another type. */
   private static final String SINGLE_PRECISION = "heddle_multiply_float";
 
@@ -40,6 +43,8 @@ final class Prologue {
           "HEDDLE_AT",
           "HEDDLE_APART",
           "HEDDLE_SAME",
+          "HEDDLE_TEXT",
+          "HEDDLE_ALIKE",
           "heddle_min",
           "heddle_max",
           "heddle_floor",
@@ -51,12 +56,14 @@ final class Prologue {
           "heddle_threads",
           "heddle_thread",
           RESIDENT,
+          MAP,
           "heddle_touch",
           "heddle_sort",
           "heddle_disjoint",
           "heddle_need",
           "heddle_omp_send",
-          "heddle_acc_send");
+          "heddle_acc_send",
+          "heddle_cuda_send");
 
   private Prologue() {}
 
@@ -93,7 +100,7 @@ final class Prologue {
   private static boolean isUsedIn(String text, String name) {
     return name.equals(RESIDENT)
         ? text.contains(name) && Conditionals.wordsOf(text).contains(name)
-        : text.contains(name + "(");
+        : text.contains((name.equals(MAP) ? "heddle_begin" : name) + "(");
   }
 
   /** A translation leaves its definitions to the user, where the next one finds them. */

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Breaks long directives and guards into lines. */
-final class Wrapping {
+public final class Wrapping {
   static final String CONTINUATION = "    ";
 
   private Wrapping() {}
@@ -42,6 +42,20 @@ final class Wrapping {
               + (i == tests.size() - 1 ? close : ""));
     }
     return words;
+  }
+
+  /** {@code open a, b close} in lines that fit a width. */
+  public static List<String> list(String open, List<String> items, String close, int width) {
+    List<String> words = new ArrayList<>();
+    for (int i = 0; i < Math.max(1, items.size()); i++) {
+      String item = items.isEmpty() ? "" : items.get(i);
+      words.add((i == 0 ? open : "") + item + (i + 1 < items.size() ? "," : close));
+    }
+    List<String> lines = fill(words, width);
+    for (int i = 1; i < lines.size(); i++) {
+      lines.set(i, CONTINUATION + lines.get(i));
+    }
+    return lines;
   }
 
   /** Joins words by spaces into lines that fit a width, unless one word doesn't. */

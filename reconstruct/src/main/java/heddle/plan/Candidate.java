@@ -73,6 +73,7 @@ record Candidate(
                                     && sharing.lastValues().isEmpty()
                                     && proof.remedies().scratches().isEmpty()))
             .filter(found -> profile.richLoops() || !found.inequality())
+            .filter(found -> !profile.outlines() || found.clauses().isPresent())
             .filter(found -> isCanonical(found, site, body, sharing))
             .filter(found -> !misleadsClang(found.counter(), site, body, sharing));
     if (header.isEmpty()
@@ -87,13 +88,14 @@ record Candidate(
     Variable counter = header.get().counter();
     boolean scans =
         mayScan
+            && !profile.outlines()
             && loop.runs()
                 .mentions(
                     atom ->
                         atom instanceof Atom.Load load
                             && load.address().variesIn(study.nest().id()));
     Condition countable =
-        counter.type() instanceof CType.Integral type
+        counter.type() instanceof CType.Integral type && !profile.outlines()
             ? countability(
                 study, site, loop, type, inductionOf(counter, loop, body), profile, scans)
             : Condition.always();

@@ -66,12 +66,11 @@ final class DeviceCosts {
                   .times(stepsOf(launch).plus(device().launch())));
     }
     Poly work =
-        core.work(
+        hostTimeOf(
             nest.loops().stream()
                 .filter(
                     loop -> launches.stream().anyMatch(each -> each.loops().contains(loop.id())))
-                .toList(),
-            JUMP);
+                .toList());
     // Where threads are the other choice, the device must beat those.
     Poly host =
         profile.gpu().orElseThrow().hostThreads()
@@ -81,6 +80,10 @@ final class DeviceCosts {
                         each, BigInteger.valueOf(profile.host().threads()), RoundingMode.UP))
             : work;
     return host.minus(cost.times(PARTS));
+  }
+
+  Poly hostTimeOf(List<Loop> loops) {
+    return core.work(loops, JUMP);
   }
 
   /** The operations that a core does while one thread of a device runs a launch's serial loops. */

@@ -135,7 +135,7 @@ final class DeviceRegions {
       throw tooSmall.get();
     }
     terms.ifPresent(residency::offer);
-    return terms.isEmpty() ? region : Resident.switchable(region, tooSmall.isEmpty());
+    return terms.isEmpty() ? region : Resident.switchable(region, tooSmall.isEmpty(), profile.outlines());
   }
 
   /** Adds the test that the device would pay. */
@@ -175,6 +175,13 @@ final class DeviceRegions {
         stacks.stream().flatMap(Stack::all).flatMap(each -> each.scan().stream()).toList()) {
       tests.add(scan);
     }
+    List<Optional<Grid>> grids = new ArrayList<>();
+    for (Stack stack : stacks) {
+      grids.add(
+          profile.outlines()
+              ? Optional.of(new Grids(study, profile, tests.guard()).of(stack))
+              : Optional.empty());
+    }
     Rewrite.Draft copy = new Rewrite.Draft();
     Mapping mapping = new Mapping(study, placement.kernels(), tests, copy);
     Staging staging =
@@ -206,7 +213,7 @@ final class DeviceRegions {
       text.dropColdBranches(copy);
       Treatment treatment = new Treatment(study, stack.outer(), tests, copy);
       if (stack.outer().normalization().isPresent()) {
-        treatment.recount(pointers, staging.rebindings(), transfers);
+        treatment.recount(pointers, staging.rebindings(), transfers, profile.outlines() && profile.tunes(Tuning.TRANSPOSE) && stack.lanes().isEmpty());
       }
       List<Transfer> data =
           stacks.size() == 1 && stretches.isEmpty() && residence.guests().isEmpty()
@@ -217,19 +224,19 @@ final class DeviceRegions {
               stack,
               Kernel.Level.DEVICE,
               false,
-              new Kernel.OnDevice(List.copyOf(data), staging.pointers(), placement.constants())));
+              new Kernel.OnDevice(List.copyOf(data), staging.pointers(), placement.constants(), grids.get(i))));
     }
     if (!placement.staged().isEmpty()) {
       tests.stage(placement.staged());
-      staging.travel(profile.runtime());
+      staging.travel(profile);
     }
     if (!residence.guests().isEmpty()) {
       mapping.useAliases();
       copy.before(new Statement.Simple(new Expression.Prefix("++", Resident.FLAG)));
-      copy.atEnd(new Statement.Simple(new Expression.Prefix("--", Resident.FLAG)));
+      copy.last(new Statement.Simple(new Expression.Prefix("--", Resident.FLAG)));
     }
     Guard guard = tests.guard();
-    boolean copied = !guard.tests().isEmpty() || !stretches.isEmpty();
+    boolean copied = profile.outlines() || !guard.tests().isEmpty() || !stretches.isEmpty();
     return frames.region(
         study,
         guard,

@@ -40,7 +40,7 @@ final class DeviceStacks {
       return takesLanes(outer) ? withLanes(stack) : stack;
     }
     for (Optional<Stack> deeper = stacks.deepen(stack);
-        deeper.isPresent();
+        deeper.isPresent() && profile.tunes(Tuning.SWAP);
         deeper = stacks.deepen(stack)) {
       stack = deeper.get();
     }
@@ -67,9 +67,11 @@ final class DeviceStacks {
         profile.runtime().equals("omp")
             && stack.outer().site().source().mentions().stream()
                 .anyMatch(each -> hasVariableLength(each.type()));
-    return miscompiled || !stack.outer().proof().sharing().reductions().isEmpty()
-        ? stack
-        : stack.with(lanesIn(Iterables.getLast(stack.loops()).site().source(), stack));
+    if (miscompiled || !stack.outer().proof().sharing().reductions().isEmpty()) {
+      return stack;
+    }
+    Stack wider = stack.with(lanesIn(Iterables.getLast(stack.loops()).site().source(), stack));
+    return !profile.outlines() || new Solos(study, wider).find().isPresent() ? wider : stack;
   }
 
   static boolean hasVariableLength(CType type) {
@@ -105,6 +107,9 @@ final class DeviceStacks {
   }
 
   private boolean suitsLanes(Candidate inner, Stack stack) {
+    if (!profile.tunes(stacks.isRowOfData(inner.loop()) ? Tuning.COLLAPSE : Tuning.SWAP)) {
+      return false;
+    }
     if (!hasTotals(inner)) {
       Poly trips = inner.loop().count().orElseThrow().trips();
       return stack.loops().size() == 1 && !Condition.atMost(Poly.of(MIN_LANES), trips).isFalse();
@@ -121,8 +126,8 @@ final class DeviceStacks {
   private boolean sharesNoLocal(Candidate inner, Candidate outer) {
     Body body = study.subject().body();
     Site lane = inner.site();
-    return stacks
-        .localMemoryOf(outer)
+    return Stacks
+        .localMemoryOf(study, outer)
         .allMatch(
             slot ->
                 staysOutside(slot, lane.blocks())

@@ -1,5 +1,6 @@
 package heddle.plan;
 
+import heddle.syntax.Statement;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Reason;
 import heddle.diagnostic.Refusal;
@@ -45,11 +46,38 @@ public final class Frames {
         guard,
         true,
         List.of(),
-        Rewrite.to(nest),
+        Rewrite.to(nest, List.of(), List.of()),
         List.of(),
         List.of(),
         Residence.NONE,
         List.of());
+  }
+
+  /**
+   * The same on a device.
+   *
+   * @param before declarations that its transfers may need
+   * @param releases what frees the guard's allocations
+   */
+  public Region region(
+      Study study,
+      Guard guard,
+      NewNest nest,
+      List<Statement> before,
+      List<Statement> releases,
+      List<Transfer> transfers,
+      Shipment shipment)
+      throws Refusal {
+    return region(
+        study,
+        guard,
+        true,
+        List.of(),
+        Rewrite.to(nest, before, releases),
+        transfers,
+        List.of(),
+        shipment.residence(),
+        shipment.callees());
   }
 
   /** A region for the host. */

@@ -6,6 +6,7 @@ import heddle.syntax.Range;
 import heddle.syntax.Variable;
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A loop that runs in parallel.
@@ -47,9 +48,10 @@ public record Kernel(
    * @param data the transfers of its region that it uses
    * @param pointers the variables that hold an address in the device's memory already
    * @param constants those that its callees name
+   * @param grid present if Heddle writes the kernel itself
    */
-  public record OnDevice(List<Transfer> data, List<String> pointers, List<Constant> constants) {
-    static final OnDevice NONE = new OnDevice(List.of(), List.of(), List.of());
+  public record OnDevice(List<Transfer> data, List<String> pointers, List<Constant> constants, Optional<Grid> grid) {
+    static final OnDevice NONE = new OnDevice(List.of(), List.of(), List.of(), Optional.empty());
   }
 
   /**

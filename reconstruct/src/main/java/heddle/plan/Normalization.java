@@ -45,6 +45,9 @@ record Normalization(
 
   static final Expression TURNS = Expression.of("heddle_turns");
 
+  static final String HEADER =
+      "for (%1$s = 0; %1$s < %2$s; %1$s++)".formatted(TURN.print(), TURNS.print());
+
   static Optional<Normalization> of(Study study, Site site, Proof proof) {
     SourceLoop source = site.source();
     Body code = study.subject().body();
@@ -188,7 +191,6 @@ record Normalization(
                 .flatMap(statement -> statement.lines(step).stream())
                 .map(line -> outer + step + line)
                 .collect(joining());
-    String header = "for (%1$s = 0; %1$s < %2$s; %1$s++)".formatted(TURN.print(), TURNS.print());
     boolean bare = opening.isEmpty() && closing.isEmpty();
     boolean braced = study.subject().unit().source().at(body.start()) == '{';
     List<String> locals = Lists.transform(new Changes(study, body).declared(), Variable::name);
@@ -198,7 +200,7 @@ record Normalization(
             .allMatch(
                 each ->
                     each instanceof Statement.Declaration own && !locals.contains(own.name()))) {
-      copy.replace(new Range(loop.start(), body.start() + 1), header + " {" + print.apply(opening));
+      copy.replace(new Range(loop.start(), body.start() + 1), HEADER + " {" + print.apply(opening));
       copy.replace(new Range(body.end(), loop.end()), "");
       return;
     }
@@ -207,7 +209,7 @@ record Normalization(
     String close = closing.isEmpty() ? "" : braced ? " while (0);" : " } while (0);";
     copy.replace(
         new Range(loop.start(), body.start()),
-        header + (bare ? " " : " {" + print.apply(opening) + outer + step + open));
+        HEADER + (bare ? " " : " {" + print.apply(opening) + outer + step + open));
     copy.replace(
         new Range(body.end(), loop.end()), bare ? "" : close + print.apply(closing) + outer + "}");
   }

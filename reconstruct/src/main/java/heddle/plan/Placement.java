@@ -184,7 +184,7 @@ record Placement(
         .toList();
   }
 
-  private static void checkMappable(Study study, Base base) throws Refusal {
+  static void checkMappable(Study study, Base base) throws Refusal {
     if (base.shape().element() instanceof CType.Struct type
         && study.subject().unit().syntax().unmappable().contains(type.key())) {
       throw new Refusal(
@@ -196,7 +196,7 @@ record Placement(
     }
   }
 
-  private static boolean isScalar(Base base) {
+  static boolean isScalar(Base base) {
     return base instanceof Base.Storage storage
         && (storage.variable().type() instanceof CType.Integral
             || storage.variable().type() instanceof CType.Floating);
@@ -211,9 +211,7 @@ record Placement(
   }
 
   /**
-   * Ranges that overlap in part can't both be mapped, even if neither is written. What goes by
-   * value or stays on the host must not be what some kernel writes. A deep copy keeps its own
-   * overlaps, and its scan keeps it apart from the rest.
+   * The bases to tell apart. A deep copy keeps its own overlaps, and its scan keeps it apart from the rest.
    */
   List<Proof.Overlap> overlaps(Study study) {
     List<Footprint> all =
@@ -224,40 +222,7 @@ record Placement(
     if (!staged.isEmpty()) {
       overlaps.addAll(kernels.get(0).kernel().proof().overlaps());
     }
-    for (int i = 0; i < all.size(); i++) {
-      for (Footprint second : all.subList(i + 1, all.size())) {
-        Footprint first = all.get(i);
-        boolean mayMeet =
-            (claimsItsRange(first.base(), second.base())
-                    || claimsItsRange(second.base(), first.base()))
-                ? !study.origins().areDistinctObjects(first.base(), second.base())
-                : study.mayClobber(first.accesses(), second.accesses());
-        if (mayMeet) {
-          overlaps.add(
-              new Proof.Overlap(first.base(), second.base(), mayBeOneInput(first, second)));
-        }
-      }
-    }
+    overlaps.addAll(new Claims(study, moved, interludes::hostWrites).among(all));
     return overlaps;
-  }
-
-  /** A copy back would also overwrite what the host wrote between the elements of a section. */
-  private boolean claimsItsRange(Base mapped, Base other) {
-    return moved.contains(mapped) && (moved.contains(other) || interludes.hostWrites(other));
-  }
-
-  /** Two sections that are only read may be the very same, as in {@code dot(x, x, n)}. */
-  private boolean mayBeOneInput(Footprint first, Footprint second) {
-    return Stream.of(first, second)
-            .allMatch(
-                each ->
-                    moved.contains(each.base())
-                        && !each.isWritten()
-                        && each.base().shape().rank() == 1
-                        && !each.base().shape().array()
-                        && !(each.base() instanceof Base.Storage)
-                        && each.bounds().filter(Bounds::exact).isPresent())
-        && first.base().shape().equals(second.base().shape())
-        && first.bounds().equals(second.bounds());
   }
 }

@@ -89,7 +89,7 @@ final class Pools {
    * @return what each iteration starts with
    */
   List<Statement> forDevice(
-      List<Remedies.Scratch> scratches, Pointers pointers, List<Transfer> transfers)
+      List<Remedies.Scratch> scratches, Pointers pointers, List<Transfer> transfers, boolean transposed)
       throws Refusal {
     if (scratches.isEmpty()) {
       return List.of();
@@ -107,10 +107,25 @@ final class Pools {
     for (Pool pool : allocate(scratches, tests.guard().spell(turns), 0)) {
       Expression whole = new Binary(pool.length(), "*", Normalization.TURNS);
       transfers.add(Transfer.of(pool.start(), whole, Transfer.Direction.NEITHER));
+      Expression original = pointers.to(pool.scratch().base());
       first.add(
-          pool.rebind(Recount.IS_LAST, pointers.to(pool.scratch().base()), Normalization.TURN));
+          transposed && isOnlySubscripted(pool.scratch())
+              ? Statement.call(
+                  "HEDDLE_COLUMN",
+                  Expression.of(pool.scratch().variable().name()),
+                  Recount.IS_LAST,
+                  original,
+                  pool.start(),
+                  Normalization.TURN,
+                  Normalization.TURNS)
+              : pool.rebind(Recount.IS_LAST, original, Normalization.TURN));
     }
     return first;
+  }
+
+  private boolean isOnlySubscripted(Remedies.Scratch scratch) {
+    return scratch.base().shape().rank() == 1
+        && candidate.site().source().subscripted().contains(scratch.variable());
   }
 
   private List<Pool> allocate(List<Remedies.Scratch> scratches, Expression parts, int padding)

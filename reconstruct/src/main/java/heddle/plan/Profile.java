@@ -1,5 +1,6 @@
 package heddle.plan;
 
+import com.google.common.collect.ImmutableSet;
 import java.util.Optional;
 
 /**
@@ -22,6 +23,8 @@ public record Profile(
     long minWork,
     boolean twoVersions,
     boolean insideThreads) {
+  private static final String CUDA = "cuda";
+
   public static final Profile THREADS =
       new Profile(
           Optional.empty(),
@@ -39,6 +42,11 @@ public record Profile(
   public static final Profile PORTABLE_DEVICE =
       of(new Gpu(cautious(200_000), true, false, false), false, "acc");
 
+  /** CUDA, with some ways to tune its kernels. A launch takes 5 microseconds, and a total's 15. */
+  public static Profile cuda(ImmutableSet<Tuning> tunings) {
+    return of(new Gpu(cautious(40_000), true, false, true, tunings), true, CUDA);
+  }
+
   /**
    * What differs between the ways to use a GPU.
    *
@@ -47,7 +55,12 @@ public record Profile(
    * @param dynamicData whether a callee finds data present, and an update can have a condition
    */
   public record Gpu(
-      Machine.Device costs, boolean workers, boolean hostThreads, boolean dynamicData) {}
+      Machine.Device costs, boolean workers, boolean hostThreads, boolean dynamicData, ImmutableSet<Tuning> tunings) {
+    /** One whose compiler writes the kernels. */
+    Gpu(Machine.Device costs, boolean workers, boolean hostThreads, boolean dynamicData) {
+      this(costs, workers, hostThreads, dynamicData, ImmutableSet.copyOf(Tuning.values()));
+    }
+  }
 
   /**
    * A millisecond is several times what allocations cost. Copies of pageable memory reach 4 GB/s.
@@ -71,6 +84,15 @@ public record Profile(
     return gpu.isPresent();
   }
 
+  /** Whether Heddle writes the kernels itself, and no compiler's limits on directives apply. */
+  public boolean outlines() {
+    return runtime.equals(CUDA);
+  }
+
+  public boolean tunes(Tuning way) {
+    return gpu.stream().allMatch(own -> own.tunings().contains(way));
+  }
+
   /** Whether to spend a data region on saving copies. Only the cost model asks for that. */
   public boolean savesCopies() {
     return minWork > 0 && gpu.filter(Gpu::dynamicData).isPresent();
@@ -85,7 +107,7 @@ public record Profile(
                     machine.device().orElse(own.costs()),
                     own.workers(),
                     own.hostThreads(),
-                    own.dynamicData()));
+                    own.dynamicData(), own.tunings()));
     long least = measured.map(own -> own.costs().leastWork()).orElse(machine.leastThreadWork());
     return new Profile(measured, richLoops, runtime, machine, least, twoVersions, insideThreads);
   }

@@ -1,5 +1,6 @@
 package heddle.plan;
 
+import heddle.directives.Conditionals;
 import heddle.syntax.Expression;
 import heddle.syntax.Range;
 import heddle.syntax.Statement;
@@ -112,11 +113,18 @@ public record Region(
 
   /** Whether it is several statements, and all its kernels are its callees'. */
   public boolean isRunOfCalls() {
-    return several && kernels.isEmpty();
+    return several && kernels.isEmpty() && rewrite.nest().isEmpty();
+  }
+
+  /** Whether a caller may have tested its guard, and put its data on the device. */
+  public boolean isGuest() {
+    return guard.stream()
+        .anyMatch(test -> Conditionals.wordsOf(test.print()).contains(Resident.FLAG.print()));
   }
 
   public boolean usesDevice() {
     return !residence.guests().isEmpty()
+        || rewrite.nest().filter(nest -> !nest.kernels().isEmpty()).isPresent()
         || kernels.stream().anyMatch(kernel -> kernel.level() == Kernel.Level.DEVICE);
   }
 }

@@ -86,14 +86,15 @@ record Resident(
   }
 
   /** The same region, which also runs under the flag; or only then, unless it {@code pays}. */
-  static Region switchable(Region region, boolean pays) {
+  static Region switchable(Region region, boolean pays, boolean outlined) {
     if (!pays) {
       return region.guardedBy(FLAG, true);
     }
-    return region.guard().isEmpty()
+    List<Expression> tests = region.guard().isEmpty() ? List.of(Expression.of(1)) : region.guard();
+    // Only a kernel that Heddle launches must be told to look for its data.
+    return region.guard().isEmpty() && !outlined
         ? region
-        : region.guardedBy(
-            new Expression.Binary(FLAG, "||", Expression.join("&&", region.guard())), true);
+        : region.guardedBy(new Expression.Binary(FLAG, "||", Expression.join("&&", tests)), true);
   }
 
   private static boolean testsANumber(Proof proof) {

@@ -21,6 +21,7 @@ import java.util.stream.Stream;
  * @param before statements before the loop, declarations first
  * @param preludes declarations to put, with new braces, at the start of the statement in a range
  * @param postludes statements to put at the end of those braces
+ * @param undo what takes back the guard's allocations, if the loop is left to the original after all
  * @param nest present if that takes the place of the whole text
  */
 public record Rewrite(
@@ -29,16 +30,18 @@ public record Rewrite(
     List<Statement> after,
     ImmutableMap<Range, List<Statement>> preludes,
     ImmutableMap<Range, List<Statement>> postludes,
+    List<Statement> undo,
     Optional<NewNest> nest) {
   public static final Rewrite NONE = new Draft().build();
 
-  static Rewrite to(NewNest nest) {
+  static Rewrite to(NewNest nest, List<Statement> before, List<Statement> releases) {
     return new Rewrite(
         NONE.replacements,
-        NONE.before,
-        NONE.after,
+        before,
+        releases,
         NONE.preludes,
         NONE.postludes,
+        releases,
         Optional.of(nest));
   }
 
@@ -49,6 +52,7 @@ public record Rewrite(
     private final Set<String> names = new HashSet<>();
     private final List<Statement> before = new ArrayList<>();
     private final List<Statement> after = new ArrayList<>();
+    private final List<Statement> undo = new ArrayList<>();
     private final Map<Range, List<Statement>> preludes = new LinkedHashMap<>();
     private final Map<Range, List<Statement>> postludes = new LinkedHashMap<>();
 
@@ -81,8 +85,18 @@ public record Rewrite(
     }
 
     /** Adds a statement after all others. */
-    void atEnd(Statement statement) {
+    void last(Statement statement) {
       after.add(statement);
+    }
+
+    /** The same for one that frees what the guard allocated. */
+    void release(Statement statement) {
+      last(statement);
+      ifAbandoned(statement);
+    }
+
+    void ifAbandoned(Statement statement) {
+      undo.add(statement);
     }
 
     void prelude(Range body, Statement declaration) {
@@ -100,6 +114,7 @@ public record Rewrite(
           List.copyOf(after),
           ImmutableMap.copyOf(preludes),
           ImmutableMap.copyOf(postludes),
+          List.copyOf(undo),
           Optional.empty());
     }
   }

@@ -1,5 +1,6 @@
 package heddle.plan;
 
+import heddle.loops.Loop;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import heddle.diagnostic.Refusal;
@@ -110,10 +111,15 @@ final class Stacks {
                           && wanted.test(each))
               .flatMap(this::parallel)
               .flatMap(inner -> InnerTotals.of(study, inner));
+      // A kernel of Heddle's own can test for itself whether the loop runs.
       Optional<Condition> runs =
           found
               .map(each -> each.loop().loop())
-              .flatMap(inner -> study.premises().ensuring(inner.runs(), inner.entry()))
+              .flatMap(
+                  inner ->
+                      profile.outlines()
+                          ? Optional.of(Condition.always())
+                          : study.premises().ensuring(inner.runs(), inner.entry()))
               .filter(study.premises()::isUseful);
       if (runs.isPresent()) {
         totals.add(found.orElseThrow());
@@ -224,11 +230,11 @@ final class Stacks {
 
   /** The nest takes what an iteration makes for private, but its lanes would share it. */
   boolean hasLocalMemory(Candidate outer) {
-    return localMemoryOf(outer).findAny().isPresent();
+    return localMemoryOf(study, outer).findAny().isPresent();
   }
 
   /** The stack slots of an iteration that are no registers. */
-  Stream<Instruction> localMemoryOf(Candidate outer) {
+  static Stream<Instruction> localMemoryOf(Study study, Candidate outer) {
     SourceLoop source = outer.site().source();
     Body body = study.subject().body();
     return body.instructions(outer.site().blocks())
@@ -259,6 +265,15 @@ final class Stacks {
                     proof.remedies().accumulators().stream().map(Remedies.Accumulator::type))
                 .allMatch(type -> type.bytes() >= Integer.BYTES)
             && proof.sharing().reductions().stream().noneMatch(each -> each.variable().register());
-    return plainTotals && new Trips(study).typicalTrips(inner.loop()).compareTo(MIN_TOTALLED) >= 0;
+    return plainTotals
+        && (isRowOfData(inner.loop())
+            || new Trips(study).typicalTrips(inner.loop()).compareTo(MIN_TOTALLED) >= 0);
+  }
+
+  /** Whether a loop's length is data, and a warp that Heddle lays along it would read in one piece. */
+  boolean isRowOfData(Loop loop) {
+    return profile.outlines()
+        && new Trips(study).most(loop).isEmpty()
+        && Strides.accessesIn(study.nest(), loop).anyMatch(each -> Strides.streams(each, loop));
   }
 }

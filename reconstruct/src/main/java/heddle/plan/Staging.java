@@ -116,9 +116,14 @@ final class Staging implements Pointers {
   }
 
   /** Sends the buffer as the last step of the guard, and fetches it right after the loop. */
-  void travel(String runtime) {
+  void travel(Profile profile) {
     guard.add(new Expression.Call("heddle_pack", List.of(Enforcement.STAGE)));
-    guard.run(List.of(Statement.call("heddle_" + runtime + "_send", Enforcement.STAGE)));
-    copy.after(Statement.call("heddle_" + runtime + "_fetch", Enforcement.STAGE));
+    Expression send =
+        new Expression.Call("heddle_" + profile.runtime() + "_send", List.of(Enforcement.STAGE));
+    guard.run(
+        List.of(profile.outlines() ? Statement.assign(Guard.FLAG, send) : new Statement.Simple(send)));
+    Statement fetch = Statement.call("heddle_" + profile.runtime() + "_fetch", Enforcement.STAGE);
+    copy.after(fetch);
+    copy.ifAbandoned(fetch);
   }
 }

@@ -47,7 +47,7 @@ final class Treatment {
     this(study, candidate, tests, new Rewrite.Draft());
     if (candidate.recounts()) {
       List<DeviceText> text = List.of(new DeviceText(study, candidate));
-      recount(new Mapping(study, text, tests, copy), List.of(), new ArrayList<>());
+      recount(new Mapping(study, text, tests, copy), List.of(), new ArrayList<>(), false);
     } else {
       stepCounters();
     }
@@ -61,7 +61,7 @@ final class Treatment {
       }
     }
     new Pools(study, candidate, tests, allocations, copy).forThreads(candidate.pooled());
-    allocations.commit(tests.guard()).forEach(copy::atEnd);
+    allocations.commit(tests.guard()).forEach(copy::release);
   }
 
   /** What threads and devices have in common. */
@@ -114,8 +114,9 @@ final class Treatment {
    *
    * @param first what each iteration starts with
    * @param transfers takes those that this needs
+   * @param transposed whether the iterations' scratch arrays may lie between each other
    */
-  void recount(Pointers pointers, List<Statement> first, List<Transfer> transfers) throws Refusal {
+  void recount(Pointers pointers, List<Statement> first, List<Transfer> transfers, boolean transposed) throws Refusal {
     Recount recount = new Recount(study, candidate, tests.guard(), copy);
     recount.restoreCounters(pointers);
     for (Variable variable : lastValues) {
@@ -132,8 +133,8 @@ final class Treatment {
     Allocations allocations = new Allocations();
     List<Statement> pools =
         new Pools(study, candidate, tests, allocations, copy)
-            .forDevice(candidate.pooled(), pointers, transfers);
-    allocations.commit(tests.guard()).forEach(copy::atEnd);
+            .forDevice(candidate.pooled(), pointers, transfers, transposed);
+    allocations.commit(tests.guard()).forEach(copy::release);
     recount.finish(Stream.concat(first.stream(), pools.stream()).toList());
   }
 

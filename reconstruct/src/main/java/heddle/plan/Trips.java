@@ -43,7 +43,8 @@ final class Trips {
         .count();
   }
 
-  private Optional<Poly> most(Loop loop) {
+  /** Absent if it can only be guessed. */
+  Optional<Poly> most(Loop loop) {
     return loop.count()
         .flatMap(
             count -> Ranges.of(count.trips(), loop.entry(), nest.id(), study.premises().prover()))

@@ -44,7 +44,7 @@ final class NestWriter {
             scheduler,
             words,
             new Directives(choices.machine().threads() > 1, choices.directives()),
-            new StepWriter(nest, words, storage, source));
+            new StepWriter(nest, words, storage, source, false));
   }
 
   /** The region, for the runs in which {@code worthwhile} holds too. */
@@ -68,7 +68,7 @@ final class NestWriter {
     return frames.region(
         study,
         tests.guard(),
-        new NewNest(description.changes(), description.reordersSums(), List.copyOf(code)));
+        new NewNest(description.changes(), description.reordersSums(), List.copyOf(code), List.of()));
   }
 
   private Job jobOf(Path path) {

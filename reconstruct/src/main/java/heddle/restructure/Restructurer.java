@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -68,23 +69,24 @@ public final class Restructurer {
   public static Plan improve(
       FilePlanner.Task task, Plan plan, OptionalInt tile, Scheduler scheduler) {
     Restructurer all = new Restructurer(task, plan, tile, scheduler);
-    all.visit(task.subject().function().loops());
+    visit(task.subject().function().loops(), all::attempt);
     all.regions.sort(Comparator.comparingInt(region -> region.range().start()));
     return new Plan(
         List.copyOf(all.regions), ImmutableMap.copyOf(all.left), ImmutableMap.copyOf(all.unmoved));
   }
 
-  private void visit(List<SourceLoop> loops) {
+  /** Tries each run of neighbouring loops, then each loop of it, and then those inside. */
+  static void visit(List<SourceLoop> loops, Predicate<List<SourceLoop>> attempt) {
     for (int start = 0, end; start < loops.size(); start = end) {
       end = start + 1;
       while (end < loops.size() && loops.get(end).is(SourceLoop.Trait.FOLLOWS_LOOP)) {
         end++;
       }
       List<SourceLoop> run = loops.subList(start, end);
-      if (run.size() == 1 || !attempt(run)) {
+      if (run.size() == 1 || !attempt.test(run)) {
         run.stream()
-            .filter(loop -> !attempt(List.of(loop)))
-            .forEach(loop -> visit(loop.children()));
+            .filter(loop -> !attempt.test(List.of(loop)))
+            .forEach(loop -> visit(loop.children(), attempt));
       }
     }
   }

@@ -25,8 +25,11 @@ final class StepWriter {
   private final Vocabulary words;
   private final Storage storage;
   private final Excerpts source;
+  private final boolean commented;
 
-  StepWriter(AffineNest nest, Vocabulary words, Storage storage, Excerpts source) {
+  /** With {@code commented}, a whole step keeps the comments that go with it. */
+  StepWriter(AffineNest nest, Vocabulary words, Storage storage, Excerpts source, boolean commented) {
+    this.commented = commented;
     this.nest = nest;
     this.words = words;
     this.storage = storage;
@@ -38,7 +41,11 @@ final class StepWriter {
     List<Statement> all =
         declarations(
             step, step.parts().stream().flatMap(part -> part.mentions().stream()).toList(), at);
-    step.parts().forEach(part -> all.add(text(part.range(), Map.of())));
+    for (Outline.Part part : step.parts()) {
+      List<String> lines = new ArrayList<>(commented ? source.commentsOn(part.range()) : List.of());
+      lines.addAll(source.linesOf(part.range(), Map.of()));
+      all.add(new Statement.Text(lines));
+    }
     for (Expansion each : nest.scopeOf(step).expansions()) {
       if (each.scratch().isEmpty() && step.writes(each.array())) {
         all.add(Statement.assign(storage.cellOf(each, at), Expression.of(each.variable().name())));

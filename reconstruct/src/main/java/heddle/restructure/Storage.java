@@ -22,6 +22,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import heddle.plan.Transfer;
 
 /** The memory of a new nest: its expanded temporaries, and the panels of its products. */
 final class Storage {
@@ -37,6 +39,8 @@ final class Storage {
 
   /** The length of the panel of each type. */
   private final Map<String, Integer> panels = new LinkedHashMap<>();
+
+  private final List<Transfer> pools = new ArrayList<>();
 
   Storage(AffineNest nest, Vocabulary words) {
     this.nest = nest;
@@ -138,6 +142,11 @@ final class Storage {
       for (Poly length : lengths) {
         factors.add(guard.spell(length));
       }
+      pools.add(
+          new Transfer(
+              pool.print(),
+              Optional.of(new Transfer.Section(ZERO, Expression.join("*", factors))),
+              Transfer.Direction.NEITHER));
       allocations.add(
           pool,
           "__builtin_calloc",
@@ -146,6 +155,11 @@ final class Storage {
     }
     panels.forEach((type, length) -> first.add(allocatePanel(type, length, guard, allocations)));
     return first;
+  }
+
+  /** What a device needs of the memory that was allocated, which the host then never touches. */
+  List<Transfer> pools() {
+    return List.copyOf(pools);
   }
 
   private static Poly lengthOf(Expansion expansion, Enforcement tests) throws Refusal {

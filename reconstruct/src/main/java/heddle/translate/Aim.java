@@ -8,7 +8,9 @@ public enum Aim {
   OPENMP_DEVICE(Notation.OPENMP, new OpenMpWording(true)),
   OPENACC(Notation.OPENACC, new OpenAccWording()),
   PGI(Notation.PGI, new PortableWording(true)),
-  API(Notation.API, new PortableWording(false));
+  API(Notation.API, new PortableWording(false)),
+  /** It has no directives, so all its loops are planned. */
+  CUDA(Notation.OPENMP, new OpenMpWording(true));
 
   private final Notation notation;
 
@@ -26,7 +28,7 @@ public enum Aim {
 
   /** The first word of its directives. */
   String word() {
-    return notation == Notation.OPENMP ? "omp" : this == API ? "api" : "acc";
+    return this == CUDA ? "" : notation == Notation.OPENMP ? "omp" : this == API ? "api" : "acc";
   }
 
   Wording wording() {

@@ -23,7 +23,7 @@ import java.util.Optional;
 record Declarations(Family family, Facts facts, Aim aim, Draft draft) {
   /** Also sees to all that some launches call. */
   void translate(List<Launch> launches) throws Objection {
-    if (aim == Aim.THREADS) {
+    if (aim == Aim.THREADS || aim == Aim.CUDA) {
       return;
     }
     for (Construct each :

@@ -7,6 +7,7 @@ import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import heddle.calls.Library;
 import heddle.edit.Code;
+import heddle.diagnostic.Reason;
 import heddle.ir.Detail;
 import heddle.ir.Instruction;
 import heddle.ir.Routine;
@@ -36,12 +37,14 @@ public final class Facts {
   private final ListMultimap<Integer, Finding> findings =
       MultimapBuilder.hashKeys().arrayListValues().build();
   private final List<Region> regions;
+  private final Map<Integer, Reason> reasons;
   private final Map<String, Body> bodies = new HashMap<>();
   private final Map<Range, List<Routine>> reached = new HashMap<>();
 
-  /** {@code regions} are what the planner makes of all the loops that directives offer it. */
-  public Facts(Unit unit, List<Finding> findings, List<Region> regions) {
+  /** {@code regions} are what the planner makes of all the loops that directives offer it, and {@code reasons} say why it leaves the others, by their offsets. */
+  public Facts(Unit unit, List<Finding> findings, List<Region> regions, Map<Integer, Reason> reasons) {
     this.unit = unit;
+    this.reasons = reasons;
     this.regions = regions;
     findings.forEach(finding -> this.findings.put(finding.site().offset(), finding));
   }
@@ -70,9 +73,20 @@ public final class Facts {
     return kernels().anyMatch(kernel -> kernel.contains(loop.range()));
   }
 
+  String whyUnplanned(SourceLoop loop) {
+    return Optional.ofNullable(reasons.get(loop.range().start()))
+        .map(Reason::message)
+        .orElse("it wasn't analysed");
+  }
+
   /** The loops that get the planner's outermost directives. */
   Stream<Range> kernels() {
-    return regions.stream().flatMap(region -> region.kernels().stream()).map(Kernel::range);
+    return regions.stream()
+        .flatMap(
+            region ->
+                region.rewrite().nest().isPresent()
+                    ? Stream.of(region.range())
+                    : region.kernels().stream().map(Kernel::range));
   }
 
   /** The innermost function around an offset. */

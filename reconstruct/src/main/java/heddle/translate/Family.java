@@ -34,7 +34,15 @@ record Family(List<Construct> roots, boolean open) {
           Kind.DECLARE,
           Kind.END_DECLARE);
 
-  static List<Family> allOf(Constructs tree, Facts facts) {
+  /** Without directives, one copy of a {@code threadprivate} variable must do for the whole file. */
+  static List<Family> allOf(Constructs tree, Facts facts, Aim aim) {
+    List<Family> all = allOf(tree, facts);
+    return aim == Aim.CUDA && tree.all().anyMatch(each -> each.is(Kind.THREADPRIVATE))
+        ? List.of(new Family(tree.roots(), all.stream().anyMatch(Family::open)))
+        : all;
+  }
+
+  private static List<Family> allOf(Constructs tree, Facts facts) {
     List<List<Construct>> groups = new ArrayList<>();
     for (Construct root : tree.roots()) {
       List<Construct> joined = new ArrayList<>(List.of(root));

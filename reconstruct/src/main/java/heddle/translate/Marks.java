@@ -99,7 +99,7 @@ final class Marks {
         start.isPresent() || construct.isLoop()
             ? Stream.concat(outer.stream(), Stream.of(construct)).toList()
             : outer;
-    if (construct.is(Kind.KERNELS)) {
+    if (construct.is(Kind.KERNELS) || construct.is(Kind.SECTIONS)) {
       loops.stream()
           .filter(loop -> construct.statement().orElseThrow().contains(loop.range()))
           .forEach(

@@ -58,6 +58,7 @@ record Obstacles(Family family, Constructs tree, Facts facts, Aim aim) {
         throw new Objection(offset, "it comes from a macro that holds code too");
       }
       if (aim != Aim.THREADS
+          && aim != Aim.CUDA
           && (each.is(Kind.SECTIONS)
               || each.is(Kind.THREADPRIVATE)
               || each.has(Clause.Key.ORDERED)
@@ -75,6 +76,7 @@ record Obstacles(Family family, Constructs tree, Facts facts, Aim aim) {
           && Family.isHost(root)
           && !Marks.launches(root)
           && !root.is(Kind.ATOMIC)
+          && !root.is(Kind.THREADPRIVATE)
           && !root.kinds().equals(List.of(Kind.SIMD))) {
         throw new Objection(
             root.directive().start(), "`" + root.name() + "` binds to the threads of a caller");
@@ -92,6 +94,7 @@ record Obstacles(Family family, Constructs tree, Facts facts, Aim aim) {
       throw new Objection(offset, "the target has no `atomic`");
     }
     if (family.isHost()
+        && aim != Aim.CUDA
         && !family.roots().stream().allMatch(root -> root.is(Kind.ATOMIC))
         && (family.all().noneMatch(Marks::launches)
             || family.all().noneMatch(each -> each.is(Kind.FOR) || each.is(Kind.LOOP)))) {

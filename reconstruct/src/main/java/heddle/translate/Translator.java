@@ -43,7 +43,7 @@ public final class Translator {
   public static ImmutableSet<Integer> offeredBy(Constructs tree, Unit unit) {
     Marks marks = new Marks(tree.roots(), unit.syntax().functions());
     return marks.startsWithin(
-        offered(new Family(tree.roots(), false), marks, new Facts(unit, List.of(), List.of())));
+        offered(new Family(tree.roots(), false), marks, new Facts(unit, List.of(), List.of(), Map.of())));
   }
 
   private static Stream<SourceLoop> offered(Family family, Marks marks, Facts facts) {
@@ -69,7 +69,7 @@ public final class Translator {
    */
   public Translated translate(Predicate<String> selected, Map<Integer, String> faults) {
     List<Translated.Part> parts = new ArrayList<>();
-    for (Family family : Family.allOf(tree, facts)) {
+    for (Family family : Family.allOf(tree, facts, aim)) {
       int offset = family.roots().get(0).directive().start();
       Marks marks = new Marks(family.roots(), facts.unit().syntax().functions());
       boolean wanted =
@@ -128,6 +128,9 @@ public final class Translator {
             && family.roots().stream().noneMatch(root -> root.is(Kind.ATOMIC))
             && offered(family, marks, facts).anyMatch(facts::isPlanned);
     boolean complete = plannable && stated.stream().allMatch(mark -> facts.isPlanned(mark.loop()));
+    if (aim == Aim.CUDA) {
+      return outlined(family, marks, stated, plannable);
+    }
     boolean gainsData = aim == Aim.OPENACC && complete && !family.statesData();
     if ((family.isFor(aim) && !gainsData)
         || (aim == Aim.OPENMP_DEVICE && family.isHost() && !launches)) {
@@ -154,6 +157,25 @@ public final class Translator {
     return complete && aim != Aim.THREADS && gainsByPlanning(family, marks, stated, respelled)
         ? planned(family, marks)
         : respelled;
+  }
+
+  /** CUDA has no directives that could rest on the user's word, so each loop is proved anew. */
+  private Draft outlined(Family family, Marks marks, List<Mark> stated, boolean plannable)
+      throws Objection {
+    new Obstacles(family, tree, facts, aim).check();
+    int offset = family.roots().get(0).directive().start();
+    if (family.open()) {
+      throw new Objection(offset, "it may share data on a device with other code");
+    }
+    for (Mark mark : family.isHost() || !plannable ? stated : List.<Mark>of()) {
+      if (!facts.isPlanned(mark.loop())) {
+        throw new Objection(mark.offset(), "its loop gets no kernel: " + facts.whyUnplanned(mark.loop()));
+      }
+    }
+    if (!plannable) {
+      throw new Objection(offset, "it has no loop that can become a kernel");
+    }
+    return planned(family, marks);
   }
 
   /** Threads that work are better than a loop that is serial for want of a clause. */

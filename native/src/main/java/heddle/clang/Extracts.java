@@ -1,0 +1,369 @@
+package heddle.clang;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.bytedeco.llvm.global.clang.*;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
+import heddle.ir.MacroSymbol;
+import heddle.syntax.CType;
+import heddle.syntax.Closure;
+import heddle.syntax.Closure.Piece;
+import heddle.syntax.Range;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.bytedeco.llvm.clang.CXFile;
+import org.bytedeco.llvm.clang.CXType;
+
+/**
+ * Gathers the declarations and macros that one statement of C needs, as this build has them.
+ *
+ * <p>The result is compiled without the user's headers and flags. So whatever another build may
+ * define otherwise gets a pin, which the user's own file tests.
+ */
+final class Extracts {
+  static final Closure.Extract NONE =
+      new Closure.Extract(List.of(), List.of(), List.of(), List.of(), List.of(), Optional.empty());
+
+  /** Functions come after all else, each after those that it calls. */
+  private static final long FUNCTIONS = 1L << 62;
+
+  private final TranslationUnit unit;
+  private final List<Node> topLevel;
+  private final Lines lines;
+  private final Macros macros;
+  private final Set<Node> seen = new HashSet<>();
+  private final Map<Node, Piece> pieces = new LinkedHashMap<>();
+  private final Set<Piece> wrappers = new LinkedHashSet<>();
+  private final Set<String> pins = new LinkedHashSet<>();
+  private final Set<String> names = new LinkedHashSet<>();
+  private final List<String> obstacles = new ArrayList<>();
+
+  Extracts(TranslationUnit unit, List<Node> topLevel, Lines lines, Macros macros) {
+    this.unit = unit;
+    this.topLevel = topLevel;
+    this.lines = lines;
+    this.macros = macros;
+  }
+
+  Closure.Extract of(Node statement, Collection<MacroSymbol> symbols) {
+    addNeedsOf(statement);
+    List<Closure.Passed> passed = new ArrayList<>();
+    // An extent or a label needs a constant.
+    boolean passes =
+        !statement.holds(
+            node -> node.is(CXCursor_CaseStmt) || (node.isVariable() && hasArray(node.type())));
+    Set<Macro> used =
+        macrosIn(
+            statement,
+            macros.range(statement),
+            macro -> {
+              Optional<MacroSymbol> symbol =
+                  symbols.stream().filter(each -> each.spelling().equals(macro.name())).findFirst();
+              symbol
+                  .filter(any -> passes)
+                  .map(own -> new Closure.Passed(macro.name(), spelling(own.type())))
+                  .ifPresent(passed::add);
+              return passes && symbol.isPresent();
+            });
+    List<Piece> all = new ArrayList<>(wrappers);
+    pieces.forEach(
+        (node, piece) -> {
+          if (pieces.keySet().stream().noneMatch(other -> encloses(other, node))) {
+            all.add(piece);
+          }
+        });
+    all.sort(Comparator.comparingLong(Piece::order));
+    return new Closure.Extract(
+        List.copyOf(all),
+        defined(used),
+        passed.stream().distinct().toList(),
+        List.copyOf(pins),
+        List.copyOf(names),
+        obstacles.stream().findFirst());
+  }
+
+  private static String spelling(CType.Integral type) {
+    return (type.signed() ? "" : "unsigned ") + (type.bits() > Integer.SIZE ? "long long" : "int");
+  }
+
+  private static boolean hasArray(CXType type) {
+    return Types.layers(type).stream().anyMatch(Types::isArray);
+  }
+
+  private boolean encloses(Node outer, Node inner) {
+    return outer.start().place().file() == inner.start().place().file()
+        && macros.range(outer).contains(macros.range(inner))
+        && !macros.range(outer).equals(macros.range(inner));
+  }
+
+  /** Notes what the elements of a variable's type are made from. */
+  void addTypeOf(Node declaration) {
+    if (!seen.add(declaration) || declaration.isInSystemHeader()) {
+      return;
+    }
+    int start = declaration.start().offset();
+    Range specifiers = new Range(start, Math.max(start + 1, declaration.location().offset()));
+    defined(macrosIn(declaration, specifiers, any -> false));
+    CXType element = Lists.reverse(Types.layers(declaration.type())).get(0);
+    declaration.declarationOf(element).ifPresent(type -> add(type.definition()));
+    boolean borrowed = lines.nextIs(start, "__typeof__") || lines.nextIs(start, "typeof");
+    Captured.typeParts(declaration)
+        .filter(part -> part.is(CXCursor_TypeRef) || (borrowed && part.isExpression()))
+        .flatMap(part -> part.referenced().stream())
+        .filter(target -> !target.isFunction())
+        .forEach(
+            target -> {
+              if (target.is(CXCursor_TypedefDecl)) {
+                pinType(target);
+              }
+              addTypeOf(target);
+            });
+  }
+
+  /** The tests that another build gives a variable the same extents. */
+  List<String> pinsOfExtents(Node declaration) {
+    Extracts own = new Extracts(unit, topLevel, lines, macros);
+    own.defined(own.macrosIn(declaration, macros.range(declaration), any -> false));
+    Captured.typeParts(declaration)
+        .flatMap(part -> part.referenced().stream())
+        .forEach(
+            target -> {
+              if (target.isVariable()) {
+                own.pins.addAll(target.equals(declaration) ? List.of() : pinsOfExtents(target));
+              } else if (!target.isFunction()) {
+                own.add(target.definition());
+              }
+            });
+    return List.copyOf(own.pins);
+  }
+
+  private void addNeedsOf(Node code) {
+    boolean outermost = code.isStatement();
+    for (Node node : code.subtree()) {
+      boolean refers = node.is(CXCursor_DeclRefExpr) || node.is(CXCursor_TypeRef);
+      Node target = refers ? node.referenced().map(Node::definition).orElse(null) : null;
+      if (clang_isDeclaration(node.kind()) != 0 || target != null) {
+        names.add((target == null ? node : target).name());
+      }
+      if (node.is(CXCursor_CallExpr)) {
+        node.referenced().ifPresent(callee -> wrap(node, callee));
+      }
+      if (node.is(CXCursor_UnaryExpr) && !measuresAlike(node)) {
+        obstacles.add("the size of a value whose type differs in C++");
+      }
+      if (target != null && !encloses(code, target) && !(outermost && target.isVariable())) {
+        add(target);
+      }
+    }
+  }
+
+  private static boolean measuresAlike(Node size) {
+    return size.children().stream()
+        .map(Node::bare)
+        .noneMatch(
+            operand ->
+                operand.is(CXCursor_CharacterLiteral)
+                    || operand.is(CXCursor_ConditionalOperator)
+                    || operand.is(CXCursor_BinaryOperator)
+                    || (operand.is(CXCursor_UnaryOperator)
+                        && operand.unaryOperator() == CXUnaryOperator_LNot));
+  }
+
+  /** C++ would choose an overload by the arguments. A function of the same name hides them all. */
+  private void wrap(Node call, Node callee) {
+    CXType type = callee.type();
+    List<Node> arguments = call.children().subList(1, call.children().size());
+    if (!callee.isFunction()
+        || (callee.definition().isDefinition() && !callee.definition().isInSystemHeader())
+        || callee.name().startsWith("__")
+        || arguments.stream()
+            .filter(each -> Types.isNumber(each.type()))
+            .allMatch(each -> each.unconverted().type().kind() == each.type().kind())
+        || callee.name().startsWith("mem")) {
+      return;
+    }
+    List<Integer> numbers = IntStream.range(0, clang_getNumArgTypes(type)).boxed().toList();
+    String parameters =
+        numbers.stream()
+            .map(i -> spelling(clang_getArgType(type, i)) + " heddle_" + i)
+            .collect(joining(", "));
+    String text =
+        "static %s %s(%s) { return ::%2$s(%s); }"
+            .formatted(
+                spelling(clang_getResultType(type)),
+                callee.name(),
+                parameters,
+                numbers.stream().map(i -> "heddle_" + i).collect(joining(", ")));
+    wrappers.add(new Piece(-1, text, true, List.of()));
+  }
+
+  private static String spelling(CXType type) {
+    return Libclang.take(clang_getTypeSpelling(type));
+  }
+
+  private void add(Node declaration) {
+    if (declaration.is(CXCursor_EnumConstantDecl)) {
+      if (mayVary(declaration.start().place()) && !declaration.isInSystemHeader()) {
+        pins.add(declaration.name() + " == " + clang_getEnumConstantDeclValue(declaration.cursor()));
+      }
+      declaration.owner().ifPresent(this::add);
+      return;
+    }
+    if (declaration.isInSystemHeader()
+        || declaration.start().place().file() == 0
+        || declaration.name().startsWith("heddle_")
+        || (declaration.isFunction() && !declaration.isDefinition())
+        || pieces.containsKey(declaration)) {
+      return;
+    }
+    // An unnamed struct is known by the typedef around it.
+    topLevel.stream()
+        .filter(node -> node.is(CXCursor_TypedefDecl) && encloses(node, declaration))
+        .forEach(node -> add(node.definition()));
+    if (pieces.containsKey(declaration)) {
+      return;
+    }
+    if (declaration.isVariable() && declaration.initializer().isEmpty()) {
+      obstacles.add("the global `" + declaration.name() + "` of a callee");
+    }
+    boolean code = declaration.isFunction() || declaration.isVariable();
+    if (!code) {
+      pinType(declaration);
+    }
+    Range range = macros.range(declaration);
+    String text = textOf(declaration, code) + (declaration.isFunction() ? "" : ";");
+    List<Closure.Macro> used = defined(macrosIn(declaration, range, any -> false));
+    pieces.put(declaration, new Piece(orderOf(declaration), text, code, used));
+    addNeedsOf(declaration);
+    if (declaration.isFunction()) {
+      pieces.remove(declaration);
+      pieces.put(declaration, new Piece(FUNCTIONS, text, true, used));
+    }
+  }
+
+  private void pinType(Node declaration) {
+    CXType type = declaration.type();
+    String name =
+        declaration.is(CXCursor_TypedefDecl)
+            ? declaration.name()
+            : Libclang.take(clang_getTypeSpelling(type));
+    if (!mayVary(declaration.start().place())
+        || declaration.isInSystemHeader()
+        || name.contains("(")) {
+      return;
+    }
+    if (Types.isNumber(type)) {
+      pins.add("__builtin_types_compatible_p(" + name + ", " + spelling(type) + ")");
+    } else if (Types.size(type) > 0) {
+      pins.add("sizeof(" + name + ") == " + Types.size(type));
+    }
+  }
+
+  private boolean mayVary(Place place) {
+    return !unit.isMain(place) || !lines.isBalanced(new Range(0, place.offset()));
+  }
+
+  private long orderOf(Node declaration) {
+    Place start = declaration.start().place();
+    List<Node> declarations =
+        topLevel.stream().filter(node -> clang_isDeclaration(node.kind()) != 0).toList();
+    long index =
+        IntStream.range(0, declarations.size())
+            .filter(i -> declarations.get(i).start().place().file() == start.file())
+            .filter(i -> macros.range(declarations.get(i)).contains(start.offset()))
+            .findFirst()
+            .orElse(0);
+    return (index << Integer.SIZE) + start.offset();
+  }
+
+  /** Without the preprocessor's lines, and what those skip. */
+  private String textOf(Node declaration, boolean code) {
+    Range range = macros.range(declaration);
+    if (declaration.isInMainFile()) {
+      StringBuilder text = new StringBuilder(new String(unit.source().bytes(range), ISO_8859_1));
+      Streams.concat(lines.skipped().stream(), lines.directives().stream().map(Lines.Line::range))
+          .filter(range::contains)
+          .forEach(
+              gone ->
+                  text.replace(
+                      gone.start() - range.start(),
+                      gone.end() - range.start(),
+                      "\0".repeat(gone.end() - gone.start())));
+      return text.toString().replace("\0", "");
+    }
+    CXFile file =
+        unit.usersFiles(topLevel).stream()
+            .filter(each -> unit.numberOf(each) == declaration.start().place().file())
+            .findFirst()
+            .orElseThrow();
+    List<Token> tokens = unit.lexer().tokensIf(file, any -> true);
+    int depth = 0;
+    boolean lined = false;
+    for (int i = 0; i + 1 < tokens.size() && tokens.get(i).start() < range.end(); i++) {
+      if (tokens.get(i).is("#")) {
+        String name = tokens.get(i + 1).text();
+        depth += name.startsWith("if") ? 1 : name.equals("endif") ? -1 : 0;
+        lined |= range.contains(tokens.get(i).start());
+      }
+    }
+    // One level is the header's guard. No pin can tell one function from another.
+    if (lined || (code && depth > 1)) {
+      obstacles.add("`" + declaration.name() + "`, which depends on an #if of a header,");
+    }
+    return new String(
+        unit.lexer().contentsOf(file), range.start(), range.end() - range.start(), ISO_8859_1);
+  }
+
+  /** The user's macros in some text of a node's file, and in theirs, short of some. */
+  private Set<Macro> macrosIn(Node node, Range text, Predicate<Macro> ends) {
+    Set<Macro> all = new LinkedHashSet<>();
+    for (Macros.Use use : macros.usesIn(node.start().place().file(), text)) {
+      macros.involvedIn(use, macro -> !macro.isUsers() || ends.test(macro)).stream()
+          .filter(macro -> !macro.name().startsWith("HEDDLE_"))
+          .forEach(all::add);
+    }
+    return all;
+  }
+
+  private List<Closure.Macro> defined(Set<Macro> all) {
+    List<Closure.Macro> definitions = new ArrayList<>();
+    for (Macro macro : all) {
+      Macro.Form form = macro.form();
+      if (form.variadic() || form.body().stream().anyMatch(token -> token.is("#"))) {
+        obstacles.add("the macro `" + macro.name() + "`");
+      }
+      String head = macro.name() + (form.functionLike() ? "(" + String.join(", ", form.parameters()) + ")" : "");
+      String body = Token.join(form.body());
+      form.body().forEach(token -> names.add(token.text()));
+      definitions.add(
+          new Closure.Macro(macro.name(), new String((head + " " + body).getBytes(UTF_8), ISO_8859_1)));
+      if (mayVary(macro.place())) {
+        pins.add(pinOf(head, form));
+      }
+    }
+    return List.copyOf(definitions);
+  }
+
+  /** Both sides are expanded by the user's compiler, which has its own macros of the system's. */
+  private static String pinOf(String head, Macro.Form form) {
+    String body = Token.join(form.body()).replace(" ##", "##").replace("## ", "##").replace("##", "");
+    boolean listed = form.body().stream().anyMatch(token -> token.is(","));
+    return Stream.of(head, body)
+        .map(side -> listed || body.isEmpty() ? "(" + side + ")" : side)
+        .collect(joining(", ", "HEDDLE_ALIKE(", ")"));
+  }
+}

@@ -1,0 +1,1 @@
+#define HEDDLE_TEXT(x) #x
