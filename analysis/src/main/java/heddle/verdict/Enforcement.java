@@ -317,7 +317,7 @@ public final class Enforcement {
                 overlap ->
                     followed.contains(overlap.first()) || followed.contains(overlap.second()));
     return visits.size() == accesses.size() && base.isFixedIn(study.nest().id()) && settled
-        ? Optional.of(visits)
+        ? Optional.of(visits.stream().map(Replay.Visit::withoutRepeats).toList())
         : Optional.empty();
   }
 

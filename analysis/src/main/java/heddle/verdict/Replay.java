@@ -50,6 +50,27 @@ public final class Replay {
           .flatMap(values -> values);
     }
 
+    /** The same elements, with a test in place of each loop whose iterations all visit the same. */
+    Visit withoutRepeats() {
+      Visit shorter = this;
+      for (int i = gates.size() - 1; i >= 0; i--) {
+        Atom counter = gates.get(i).counter().orElse(null);
+        if (counter != null) {
+          List<Gate> others = new ArrayList<>(shorter.gates);
+          others.set(
+              i,
+              new Gate(
+                  Optional.empty(),
+                  gates.get(i).condition().mapValues(value -> value.replace(counter, Poly.ZERO))));
+          Visit once = new Visit(access, others, low, high, exact);
+          if (once.values().noneMatch(value -> value.mentions(atom -> atom.loop() == counter.loop()))) {
+            shorter = once;
+          }
+        }
+      }
+      return shorter;
+    }
+
     /** The loops of the nest that it repeats. */
     List<Integer> loops() {
       return gates.stream().flatMap(gate -> gate.counter().stream()).map(Atom::loop).toList();

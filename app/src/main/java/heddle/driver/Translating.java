@@ -1,5 +1,9 @@
 package heddle.driver;
 
+import com.google.common.collect.Maps;
+import heddle.ir.Global;
+import heddle.syntax.Variable;
+import com.google.common.collect.ImmutableMap;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableSet;
@@ -144,14 +148,29 @@ final class Translating {
             .filter(line -> erased.stream().anyMatch(range -> range.contains(line)))
             .distinct()
             .toList();
+    List<Variable> shared =
+        unit.syntax().directives().stream()
+            .filter(line -> pragmas.contains(line.range()))
+            .filter(line -> line.tokens().stream().anyMatch(token -> token.is("threadprivate")))
+            .flatMap(line -> line.tokens().stream())
+            .flatMap(token -> token.variable().stream())
+            .toList();
     return new Unit(
         Erasure.blanked(unit.source(), pragmas),
         unit.syntax().forTranslation(lines, offered),
         unit.routines(),
-        unit.globals(),
+        ImmutableMap.copyOf(Maps.transformValues(unit.globals(), own -> sharedIfIn(shared, own))),
         unit.symbols(),
         unit.linkage(),
         unit.part());
+  }
+
+  /** A variable whose {@code threadprivate} goes has one copy. */
+  private static Global sharedIfIn(List<Variable> shared, Global global) {
+    return global.variable().filter(shared::contains).isEmpty()
+        ? global
+        : new Global(
+            global.name(), global.constant(), false, global.variable(), global.internal(), global.contents());
   }
 
   /** Why the new directives of some families don't compile. */

@@ -112,6 +112,11 @@ public final class DeviceNests {
             .flatMap(region -> region.kernels().stream())
             .flatMap(kernel -> kernel.device().grid().orElseThrow().spreads().stream())
             .toList();
+    // A loop that is no axis would lose its threads.
+    if (spreads.stream()
+        .anyMatch(own -> nest.steps().stream().anyMatch(step -> step.range().contains(own.loop())))) {
+      return Optional.empty();
+    }
     int deepest = nest.steps().stream().mapToInt(step -> step.axes().size()).max().orElseThrow();
     boolean gains =
         best.all().anyMatch(stage -> isNew(stage, spreads, deepest))

@@ -1,5 +1,6 @@
 package heddle.restructure;
 
+import java.util.stream.Stream;
 import heddle.affine.Axis;
 import heddle.affine.Step;
 import heddle.diagnostic.Refusal;
@@ -45,10 +46,8 @@ final class TileWriter {
   }
 
   Twin write() throws Refusal {
-    List<Expression> box = new ArrayList<>();
-    for (Axis axis : List.of(product.i(), product.j())) {
-      box.addAll(List.of(words.spell(axis.low()), words.spell(axis.length())));
-    }
+    List<Expression> box =
+        Stream.of(product.i().low(), product.i().length(), product.j().low()).map(words::spell).toList();
     String type = product.type();
     Twin all =
         new Twin(box.stream().map(each -> Statement.use("(" + each.print() + ")")).toList(), List.of())

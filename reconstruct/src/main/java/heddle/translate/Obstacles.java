@@ -158,7 +158,8 @@ record Obstacles(Family family, Constructs tree, Facts facts, Aim aim) {
       Uses uses = facts.usesOf(routine);
       boolean own =
           routine.source().filter(function -> function.range().contains(text)).isPresent();
-      if ((own ? uses.codeIn(text) : uses.body().instructions().stream())
+      // CUDA does without `threadprivate`, and its planner refuses any other thread-local data.
+      if (aim != Aim.CUDA && (own ? uses.codeIn(text) : uses.body().instructions().stream())
           .flatMap(step -> step.inputs().stream())
           .anyMatch(
               input ->

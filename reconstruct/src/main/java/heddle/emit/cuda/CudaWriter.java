@@ -217,7 +217,7 @@ public final class CudaWriter {
         .forEach(start -> insertions.add(layout.copyBefore(start, List.of("__host__ __device__"))));
     String library = libraryFor(String.join("\n", Lists.transform(insertions, Insertion::text)));
     if (form == Form.WHOLE_WITH_C_LINKAGE) {
-      library += "\n\nextern \"C\" {";
+      library += "\n\n#pragma nv_diag_suppress 2949 /* main has no linkage */\nextern \"C\" {";
       int length = unit.source().length();
       int last = new Code(unit.source(), new Range(0, length)).previous(length);
       insertions.add(layout.linesAfter(last + 1, "", List.of("}")));

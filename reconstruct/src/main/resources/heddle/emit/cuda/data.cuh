@@ -1,6 +1,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 /* The most bytes that stay allocated for the next region. With 0, each array has an allocation of
    its own, in which compute-sanitizer sees every stray access. */
@@ -54,6 +55,7 @@ struct holdings {
   int count, depth, pool_device, processors;
   char *pool;
   size_t pool_bytes;
+  double asked, begun;
   ~holdings() {
     if (pool) worked(cudaFree(pool));
   }
@@ -130,6 +132,25 @@ inline bool place(int start, int device) {
   return true;
 }
 
+/* With HEDDLE_TRACE set, the milliseconds at which the device has done all that it was given. */
+inline double traced_time() {
+  static const bool tracing = getenv("HEDDLE_TRACE");
+  timespec now = {};
+  if (tracing && worked(cudaStreamSynchronize(0))) clock_gettime(CLOCK_MONOTONIC, &now);
+  return 1e3 * now.tv_sec + 1e-6 * now.tv_nsec;
+}
+
+inline void trace(double computed) {
+  holdings &own = held();
+  size_t in = 0, out = 0;
+  for (int at = 0; at < own.count; at++) {
+    in += own.all[at].way & copy_in ? own.all[at].bytes() : 0;
+    out += own.all[at].way & copy_out ? own.all[at].bytes() : 0;
+  }
+  fprintf(stderr, "heddle: %zu bytes in %.3f ms, kernels %.3f ms, %zu bytes out %.3f ms\n", in,
+          own.begun - own.asked, computed - own.begun, out, traced_time() - computed);
+}
+
 /* Device memory in which a kernel leaves a value for the host. */
 template <typename T> T *slot(int number) { return (T *)(held().all[0].device + number * slot_bytes); }
 
@@ -163,11 +184,13 @@ HEDDLE_SHARED int heddle_begin(int resident) {
     section &each = own.all[at];
     if ((each.device = own.find(each.host, each.bytes()))) each.way = 0;
   }
-  bool ready = own.count < most_sections && has_device(&device) && place(start, device);
+  bool ready = own.count < most_sections && has_device(&device);
+  if (ready && own.depth == 0) own.asked = traced_time();
+  ready = ready && place(start, device);
   for (int at = start; ready && at < own.count; at++) ready = worked(own.all[at].copy(copy_in));
   if (!ready && resident) check(cudaErrorMemoryAllocation, "a callee's allocation");
-  if (ready) own.depth++;
-  else own.drop(start);
+  if (!ready) own.drop(start);
+  else if (own.depth++ == 0) own.begun = traced_time();
   return ready;
 }
 
@@ -189,7 +212,9 @@ HEDDLE_SHARED void heddle_end(void) {
   using namespace heddle;
   holdings &own = held();
   int start = own.start_of(own.depth);
+  double computed = own.depth == 1 ? traced_time() : 0;
   for (int at = start; at < own.count; at++) check(own.all[at].copy(copy_out), "a kernel or its copy");
   if (--own.depth == 0) check(cudaStreamSynchronize(0), "a kernel");
+  if (computed) trace(computed);
   own.drop(start);
 }
