@@ -64,6 +64,15 @@ public final class Bench implements Callable<Integer> {
   @Option(names = "--slow-runs", paramLabel = "N", description = "The same, if one takes a second.")
   private int slowRuns = 3;
 
+  @Option(names = "--gpu-runs", paramLabel = "N", description = "At most, of a variant on a GPU.")
+  private Optional<Integer> gpuRuns = Optional.empty();
+
+  @Option(
+      names = "--lanes",
+      paramLabel = "N",
+      description = "Programs at a time, on separate cores.")
+  private int lanes = 1;
+
   @Option(names = "--cap", paramLabel = "SECONDS", description = "For each run.")
   private int cap = 120;
 
@@ -135,8 +144,10 @@ public final class Bench implements Callable<Integer> {
     if (parsed.stream().map(Variant::name).distinct().count() < parsed.size()) {
       throw new BenchException("two variants have the same name");
     }
-    if (IntStream.of(threads, runs, slowRuns, cap).anyMatch(count -> count < 1)) {
-      throw new BenchException("--threads, --runs, --slow-runs and --cap must be positive");
+    if (IntStream.of(threads, runs, slowRuns, gpuRuns.orElse(runs), lanes, cap)
+        .anyMatch(count -> count < 1)) {
+      throw new BenchException(
+          "--threads, --lanes, --cap and the numbers of runs must be positive");
     }
     new Builder(
             Suite.read(suite, programs),
@@ -157,6 +168,10 @@ public final class Bench implements Callable<Integer> {
                 runs,
                 "--slow-runs",
                 slowRuns,
+                "--gpu-runs",
+                gpuRuns.orElse(runs),
+                "--lanes",
+                lanes,
                 "--cap",
                 cap)
             .map(Object::toString)

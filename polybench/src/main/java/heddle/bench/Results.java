@@ -21,7 +21,7 @@ record Results(
     double tolerance,
     List<Cell> cells,
     List<Mean> means) {
-  static final int VERSION = 1;
+  static final int VERSION = 2;
 
   private static final double SLOWER_FACTOR = 1.05;
   private static final double SLOWER_SECONDS = 20e-6;
@@ -79,8 +79,10 @@ record Results(
    * What a run did on a GPU while the timer ran.
    *
    * @param startSeconds what it took before that to create the context and load the kernels
+   * @param kernelSeconds for a CUDA program, its time outside allocations and copies; otherwise 0
    */
-  record Gpu(double startSeconds, long launches, long bytesIn, long bytesOut) {}
+  record Gpu(
+      double startSeconds, long launches, long bytesIn, long bytesOut, double kernelSeconds) {}
 
   /** The geometric mean of a variant's speed-ups, over the programs that have one. */
   record Mean(String size, String variant, int programs, double speedup) {}

@@ -74,10 +74,10 @@ final class RunLog {
     }
     Outcome mishap = fields.size() == 4 ? MISHAPS.get(fields.get(3)) : null;
     checkArgument(
-        mishap != null || (fields.size() == 11 && fields.get(3).equals("ran")), "not a run");
+        mishap != null || (fields.size() == 12 && fields.get(3).equals("ran")), "not a run");
     List<String> key = fields.subList(0, 3).stream().map(Suite::checkedName).toList();
     runs.computeIfAbsent(key, unused -> new ArrayList<>())
-        .add(mishap != null ? new Run(mishap, 0, 0, null) : runOf(fields.subList(4, 11)));
+        .add(mishap != null ? new Run(mishap, 0, 0, null) : runOf(fields.subList(4, 12)));
   }
 
   private Run runOf(List<String> fields) {
@@ -87,7 +87,8 @@ final class RunLog {
             Double.parseDouble(fields.get(3)),
             Long.parseLong(fields.get(4)),
             Long.parseLong(fields.get(5)),
-            Long.parseLong(fields.get(6)));
+            Long.parseLong(fields.get(6)),
+            Double.parseDouble(fields.get(7)));
     return new Run(
         error <= tolerance ? Outcome.RIGHT : Outcome.WRONG,
         Double.parseDouble(fields.get(0)),

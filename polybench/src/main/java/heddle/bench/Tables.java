@@ -90,7 +90,16 @@ final class Tables {
             .filter(cell -> cell.size().equals(size) && cell.gpu() != null)
             .toList();
     if (!cells.isEmpty()) {
-      head(List.of("on the GPU", "variant", "ms", "launches", "MB in", "MB out", "context, ms"));
+      head(
+          List.of(
+              "on the GPU",
+              "variant",
+              "ms",
+              "in kernels",
+              "launches",
+              "MB in",
+              "MB out",
+              "context, ms"));
     }
     for (Cell cell : cells) {
       Results.Gpu gpu = requireNonNull(cell.gpu());
@@ -99,6 +108,7 @@ final class Tables {
               cell.program(),
               cell.variant(),
               time(cell),
+              gpu.kernelSeconds() == 0 ? "" : rounded(gpu.kernelSeconds() * 1e3),
               gpu.launches() == 0 ? "" : Long.toString(gpu.launches()),
               rounded(gpu.bytesIn() / 1e6),
               rounded(gpu.bytesOut() / 1e6),

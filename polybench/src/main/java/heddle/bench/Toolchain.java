@@ -24,7 +24,10 @@ enum Toolchain {
       "clang-19 -fopenmp --offload-arch={gpu} --cuda-path={cuda}"
           + " --libomptarget-nvptx-bc-path=/usr/lib/llvm-19/lib -DBENCH_DRIVER"
           + " -Wl,--export-dynamic-symbol=dlsym"),
-  CUDA("", "{cuda}/bin/nvcc -arch={gpu} -DBENCH_CUDA -Xlinker --wrap=cudaMemcpy");
+  CUDA(
+      "",
+      "{cuda}/bin/nvcc -arch={gpu} -DBENCH_CUDA"
+          + " -Xlinker --wrap=cudaMalloc,--wrap=cudaFree,--wrap=cudaMemcpy,--wrap=cudaMemcpy2D");
 
   /**
    * What the programs are built for.

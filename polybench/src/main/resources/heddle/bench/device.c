@@ -1,36 +1,71 @@
-/* Counts a program's GPU launches and copies. The run-time libraries of GCC and Clang find the CUDA
-   driver's functions with dlsym, so a dlsym of our own can hand them counting ones. */
+/* Lets a program at the GPU, and counts its launches and copies.
+
+   BENCH_GPU names a file whose lock a program holds from its first use of the GPU until it ends.
+   Under BENCH_NO_GPU that use fails instead. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 
 #include "probe.h"
 
 struct bench_device bench_device;
-static double loaded;
+static double acquired;
 
-/* Clang's library creates its context in a constructor, and this runs before any. */
-static void note_start(void) { loaded = bench_now(); }
-__attribute__((used, section(".preinit_array"))) static void (*const first)(void) = note_start;
+/* Waits for this program's turn, unless it gets none. */
+static int acquire(void) {
+  if (getenv("BENCH_NO_GPU")) return 0;
+  if (!acquired) {
+    const char *lock = getenv("BENCH_GPU");
+    if (lock && flock(open(lock, O_RDONLY | O_CREAT, 0666), LOCK_EX)) abort();
+    acquired = bench_now();
+  }
+  return 1;
+}
 
 static void add(long long *total, long long amount) {
   if (bench_device.counting) *total += amount;
 }
 
 #if defined BENCH_CUDA
-int cudaFree(void *);
-int __real_cudaMemcpy(void *to, const void *from, size_t bytes, int kind);
+/* CUDA's own library goes around dlsym, so the linker sends its allocations and copies here. Each
+   starts and ends on an idle device, so the rest of the timed span is what the kernels take,
+   however they were launched. */
+int cudaDeviceSynchronize(void);
+#define TIMED(name, parameters, arguments, effect)                                                 \
+  int __real_##name parameters;                                                                    \
+  int __wrap_##name parameters {                                                                   \
+    bench_warm_up();                                                                               \
+    effect;                                                                                        \
+    cudaDeviceSynchronize();                                                                       \
+    double started = bench_now();                                                                  \
+    int status = __real_##name arguments;                                                          \
+    cudaDeviceSynchronize();                                                                       \
+    if (bench_device.counting) bench_device.memory_seconds += bench_now() - started;               \
+    return status;                                                                                 \
+  }
 
-/* CUDA's own library goes around dlsym, so the linker sends its copies here. */
-int __wrap_cudaMemcpy(void *to, const void *from, size_t bytes, int kind) {
+static void moved(size_t bytes, int kind) {
   enum { HOST_TO_DEVICE = 1, DEVICE_TO_HOST = 2 };
-  bench_device.has_context = 1;
   if (kind == HOST_TO_DEVICE) add(&bench_device.bytes_in, bytes);
   if (kind == DEVICE_TO_HOST) add(&bench_device.bytes_out, bytes);
-  return __real_cudaMemcpy(to, from, bytes, kind);
 }
+
+TIMED(cudaMalloc, (void **block, size_t bytes), (block, bytes), )
+TIMED(cudaFree, (void *block), (block), )
+TIMED(cudaMemcpy, (void *to, const void *from, size_t bytes, int kind), (to, from, bytes, kind),
+      moved(bytes, kind))
+TIMED(cudaMemcpy2D,
+      (void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width, size_t height,
+       int kind),
+      (to, to_pitch, from, from_pitch, width, height, kind), moved(width * height, kind))
 #elif defined BENCH_DRIVER
+/* The run-time libraries of GCC and Clang find the CUDA driver's functions with dlsym, so a dlsym
+   of our own can hand them counting ones. */
+enum { NO_DEVICE = 100 };
+
 /* No function here takes more than these, and each takes integers and pointers only. */
 #define WORDS long a, long b, long c, long d, long e, long f, long g, long h, long i, long j, long k
 #define COUNTED(name, effect)                                                                      \
@@ -40,6 +75,7 @@ int __wrap_cudaMemcpy(void *to, const void *from, size_t bytes, int kind) {
     return real_##name(a, b, c, d, e, f, g, h, i, j, k);                                           \
   }
 #define FUNCTIONS(EACH)                                                                            \
+  EACH(cuInit, if (!acquire()) return NO_DEVICE)                                                   \
   EACH(cuCtxCreate_v2, bench_device.has_context = 1)                                               \
   EACH(cuDevicePrimaryCtxRetain, bench_device.has_context = 1)                                     \
   EACH(cuLaunchKernel, add(&bench_device.launches, 1))                                             \
@@ -63,18 +99,21 @@ void *dlsym(void *library, const char *symbol) {
 #endif
 
 void bench_warm_up(void) {
-  int ran = 0;
+  static int warm;
+  if (warm) return;
+  if (!acquire()) _Exit(1);
 #if defined BENCH_CUDA
-  ran = !cudaFree(NULL);
-#elif defined _OPENACC
+  warm = bench_device.has_context = !__real_cudaFree(NULL);
+#else
+  int ran = 0;
+#if defined _OPENACC
 #pragma acc parallel copy(ran) num_gangs(1)
-  ran = 1;
 #elif defined BENCH_DRIVER && defined _OPENMP
 #pragma omp target map(tofrom : ran)
-  ran = 1;
-#else
-  ran = 1;
 #endif
-  if (!ran) abort();
-  bench_device.start_seconds = bench_now() - loaded;
+  ran = 1;
+  warm = ran;
+#endif
+  if (!warm) abort();
+  bench_device.start_seconds = bench_now() - acquired;
 }

@@ -36,6 +36,7 @@ void *polybench_alloc_data(unsigned long long count, int size) {
 void polybench_free_data(void *block) { free(block); }
 
 void polybench_timer_start(void) {
+  if (getenv("BENCH_GPU")) bench_warm_up();
   bench_device.counting = 1;
   started = bench_now();
 }
@@ -102,14 +103,18 @@ int __wrap_main(int argc, char **argv) {
     perror(reference ? result : path);
     return 1;
   }
-  if (getenv("BENCH_WARM")) bench_warm_up();
+#ifdef BENCH_DRIVER
+  /* Such a library may start before the timer, and device.c can't warm it up from inside. */
+  if (getenv("BENCH_GPU")) bench_warm_up();
+#endif
   int status = __real_main(argc, argv);
   end_array();
   if (!writing && getc(reference) != EOF) error = INFINITY;
   if (seconds < 0) fputs("the program never ran the timer\n", stderr);
   if (!informative) fputs("the program printed nothing to check but 0, infinity or NaN\n", stderr);
-  fprintf(out, "%.9f\t%.3g\t%d\t%.3f\t%lld\t%lld\t%lld\n", seconds, fmin(error, 1e99),
+  fprintf(out, "%.9f\t%.3g\t%d\t%.3f\t%lld\t%lld\t%lld\t%.9f\n", seconds, fmin(error, 1e99),
           bench_device.has_context, bench_device.start_seconds, bench_device.launches,
-          bench_device.bytes_in, bench_device.bytes_out);
+          bench_device.bytes_in, bench_device.bytes_out,
+          bench_device.memory_seconds ? seconds - bench_device.memory_seconds : 0);
   return fclose(out) || fclose(reference) || status || seconds < 0 || !informative;
 }

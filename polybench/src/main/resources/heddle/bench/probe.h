@@ -1,7 +1,7 @@
 /* What probe.c and device.c share. */
 extern struct bench_device {
   int counting, has_context;
-  double start_seconds;
+  double start_seconds, memory_seconds;
   long long launches, bytes_in, bytes_out;
 } bench_device;
 

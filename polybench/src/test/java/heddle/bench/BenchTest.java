@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Splitter;
@@ -141,13 +142,16 @@ class BenchTest {
 
   @Test
   void aBuildRunsElsewhereAndCountsWhatGoesThroughTheDriver() throws IOException {
-    write("driver.c", "int cuCtxCreate_v2() { return 0; } int cuMemcpyHtoD_v2() { return 0; }");
+    write(
+        "driver.c",
+        "int cuInit() { return 0; } int cuCtxCreate_v2() { return 0; } int cuMemcpyHtoD_v2() { return 0; }");
     Command.run(directory, List.of("gcc", "-shared", "-fPIC", "driver.c", "-o", "driver.so"))
         .orFail("gcc");
     List<String> arguments =
         suite(
             """
             void *driver = dlopen("%s/driver.so", RTLD_NOW);
+            if (((int (*)())dlsym(driver, "cuInit"))(0L)) return 1;
             int (*create)() = dlsym(driver, "cuCtxCreate_v2"), (*copy)() = dlsym(driver, "cuMemcpyHtoD_v2");
             big += create() + copy(0L, 0L, 1000L) + copy(0L, 0L, 24L)
             """
@@ -156,23 +160,86 @@ class BenchTest {
     assertThat(bench(arguments)).as("%s", log).isZero();
 
     Files.move(directory.resolve("out"), directory.resolve("far away"));
-    Command.run(directory, List.of("far away/run", "--runs", "1")).orFail("run");
+    Command.run(directory, List.of("far away/run", "--runs", "3", "--gpu-runs", "2")).orFail("run");
     Files.move(directory.resolve("far away"), directory.resolve("out"));
 
     assertThat(bench("report")).isZero();
     assertThat(results().cells().get(0).gpu()).isNull();
     Cell counted = results().cells().get(1);
-    assertThat(counted.runs())
-        .as("one run that finds the context, and one that has it")
-        .isEqualTo(2);
+    assertThat(results().cells()).extracting(Cell::runs).containsExactly(3, 2);
     assertThat(counted.gpu().bytesIn()).isEqualTo(1024);
+  }
+
+  @Test
+  void aCudaProgramsKernelsTakeWhatItsAllocationsAndCopiesDoNot() throws IOException {
+    Path library =
+        write(
+            "cuda.c",
+            """
+            static int pending;
+            int launch() { return pending = 20000; }
+            int cudaDeviceSynchronize() { usleep(pending); return pending = 0; }
+            int cudaMalloc() { return usleep(20000); }
+            int cudaMemcpy() { return cudaDeviceSynchronize(); }
+            int cudaMemcpy2D() { return cudaMemcpy(); }
+            int cudaFree() { return 0; }
+            """);
+    write(
+        "cuda/deep/p.c",
+        PROGRAM.replace(
+            "KERNEL",
+            "cudaMalloc(), cudaMemcpy(0L, 0L, 7L, 1), launch(), cudaMemcpy2D(0L, 9L, 0L, 9L, 3L, 5L, 2)"));
+    List<String> arguments = suite("");
+    String flags =
+        "flags=-DBENCH_CUDA -Wl,--wrap=cudaMalloc,--wrap=cudaFree,--wrap=cudaMemcpy,--wrap=cudaMemcpy2D "
+            + library;
+    arguments.add("--runs=1");
+    arguments.add("--variant=gpu;like=serial;from=" + directory + "/cuda;" + flags);
+    arguments.add("--variant=host;like=serial;" + flags);
+
+    assertThat(bench(arguments)).as("%s", log).isZero();
+    Cell cell = results().cells().get(1);
+    assertThat(cell.gpu().kernelSeconds()).isBetween(0.02, cell.seconds() - 0.02);
+    assertThat(List.of(cell.gpu().bytesIn(), cell.gpu().bytesOut())).containsExactly(7L, 15L);
+    assertThat(results().cells().get(2).gpu()).isNull();
+  }
+
+  @Test
+  void lanesShareTheProgramsAndALaterRunCanKeepTheirReferences() throws IOException {
+    assumeTrue(Runtime.getRuntime().availableProcessors() > 1);
+    List<String> arguments = suite("");
+    write("other/deep/p.c", PROGRAM.replace("KERNEL", "small = 2"));
+    arguments.addAll(
+        List.of(
+            "build",
+            "--sizes=SMALL,LARGE",
+            "--variant=other;like=serial;from=" + directory + "/other"));
+    assertThat(bench(arguments)).isZero();
+
+    String run = "out/run --runs 1 --threads 1 --references kept ";
+    Command.run(
+            directory,
+            List.of(
+                "bash",
+                "-ec",
+                run
+                    + "--lanes 2 --only serial -o first; "
+                    + run
+                    + "--only other; cat first >>out/runs.tsv"))
+        .orFail("run");
+
+    assertThat(bench("report", "--baseline=serial")).isEqualTo(1);
+    assertThat(results().cells())
+        .hasSize(6)
+        .allMatch(cell -> cell.runs() == 1)
+        .allMatch(cell -> cell.error() == (cell.variant().equals("other") ? 1 : 0));
   }
 
   @Test
   void aReportTakesMinimaAndLeavesWrongResultsOutOfTheMean() throws Exception {
     write(
         "out/runs.tsv",
-        "#\tversion\t1\n"
+        "#\tversion\t2\n"
             + Stream.of(
                     "a serial 0.009 0",
                     "a fast 0.002 0",
@@ -185,7 +252,7 @@ class BenchTest {
                     "d serial 1 0",
                     "d fast 0.001 0",
                     "d fast 0.002 0.5")
-                .map(run -> run.replaceFirst("(\\w+ \\w+)", "LARGE $1 ran") + " 0 0 0 0 0\n")
+                .map(run -> run.replaceFirst("(\\w+ \\w+)", "LARGE $1 ran") + " 0 0 0 0 0 0\n")
                 .collect(joining())
                 .replace(' ', '\t'));
 
@@ -228,7 +295,7 @@ class BenchTest {
               assertThat(log.toString()).contains(cause);
             });
     assertThat(precious).exists();
-    write("out/runs.tsv", "#\tversion\t1\nLARGE\ta\n");
+    write("out/runs.tsv", "#\tversion\t2\nLARGE\ta\n");
     assertThat(bench("report")).isEqualTo(2);
     assertThat(log.toString()).contains("runs.tsv:2: not a run");
   }
