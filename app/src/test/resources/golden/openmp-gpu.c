@@ -27,10 +27,10 @@ void multiply(int n, double c[n][n], double a[n][n], double b[n][n]) {
       }
     }
   } else /* heddle end */
-  /* heddle copy 031639 */
+  /* heddle copy ba51bd */
   if (n > 0 && (long long)(sizeof a[0] / sizeof a[0][0]) >= n
       && (long long)(sizeof b[0] / sizeof b[0][0]) >= n
-      && (long long)(sizeof c[0] / sizeof c[0][0]) >= n && 1.0 * n * n * n >= 17000
+      && (long long)(sizeof c[0] / sizeof c[0][0]) >= n && 1.0 * n * n * n >= 67000
       && HEDDLE_APART(a, 0, n, c, 0, n) && HEDDLE_APART(b, 0, n, c, 0, n)) {
     #pragma omp parallel for
     for (int i = 0; i < n; i++)
@@ -64,8 +64,8 @@ void scale(int rows, int cols, int ld, double *out, const double *in, double k) 
         out[i * ld + j] = k * exp(in[i * ld + j]);
     }
   } else /* heddle end */
-  /* heddle copy f92867 */
-  if (rows > 0 && cols > 0 && ld >= cols && 1.0 * cols * rows >= 4000
+  /* heddle copy bcdf4a */
+  if (rows > 0 && cols > 0 && ld >= cols && 1.0 * cols * rows >= 16000
       && (HEDDLE_SAME(in, out) || HEDDLE_APART(in, 0, (rows - 1LL) * ld + cols, out, 0, (rows - 1LL) * ld + cols))) {
     #pragma omp parallel for
     for (int i = 0; i < rows; i++)
@@ -87,8 +87,8 @@ double energy(const double x[N]) {
     for (i = 0; i < N; i++)
       for (j = 0; j < i; j++) e += 1 / fabs(x[i] - x[j]);
   } else /* heddle end */
-  /* heddle copy b2d7b7 */
-  if (1.0 * N * N >= 15000) {
+  /* heddle copy 525508 */
+  if (1.0 * N * N >= 62000) {
     #pragma omp parallel for private(j) reduction(+ : e) schedule(static, 8)
     for (i = 0; i < N; i++)
       for (j = 0; j < i; j++) e += 1 / fabs(x[i] - x[j]);
@@ -111,14 +111,14 @@ void diffuse(int steps, int n, double *u, double *v) {
     }
   } else /* heddle end */
   for (int t = 0; t < steps; t++) {
-    /* heddle copy bafcfb */
-    if (n > 2 && n >= 57000 && HEDDLE_APART(u, 0, n, v, 1, n - 1)) {
+    /* heddle copy 2a99f0 */
+    if (n > 2 && n >= 230000 && HEDDLE_APART(u, 0, n, v, 1, n - 1)) {
         #pragma omp parallel for
         for (int i = 1; i < n - 1; i++) v[i] = (u[i - 1] + u[i] + u[i + 1]) / 3;
     } else /* heddle end */
     for (int i = 1; i < n - 1; i++) v[i] = (u[i - 1] + u[i] + u[i + 1]) / 3;
-    /* heddle copy 21eb2c */
-    if (n > 2 && n >= 57000 && HEDDLE_APART(v, 0, n, u, 1, n - 1)) {
+    /* heddle copy bc94e2 */
+    if (n > 2 && n >= 230000 && HEDDLE_APART(v, 0, n, u, 1, n - 1)) {
         #pragma omp parallel for
         for (int i = 1; i < n - 1; i++) u[i] = (v[i - 1] + v[i] + v[i + 1]) / 3;
     } else /* heddle end */

@@ -2,6 +2,8 @@ package heddle.analysis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import heddle.api.Options;
+import heddle.api.Target;
 import heddle.testing.Mode;
 import heddle.testing.Program;
 import org.junit.jupiter.api.Test;
@@ -125,6 +127,73 @@ class DevicePlanTest {
           }
         }"""))
         .containsSubsequence("for (int t", "map(tofrom: a[", "print(a)");
+  }
+
+  @Test
+  void partsOfRowsCostTheWholeRowsCopies() {
+    String source =
+        """
+        void eliminate(double a[8000][8000]) {
+          for (int j = 4000; j < 8000; j++)
+            for (int k = 0; k < 4000; k++) a[4000][j] -= a[4000][k] * a[k][j];
+        }""";
+    assertThat(weighed(source)).doesNotContain("#pragma");
+  }
+
+  @Test
+  void aGainThatNoSizeMakesPositiveGetsNoGuard() {
+    String source =
+        """
+        void dot(int n, double a[n][n], double *total) {
+          double sum = 0;
+          for (int k = 0; k < n; k++) sum += a[k][n - 1];
+          *total = sum;
+        }""";
+    assertThat(weighed(source)).doesNotContain("#pragma");
+  }
+
+  @Test
+  void aSmallMaskIsQuickerOnTheHostThanItsImagesCopies() {
+    String source =
+        """
+        void blur(int n, double mask[3][3], double in[n][n], double out[n][n]) {
+          for (int i = 0; i < n - 2; i++)
+            for (int j = 0; j < n - 2; j++) {
+              double sum = 0;
+              for (int p = 0; p < 3; p++)
+                for (int q = 0; q < 3; q++) sum += mask[p][q] * in[i + p][j + q];
+              out[i][j] = sum;
+            }
+        }""";
+    assertThat(weighed(source)).doesNotContain("#pragma");
+  }
+
+  @Test
+  void repeatedLaunchesMustBeatColumnsThatAreInTheCache() {
+    String source =
+        """
+        void sweep(double a[N][N]) {
+          for (int t = 0; t < 100; t++)
+            for (int j = 0; j < N; j++)
+              for (int i = 0; i < N; i++) a[i][j] = a[i][j] * t + 1;
+        }""";
+    assertThat(weighed(source.replace("N", "200"))).doesNotContain("#pragma");
+    assertThat(weighed(source.replace("N", "2000"))).contains("#pragma");
+  }
+
+  @Test
+  void threadsInPlaceOfADeviceMustRepayTheirLibrarysStart() {
+    String source = "void f(int *a) { for (int i = 0; i < 400000; i++) a[i] += i * i + 1; }";
+    assertThat(weighed(source, Target.OPENMP)).contains("#pragma");
+    assertThat(weighed(source, Target.OPENMP_GPU)).doesNotContain("#pragma");
+  }
+
+  private static String weighed(String source) {
+    return weighed(source, Target.OPENACC);
+  }
+
+  private static String weighed(String source, Target target) {
+    return Program.c(source).annotate(Options.builder().target(target).build()).output().text();
   }
 
   private static String offloaded(String source) {

@@ -3,7 +3,9 @@ package heddle.plan;
 import static heddle.plan.Costs.PARTS;
 import static heddle.plan.Trips.leadingTerms;
 import static heddle.plan.Trips.typical;
+import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import com.google.common.math.BigIntegerMath;
 import heddle.loops.Loop;
 import heddle.loops.Nest;
@@ -12,10 +14,12 @@ import heddle.memory.Bounds;
 import heddle.memory.Footprint;
 import heddle.memory.Footprints;
 import heddle.memory.Ranges;
+import heddle.solver.Prover;
 import heddle.symbolic.Arithmetic;
 import heddle.symbolic.Atom;
 import heddle.symbolic.Base;
 import heddle.symbolic.Condition;
+import heddle.symbolic.Monomial;
 import heddle.symbolic.Poly;
 import heddle.syntax.Range;
 import heddle.verdict.Guard;
@@ -28,6 +32,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -38,6 +43,17 @@ final class DeviceCosts {
 
   /** One thread of a GPU waits over 100 nanoseconds for each iteration that touches memory. */
   private static final int DEVICE_STEP = 500;
+
+  /** Compilers unroll so short an inner loop, and vectorize the loop around it. */
+  private static final BigInteger UNROLLED_TRIPS = BigInteger.valueOf(8);
+
+  private static final int UNROLLED_SPEED = 4;
+
+  /** A core overlaps the iterations of a scalar loop while none waits for memory. */
+  private static final int CACHED_SPEED = 2;
+
+  /** No device pays where every size is below this. */
+  private static final BigInteger TINY = BigInteger.valueOf(8);
 
   private final Study study;
   private final Nest nest;
@@ -65,22 +81,74 @@ final class DeviceCosts {
               leadingTerms(trips.turnsOf(launch.around()))
                   .times(stepsOf(launch).plus(device().launch())));
     }
-    Poly work =
-        core.work(
-            nest.loops().stream()
-                .filter(
-                    loop -> launches.stream().anyMatch(each -> each.loops().contains(loop.id())))
-                .toList(),
-            JUMP);
+    Poly work = workOf(launches);
     // Where threads are the other choice, the device must beat those.
     Poly host =
-        profile.gpu().orElseThrow().hostThreads()
-            ? work.withCoefficients(
-                each ->
-                    BigIntegerMath.divide(
-                        each, BigInteger.valueOf(profile.host().threads()), RoundingMode.UP))
-            : work;
+        profile.gpu().orElseThrow().hostThreads() ? divided(work, profile.host().threads()) : work;
     return host.minus(cost.times(PARTS));
+  }
+
+  /** The time of the launches' loops on one core. */
+  private Poly workOf(List<Launch> launches) {
+    // Repeated launches break even at sizes whose data still fits a cache.
+    boolean cached = launches.stream().anyMatch(each -> !each.around().isEmpty());
+    Poly total = Poly.ZERO;
+    for (Loop loop : nest.loops()) {
+      if (launches.stream().anyMatch(each -> each.loops().contains(loop.id()))) {
+        int speed =
+            unrolls(loop)
+                ? UNROLLED_SPEED
+                : cached && !core.isVectorizable(loop) ? CACHED_SPEED : 1;
+        total = total.plus(divided(core.work(List.of(loop), cached ? 0 : JUMP), speed));
+      }
+    }
+    return leadingTerms(total);
+  }
+
+  private boolean unrolls(Loop loop) {
+    return core.isVectorizable(loop)
+        && loop.count()
+            .map(Loop.Count::trips)
+            .filter(most -> most.isConstant() && most.constant().compareTo(UNROLLED_TRIPS) <= 0)
+            .isPresent();
+  }
+
+  private static Poly divided(Poly time, int by) {
+    return time.withCoefficients(
+        each -> BigIntegerMath.divide(each, BigInteger.valueOf(by), RoundingMode.UP));
+  }
+
+  /** Whether a gain is none at any size, such as {@code 11 n - 8 n n} where {@code n > 0}. */
+  boolean isLoss(Poly gain) {
+    Set<Monomial> losses =
+        new TreeSet<>(Maps.filterValues(gain.terms(), factor -> factor.signum() < 0).keySet());
+    for (var term : Maps.filterValues(gain.terms(), factor -> factor.signum() > 0).entrySet()) {
+      Optional<Monomial> greater =
+          losses.stream()
+              .filter(
+                  loss ->
+                      outweighs(
+                          loss,
+                          requireNonNull(gain.terms().get(loss)),
+                          term.getKey(),
+                          term.getValue()))
+              .findFirst();
+      if (greater.isEmpty()) {
+        return false;
+      }
+      losses.remove(greater.get());
+    }
+    Prover prover = study.premises().prover().assuming(established);
+    return gain.factors().stream()
+        .allMatch(size -> prover.refutesCheaply(Condition.atMost(Poly.of(size), Poly.ZERO)));
+  }
+
+  private static boolean outweighs(Monomial loss, BigInteger minus, Monomial win, BigInteger plus) {
+    // Where the loss has all of the win's sizes once more, those can't be tiny.
+    return loss.dividedBy(win)
+        .map(more -> more.factors().containsAll(win.factors()) ? minus.multiply(TINY) : minus)
+        .filter(least -> least.add(plus).signum() <= 0)
+        .isPresent();
   }
 
   /** The operations that a core does while one thread of a device runs a launch's serial loops. */
@@ -187,21 +255,26 @@ final class DeviceCosts {
                 access.address().parts().stream().map(Poly::withoutConstant).toList()));
   }
 
-  /** The elements between the first and the last that an access touches, in each dimension. */
+  /**
+   * The elements that travel for an access. Rows travel whole, and are at least as long as the
+   * highest subscript says.
+   */
   private Poly elementsOf(Access access) {
     List<Poly> subscripts = new ArrayList<>(access.address().rows());
     subscripts.add(
         Arithmetic.floor(
             access.address().bytes(), BigInteger.valueOf(access.base().shape().elementBytes())));
     Poly elements = Poly.ONE;
-    for (Poly subscript : subscripts) {
+    for (int dimension = 0; dimension < subscripts.size(); dimension++) {
+      boolean inner = dimension > 0;
       Optional<Poly> span =
           Ranges.of(
-                  subscript,
+                  subscripts.get(dimension),
                   access.domain(),
                   nest.id(),
                   study.premises().prover().assuming(established))
-              .map(bounds -> bounds.high().minus(bounds.low()).plus(1).map(trips::constantOrSelf))
+              .map(bounds -> inner ? bounds.high() : bounds.high().minus(bounds.low()))
+              .map(last -> last.plus(1).map(trips::constantOrSelf))
               .filter(
                   length -> access.base().isFixedIn(nest.id()) && Guard.canSpell(study, length));
       if (span.isEmpty()) {

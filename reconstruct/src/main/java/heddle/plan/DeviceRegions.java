@@ -165,7 +165,8 @@ final class DeviceRegions {
     for (Footprint staged : Lists.transform(placement.staged(), tests.footprints()::of)) {
       gain = gain.minus(costs.copy(staged, staged.isWritten() ? 4 : 2));
     }
-    core.demand(gain, profile.minWork(), tests.guard(), "a device");
+    core.demand(
+        costs.isLoss(gain) ? Poly.ZERO : gain, profile.minWork(), tests.guard(), "a device");
   }
 
   private Region carryOut(Study study, List<Stack> stacks, Placement placement, Enforcement tests)

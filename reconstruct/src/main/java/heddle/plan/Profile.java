@@ -39,6 +39,9 @@ public record Profile(
   public static final Profile PORTABLE_DEVICE =
       of(new Gpu(cautious(200_000), true, false, false), false, "acc");
 
+  /** Clang builds for a GPU, and its library takes over a millisecond to start its threads. */
+  private static final int SLOW_START = 4;
+
   /**
    * What differs between the ways to use a GPU.
    *
@@ -110,7 +113,7 @@ public record Profile(
             own ->
                 THREADS
                     .on(host)
-                    .withMinWork(Math.min(minWork, host.leastThreadWork()))
+                    .withMinWork(Math.min(minWork, SLOW_START * host.leastThreadWork()))
                     .withTwoVersions());
   }
 }
