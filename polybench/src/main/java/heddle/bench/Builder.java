@@ -181,6 +181,11 @@ final class Builder {
     words.addAll(suite.flagsOf(requireNonNull(suite.programs().get(job.program()))));
     words.addAll(List.of("-w", "-U_FORTIFY_SOURCE", "-D" + job.size() + "_DATASET"));
     words.addAll(List.of(job.source().toString(), probe + "/probe.o", probe + "/device.o"));
+    Path kernels =
+        job.source().resolveSibling(MoreFiles.getNameWithoutExtension(job.source()) + "_kernels.cu");
+    if (Files.exists(kernels)) {
+      words.add(kernels.toString());
+    }
     words.addAll(List.of("-Xlinker", "--wrap=main", "-Xlinker", "--wrap=fprintf", "-lm"));
     words.addAll(job.variant().flags());
     words.addAll(List.of("-o", binaryOf(job).toString()));

@@ -42,6 +42,9 @@ public record Profile(
   public static final Profile PORTABLE_DEVICE =
       of(new Gpu(cautious(200_000), true, false, false), false, "acc");
 
+  /** Clang builds for a GPU, and its library takes over a millisecond to start its threads. */
+  private static final int SLOW_START = 4;
+
   /** CUDA, with some ways to tune its kernels. A launch takes 5 microseconds, and a total's 15. */
   public static Profile cuda(ImmutableSet<Tuning> tunings) {
     return of(new Gpu(cautious(40_000), true, false, true, tunings), true, CUDA);
@@ -132,7 +135,7 @@ public record Profile(
             own ->
                 THREADS
                     .on(host)
-                    .withMinWork(Math.min(minWork, host.leastThreadWork()))
+                    .withMinWork(Math.min(minWork, SLOW_START * host.leastThreadWork()))
                     .withTwoVersions());
   }
 }

@@ -65,8 +65,9 @@ public final class Shipment {
    * The tests so far.
    *
    * @param waiting the operations that a core does while the device's threads wait for each other
+   * @param repeats whether a serial loop is around some of its kernels
    */
-  public Enforcement guard(Condition needs, Poly waiting) throws Refusal {
+  public Enforcement guard(Condition needs, Poly waiting, boolean repeats) throws Refusal {
     Enforcement tests = conditions(needs);
     if (profile.minWork() > 0) {
       Enforcement trial = conditions(needs);
@@ -76,14 +77,14 @@ public final class Shipment {
       DeviceCosts costs = new DeviceCosts(study, profile, tests.guard().established());
       Poly gain =
           costs
-              .hostTimeOf(study.nest().loops())
+              .workOf(study.nest().loops(), repeats)
               .minus(Trips.leadingTerms(waiting).times(Costs.PARTS))
               .minus(core.overhead(trial.overheads(), List.of()));
       for (int i = 0; i < moved.size(); i++) {
         Footprint footprint = tests.footprints().of(moved.get(i));
         gain = gain.minus(costs.copy(footprint, transfers.get(i).direction().copies()));
       }
-      core.demand(gain, profile.minWork(), tests.guard(), "a device");
+      core.demand(costs.isLoss(gain) ? Poly.ZERO : gain, profile.minWork(), tests.guard(), "a device");
     }
     tests.testData();
     return tests;

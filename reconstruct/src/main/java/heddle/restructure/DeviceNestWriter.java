@@ -61,7 +61,7 @@ final class DeviceNestWriter {
     List<Statement> code = writer.write();
     Poly waiting =
         stages.outermost().stream().map(stage -> waitingIn(stage, List.of())).reduce(Poly.ZERO, Poly::plus);
-    Enforcement tests = shipment.guard(nest.needs().and(words.limits()), nest.coordinates().meaningOf(waiting));
+    Enforcement tests = shipment.guard(nest.needs().and(words.limits()), nest.coordinates().meaningOf(waiting), stages.all().anyMatch(Stage.Sequence.class::isInstance));
     List<Statement> before = words.declarations(tests.guard());
     List<Transfer> transfers = new ArrayList<>(shipment.transfers(tests));
     transfers.addAll(sharedNumbers());

@@ -101,10 +101,27 @@ inline holdings &held() {
 
 template <int> __global__ void nothing() {}
 
+/* With HEDDLE_TRACE set, the time in milliseconds, and else 0. */
+inline double traced_time() {
+  static const bool tracing = getenv("HEDDLE_TRACE");
+  timespec now = {};
+  if (tracing) clock_gettime(CLOCK_MONOTONIC, &now);
+  return 1e3 * now.tv_sec + 1e-6 * now.tv_nsec;
+}
+
+/* The same once the device has done all that it was given. */
+inline double traced_end() { return traced_time() && worked(cudaStreamSynchronize(0)) ? traced_time() : 0; }
+
 /* Whether there is a device, and this program has code for it. */
 inline bool has_device(int *device) {
-  cudaFuncAttributes attributes;
-  static const bool found = worked(cudaFuncGetAttributes(&attributes, nothing<0>));
+  static const bool found = [] {
+    cudaFuncAttributes attributes;
+    double start = traced_time();
+    cudaError_t status = cudaFuncGetAttributes(&attributes, nothing<0>);
+    if (start)
+      fprintf(stderr, "heddle: %.3f ms for a context: %s\n", traced_time() - start, cudaGetErrorString(status));
+    return worked(status);
+  }();
   return found && worked(cudaGetDevice(device)) &&
          worked(cudaDeviceGetAttribute(&held().processors, cudaDevAttrMultiProcessorCount, *device));
 }
@@ -130,14 +147,6 @@ inline bool place(int start, int device) {
     next += bytes;
   }
   return true;
-}
-
-/* With HEDDLE_TRACE set, the milliseconds at which the device has done all that it was given. */
-inline double traced_time() {
-  static const bool tracing = getenv("HEDDLE_TRACE");
-  timespec now = {};
-  if (tracing && worked(cudaStreamSynchronize(0))) clock_gettime(CLOCK_MONOTONIC, &now);
-  return 1e3 * now.tv_sec + 1e-6 * now.tv_nsec;
 }
 
 inline void trace(double computed) {
@@ -190,7 +199,7 @@ HEDDLE_SHARED int heddle_begin(int resident) {
   for (int at = start; ready && at < own.count; at++) ready = worked(own.all[at].copy(copy_in));
   if (!ready && resident) check(cudaErrorMemoryAllocation, "a callee's allocation");
   if (!ready) own.drop(start);
-  else if (own.depth++ == 0) own.begun = traced_time();
+  else if (own.depth++ == 0) own.begun = traced_end();
   return ready;
 }
 
@@ -212,7 +221,7 @@ HEDDLE_SHARED void heddle_end(void) {
   using namespace heddle;
   holdings &own = held();
   int start = own.start_of(own.depth);
-  double computed = own.depth == 1 ? traced_time() : 0;
+  double computed = own.depth == 1 ? traced_end() : 0;
   for (int at = start; at < own.count; at++) check(own.all[at].copy(copy_out), "a kernel or its copy");
   if (--own.depth == 0) check(cudaStreamSynchronize(0), "a kernel");
   if (computed) trace(computed);
