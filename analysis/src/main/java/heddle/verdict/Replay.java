@@ -63,7 +63,8 @@ public final class Replay {
                   Optional.empty(),
                   gates.get(i).condition().mapValues(value -> value.replace(counter, Poly.ZERO))));
           Visit once = new Visit(access, others, low, high, exact);
-          if (once.values().noneMatch(value -> value.mentions(atom -> atom.loop() == counter.loop()))) {
+          if (once.values()
+              .noneMatch(value -> value.mentions(atom -> atom.loop() == counter.loop()))) {
             shorter = once;
           }
         }

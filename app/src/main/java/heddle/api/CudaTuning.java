@@ -12,7 +12,9 @@ public enum CudaTuning {
   TILES,
   /** A serial loop around short parallel ones moves into their kernel. */
   PERSISTENT,
-  /** Arrays are {@code __restrict__}, so that those which a kernel only reads get read-only loads. */
+  /**
+   * Arrays are {@code __restrict__}, so that those which a kernel only reads get read-only loads.
+   */
   READ_ONLY,
   /** Rows that are misaligned, or a power of two apart, are padded on the device. */
   PITCH,

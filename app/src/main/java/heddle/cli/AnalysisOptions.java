@@ -1,18 +1,18 @@
 package heddle.cli;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ForwardingCollection;
 import com.google.common.collect.Maps;
-import static java.util.stream.Collectors.toSet;
 import heddle.api.CudaTuning;
-import java.util.ArrayList;
 import heddle.api.Machine;
 import heddle.api.Options;
 import heddle.api.ProjectException;
 import heddle.api.Target;
 import heddle.report.Spelling;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -121,7 +121,8 @@ final class AnalysisOptions {
     Map<String, CudaTuning> all = Maps.uniqueIndex(List.of(CudaTuning.values()), Spelling::of);
     CudaTuning chosen = all.get(name);
     if (chosen == null) {
-      throw new UsageException("unknown tuning '" + name + "'; choose from " + String.join(", ", all.keySet()));
+      throw new UsageException(
+          "unknown tuning '" + name + "'; choose from " + String.join(", ", all.keySet()));
     }
     return chosen;
   }

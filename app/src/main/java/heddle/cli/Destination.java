@@ -44,7 +44,8 @@ sealed interface Destination {
     @Override
     public void write(FileResult file, Terminal terminal) throws IOException {
       if (file.kernels().isPresent()) {
-        throw new IOException("its kernels need a second file; give -o DIR, -o FILE.c or --in-place");
+        throw new IOException(
+            "its kernels need a second file; give -o DIR, -o FILE.c or --in-place");
       }
       terminal.emit(file.output());
     }
@@ -137,7 +138,8 @@ sealed interface Destination {
           Path beside = CudaFiles.kernelsBeside(real);
           CudaFiles.checkFree(beside, file);
           byte[] old = Files.exists(beside) ? SourceFile.read(beside) : new byte[0];
-          terminal.emit(UnifiedDiff.of(CudaFiles.kernelsBeside(name).toString(), old, file.kernels().get()));
+          terminal.emit(
+              UnifiedDiff.of(CudaFiles.kernelsBeside(name).toString(), old, file.kernels().get()));
         }
       }
     }

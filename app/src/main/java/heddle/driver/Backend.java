@@ -2,16 +2,16 @@ package heddle.driver;
 
 import com.google.common.collect.ImmutableSet;
 import heddle.api.CudaTuning;
-import heddle.emit.cuda.Sketch;
-import heddle.plan.Tuning;
 import heddle.api.Machine;
 import heddle.api.Options;
 import heddle.emit.Dialect;
+import heddle.emit.cuda.Sketch;
 import heddle.emit.openacc.OpenAcc;
 import heddle.emit.openmp.HostThreads;
 import heddle.emit.openmp.Offload;
 import heddle.emit.portable.Portable;
 import heddle.plan.Profile;
+import heddle.plan.Tuning;
 import java.util.List;
 import java.util.function.DoubleToLongFunction;
 import java.util.stream.Stream;

@@ -43,12 +43,17 @@ final class CudaStage {
    * @param whySplit why a file of C isn't one of CUDA
    */
   record Version(
-      CudaWriter writer, List<Region> regions, Map<Region, Reason> dropped, Optional<String> whySplit) {
+      CudaWriter writer,
+      List<Region> regions,
+      Map<Region, Reason> dropped,
+      Optional<String> whySplit) {
     /** What the user must know in order to build some of its regions. */
     List<String> notesOn(List<Region> kept) {
       List<String> notes = new ArrayList<>();
       whySplit.ifPresent(
-          why -> notes.add("its kernels go to a file of their own, as it isn't the same in C++: " + why));
+          why ->
+              notes.add(
+                  "its kernels go to a file of their own, as it isn't the same in C++: " + why));
       if (writer.needsRelaxed(kept)) {
         notes.add("some loops run on the device only if nvcc gets --expt-relaxed-constexpr");
       }
@@ -73,7 +78,9 @@ final class CudaStage {
       return Map.copyOf(
           Maps.transformValues(
               CudaReader.closuresIn(
-                  view.translation().with(sketch), backend.checkFlags(view.flags()), unit.symbols().values()),
+                  view.translation().with(sketch),
+                  backend.checkFlags(view.flags()),
+                  unit.symbols().values()),
               closure -> closure.at(marks::strippedOffset)));
     } catch (CompileException | Stripped.EditedException e) {
       throw new IllegalStateException(e);
@@ -92,11 +99,13 @@ final class CudaStage {
     if (asCpp.difference().isPresent()) {
       return version(Form.SPLIT, asCpp.difference());
     }
-    Version whole = version(asCpp.closed() ? Form.WHOLE : Form.WHOLE_WITH_C_LINKAGE, Optional.empty());
+    Version whole =
+        version(asCpp.closed() ? Form.WHOLE : Form.WHOLE_WITH_C_LINKAGE, Optional.empty());
     if (whole.dropped().isEmpty()) {
       return whole;
     }
-    Version split = version(Form.SPLIT, whole.dropped().values().stream().map(Reason::message).findFirst());
+    Version split =
+        version(Form.SPLIT, whole.dropped().values().stream().map(Reason::message).findFirst());
     return split.regions().size() > whole.regions().size() ? split : whole;
   }
 
@@ -130,17 +139,24 @@ final class CudaStage {
       CudaWriter writer, List<Region> kept, List<Region> more, Map<Region, Reason> dropped) {
     List<Region> all = Stream.concat(kept.stream(), more.stream()).toList();
     Optional<String> error =
-        more.stream().anyMatch(Region::usesDevice) ? errorIn(writer.write(all, List.of())) : Optional.empty();
+        more.stream().anyMatch(Region::usesDevice)
+            ? errorIn(writer.write(all, List.of()))
+            : Optional.empty();
     if (error.isEmpty()) {
       return all;
     }
     if (more.size() == 1) {
-      dropped.put(more.get(0), Cause.NOT_ON_DEVICE.at(-1, "code that isn't CUDA C++ (" + error.get() + ")"));
+      dropped.put(
+          more.get(0),
+          Cause.NOT_ON_DEVICE.at(-1, "code that isn't CUDA C++ (" + error.get() + ")"));
       return kept;
     }
     int half = more.size() / 2;
     return extended(
-        writer, extended(writer, kept, more.subList(0, half), dropped), more.subList(half, more.size()), dropped);
+        writer,
+        extended(writer, kept, more.subList(0, half), dropped),
+        more.subList(half, more.size()),
+        dropped);
   }
 
   private Optional<String> errorIn(CudaWriter.Output output) {
@@ -150,7 +166,8 @@ final class CudaStage {
       flags.add("-D" + CudaWriter.RELAXED);
       return CudaReader.errorIn(source, flags);
     }
-    return CudaReader.errorIn(Translation.of(Path.of("kernels.cpp"), output.kernels().get()), List.of())
+    return CudaReader.errorIn(
+            Translation.of(Path.of("kernels.cpp"), output.kernels().get()), List.of())
         .or(() -> FrontEnd.check(source, view.flags()).stream().map(Problem::message).findFirst());
   }
 }

@@ -18,7 +18,6 @@ import heddle.edit.Insertion;
 import heddle.edit.Stripped;
 import heddle.emit.Emitter;
 import heddle.emit.cuda.CudaWriter;
-import java.util.Optional;
 import heddle.ir.Unit;
 import heddle.plan.NewNest;
 import heddle.plan.Region;
@@ -30,6 +29,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -105,7 +105,8 @@ final class Driver {
             .orElseGet(
                 () ->
                     new CudaWriter.Output(
-                        emitter.render(spelledForHeader(regions), more.apply(regions)), Optional.empty()));
+                        emitter.render(spelledForHeader(regions), more.apply(regions)),
+                        Optional.empty()));
     boolean launches = cuda.isPresent() && regions.stream().anyMatch(Region::usesDevice);
     List<String> notes = new ArrayList<>(remarks);
     notes.addAll(notes(regions));

@@ -20,9 +20,9 @@ import heddle.loops.Site;
 import heddle.plan.FilePlanner;
 import heddle.plan.Plan;
 import heddle.plan.Profile;
+import heddle.plan.Region;
 import heddle.plan.Tuning;
 import heddle.restructure.DeviceNests;
-import heddle.plan.Region;
 import heddle.restructure.Restructurer;
 import heddle.syntax.Identity;
 import heddle.syntax.Range;
@@ -88,7 +88,10 @@ final class FileAnalysis {
     List<FilePlanner.Task> all = functions.stream().map(this::taskOf).toList();
     List<Plan> plans =
         FilePlanner.plan(unit, all, (tasks, plan) -> Batch.map(tasks, threads, plan));
-    if (profile.outlines() && profile.tunes(Tuning.REORDER) && !unit.syntax().header()) {
+    if (profile.outlines()
+        && profile.tunes(Tuning.REORDER)
+        && profile.tunes(Tuning.SWAP)
+        && !unit.syntax().header()) {
       plans =
           Batch.map(
               Streams.zip(all.stream(), plans.stream(), Map::entry).toList(),

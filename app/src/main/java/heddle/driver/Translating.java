@@ -1,12 +1,10 @@
 package heddle.driver;
 
-import com.google.common.collect.Maps;
-import heddle.ir.Global;
-import heddle.syntax.Variable;
-import com.google.common.collect.ImmutableMap;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import heddle.api.Failure;
 import heddle.api.FileResult;
@@ -18,7 +16,6 @@ import heddle.clang.FrontEnd;
 import heddle.clang.Problem;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Reason;
-import heddle.verdict.Finding;
 import heddle.directives.Construct;
 import heddle.directives.Constructs;
 import heddle.edit.Erasure;
@@ -26,14 +23,17 @@ import heddle.edit.Stripped;
 import heddle.edit.TrailingBraces;
 import heddle.emit.Dialect;
 import heddle.emit.Emitter;
+import heddle.ir.Global;
 import heddle.ir.Unit;
 import heddle.syntax.Directive;
 import heddle.syntax.Range;
 import heddle.syntax.SourceText;
+import heddle.syntax.Variable;
 import heddle.translate.Aim;
 import heddle.translate.Facts;
 import heddle.translate.Translated;
 import heddle.translate.Translator;
+import heddle.verdict.Finding;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -170,7 +170,12 @@ final class Translating {
     return global.variable().filter(shared::contains).isEmpty()
         ? global
         : new Global(
-            global.name(), global.constant(), false, global.variable(), global.internal(), global.contents());
+            global.name(),
+            global.constant(),
+            false,
+            global.variable(),
+            global.internal(),
+            global.contents());
   }
 
   /** Why the new directives of some families don't compile. */
@@ -255,16 +260,16 @@ final class Translating {
     }
     Statistics counts = planned.statistics();
     return FileResult.annotated(
-        path,
-        input.bytes(),
-        Erasure.finished(planned.output(), adopted),
-        notes,
-        loops,
-        new Statistics(
-            counts.accessesSeen(),
-            counts.accessesBounded(),
-            counts.directivesInserted() + translated.directives(),
-            counts.guardsInserted()))
+            path,
+            input.bytes(),
+            Erasure.finished(planned.output(), adopted),
+            notes,
+            loops,
+            new Statistics(
+                counts.accessesSeen(),
+                counts.accessesBounded(),
+                counts.directivesInserted() + translated.directives(),
+                counts.guardsInserted()))
         .withCuda(planned.isCuda(), planned.kernels());
   }
 

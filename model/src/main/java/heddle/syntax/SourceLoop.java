@@ -55,7 +55,11 @@ public record SourceLoop(
    * @param range from the keyword to the start of the body
    */
   public record Header(
-      Variable counter, boolean inequality, ImmutableSet<Variable> operands, Range range, Optional<Clauses> clauses) {}
+      Variable counter,
+      boolean inequality,
+      ImmutableSet<Variable> operands,
+      Range range,
+      Optional<Clauses> clauses) {}
 
   /**
    * The text of a header's a, b and c, where no macro holds what is between them.

@@ -36,7 +36,8 @@ record Captured(Node declaration, List<Node> places, Node statement, Macros macr
         type.kind() == CXType_Pointer || decays
             ? Form.POINTER
             : Types.isArray(type) ? Form.ARRAY : isDependent(type) ? Form.UNKNOWN : Form.OBJECT;
-    boolean constant = form != Form.POINTER && !Types.isNumber(type) && clang_isConstQualifiedType(type) != 0;
+    boolean constant =
+        form != Form.POINTER && !Types.isNumber(type) && clang_isConstQualifiedType(type) != 0;
     if (form == Form.POINTER) {
       constant = decays && clang_isConstQualifiedType(type) != 0;
       type = inside(type);
@@ -143,7 +144,9 @@ record Captured(Node declaration, List<Node> places, Node statement, Macros macr
   private Use useAt(Node place, Form form, int rank) {
     boolean evaluated = isEvaluated(place, statement);
     if (form == Form.UNKNOWN) {
-      return widest(place).parentIs(CXCursor_UnaryExpr) ? Use.WHOLE : evaluated ? Use.VALUE : Use.TYPE;
+      return widest(place).parentIs(CXCursor_UnaryExpr)
+          ? Use.WHOLE
+          : evaluated ? Use.VALUE : Use.TYPE;
     }
     int subscripts = 0;
     for (Node node = place; subscripts < rank; subscripts++) {

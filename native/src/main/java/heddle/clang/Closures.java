@@ -1,6 +1,5 @@
 package heddle.clang;
 
-import com.google.common.collect.Iterables;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.bytedeco.llvm.global.clang.*;
 
@@ -8,12 +7,12 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.HashMultimap;
-import com.google.common.collect.SetMultimap;
-import com.google.common.graph.Traverser;
-import java.util.function.Supplier;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
 import com.google.common.io.Resources;
 import heddle.ir.MacroSymbol;
 import heddle.syntax.Closure;
@@ -28,6 +27,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Finds the {@link Closure} of each statement that follows {@code #pragma heddle kernel NAME}. */
@@ -75,14 +76,16 @@ final class Closures {
 
   private SetMultimap<String, Optional<Node>> findScopes() {
     SetMultimap<String, Optional<Node>> all = HashMultimap.create();
-    Traverser.<Node>forTree(node -> node.isFunction() || node.isVariable() ? List.of() : node.children())
+    Traverser.<Node>forTree(
+            node -> node.isFunction() || node.isVariable() ? List.of() : node.children())
         .breadthFirst(topLevel)
         .forEach(
             node -> {
               if (clang_isDeclaration(node.kind()) != 0
                   && !node.is(CXCursor_FieldDecl)
                   && !node.is(CXCursor_Constructor)
-                  && (!node.is(CXCursor_CXXMethod) || clang_CXXMethod_isStatic(node.cursor()) != 0)) {
+                  && (!node.is(CXCursor_CXXMethod)
+                      || clang_CXXMethod_isStatic(node.cursor()) != 0)) {
                 all.put(node.name(), node.owner().map(Node::firstDeclaration));
               }
             });
@@ -103,7 +106,8 @@ final class Closures {
         Streams.stream(home.subtree())
             .filter(node -> node.isStatement() && node.start().offset() == start)
             .findFirst()
-            .ifPresent(statement -> all.put(words.get(2).text(), new Walk(statement).closure(home)));
+            .ifPresent(
+                statement -> all.put(words.get(2).text(), new Walk(statement).closure(home)));
       }
     }
     return ImmutableMap.copyOf(all);
@@ -161,7 +165,9 @@ final class Closures {
       List<Token> before = lines.code(new Range(0, home.start().offset()));
       int start = home.start().offset();
       boolean listed = !before.isEmpty() && Iterables.getLast(before).text().endsWith(">");
-      for (int i = before.size() - 1; listed && i >= 0 && !";}{".contains(before.get(i).text()); i--) {
+      for (int i = before.size() - 1;
+          listed && i >= 0 && !";}{".contains(before.get(i).text());
+          i--) {
         start = before.get(i).is("template") ? before.get(i).start() : start;
       }
       return start;
@@ -192,8 +198,13 @@ final class Closures {
                     || node.is(CXCursor_MemberRefExpr)
                 ? node.referenced().orElse(null)
                 : null;
-        if (node.is(CXCursor_OverloadedDeclRef)) {
-          callsConstexpr |= CONSTEXPR.contains(node.name());
+        if (node.is(CXCursor_OverloadedDeclRef) && Captured.isEvaluated(node, code)) {
+          // Each instance of a template may choose another.
+          IntStream.range(0, clang_getNumOverloadedDecls(node.cursor()))
+              .mapToObj(i -> unit.declaration(clang_getOverloadedDecl(node.cursor(), i)))
+              .flatMap(Optional::stream)
+              .filter(each -> each.isFunction() && !each.name().startsWith("operator"))
+              .forEach(this::call);
         }
         if (target == null
             || (target.start().place().file() == code.start().place().file()
@@ -252,12 +263,18 @@ final class Closures {
       return variable.hasStaticStorage()
           && Types.isNumber(variable.type())
           && Roles.isConst(variable)
-          && variable.definition().initializer().filter(value -> !value.holds(this::isComputed)).isPresent();
+          && variable
+              .definition()
+              .initializer()
+              .filter(value -> !value.holds(this::isComputed))
+              .isPresent();
     }
 
     private boolean isComputed(Node part) {
       return part.is(CXCursor_CallExpr)
-          || part.referenced().filter(own -> own.isVariable() && !isConstantNumber(own)).isPresent();
+          || part.referenced()
+              .filter(own -> own.isVariable() && !isConstantNumber(own))
+              .isPresent();
     }
 
     private void call(Node function) {

@@ -30,7 +30,9 @@ public final class CudaReader {
    */
   public record AsCpp(boolean closed, Optional<String> difference) {}
 
-  /** The closure of each statement that follows {@code #pragma heddle kernel NAME}, by that name. */
+  /**
+   * The closure of each statement that follows {@code #pragma heddle kernel NAME}, by that name.
+   */
   public static ImmutableMap<String, Closure> closuresIn(
       Translation translation, List<String> flags, Collection<MacroSymbol> symbols)
       throws CompileException {

@@ -218,7 +218,8 @@ final class Extracts {
   private void add(Node declaration) {
     if (declaration.is(CXCursor_EnumConstantDecl)) {
       if (mayVary(declaration.start().place()) && !declaration.isInSystemHeader()) {
-        pins.add(declaration.name() + " == " + clang_getEnumConstantDeclValue(declaration.cursor()));
+        pins.add(
+            declaration.name() + " == " + clang_getEnumConstantDeclValue(declaration.cursor()));
       }
       declaration.owner().ifPresent(this::add);
       return;
@@ -346,11 +347,14 @@ final class Extracts {
       if (form.variadic() || form.body().stream().anyMatch(token -> token.is("#"))) {
         obstacles.add("the macro `" + macro.name() + "`");
       }
-      String head = macro.name() + (form.functionLike() ? "(" + String.join(", ", form.parameters()) + ")" : "");
+      String head =
+          macro.name()
+              + (form.functionLike() ? "(" + String.join(", ", form.parameters()) + ")" : "");
       String body = Token.join(form.body());
       form.body().forEach(token -> names.add(token.text()));
       definitions.add(
-          new Closure.Macro(macro.name(), new String((head + " " + body).getBytes(UTF_8), ISO_8859_1)));
+          new Closure.Macro(
+              macro.name(), new String((head + " " + body).getBytes(UTF_8), ISO_8859_1)));
       if (mayVary(macro.place())) {
         pins.add(pinOf(head, form));
       }
@@ -360,7 +364,8 @@ final class Extracts {
 
   /** Both sides are expanded by the user's compiler, which has its own macros of the system's. */
   private static String pinOf(String head, Macro.Form form) {
-    String body = Token.join(form.body()).replace(" ##", "##").replace("## ", "##").replace("##", "");
+    String body =
+        Token.join(form.body()).replace(" ##", "##").replace("## ", "##").replace("##", "");
     boolean listed = form.body().stream().anyMatch(token -> token.is(","));
     return Stream.of(head, body)
         .map(side -> listed || body.isEmpty() ? "(" + side + ")" : side)

@@ -97,7 +97,11 @@ final class Headers {
         ? Optional.empty()
         : Optional.of(
             new Header(
-                counter, test.direction() == 0, named, range(loop), clauses(loop, start, test, step)));
+                counter,
+                test.direction() == 0,
+                named,
+                range(loop),
+                clauses(loop, start, test, step)));
   }
 
   /** Absent if a macro holds any of the punctuation around the header's values. */
@@ -140,7 +144,11 @@ final class Headers {
     List<Token> before = all.stream().filter(token -> token.end() <= text.start()).toList();
     return (before.isEmpty() ? "" : Iterables.getLast(before).text())
         + " "
-        + all.stream().filter(token -> token.start() >= text.end()).map(Token::text).findFirst().orElse("");
+        + all.stream()
+            .filter(token -> token.start() >= text.end())
+            .map(Token::text)
+            .findFirst()
+            .orElse("");
   }
 
   static Range range(Node loop) {

@@ -1,14 +1,13 @@
 package heddle.clang;
 
 import static org.bytedeco.llvm.global.clang.CXCursor_ArraySubscriptExpr;
-import static org.bytedeco.llvm.global.clang.CXCursor_DeclRefExpr;
-import static org.bytedeco.llvm.global.clang.CXCursor_UnexposedExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_CXXBoolLiteralExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_CXXConstCastExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_CXXParenListInitExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_CallExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_CaseStmt;
 import static org.bytedeco.llvm.global.clang.CXCursor_CompoundStmt;
+import static org.bytedeco.llvm.global.clang.CXCursor_DeclRefExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_DeclStmt;
 import static org.bytedeco.llvm.global.clang.CXCursor_DefaultStmt;
 import static org.bytedeco.llvm.global.clang.CXCursor_DoStmt;
@@ -18,6 +17,7 @@ import static org.bytedeco.llvm.global.clang.CXCursor_InitListExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_IntegerLiteral;
 import static org.bytedeco.llvm.global.clang.CXCursor_LabelStmt;
 import static org.bytedeco.llvm.global.clang.CXCursor_SwitchStmt;
+import static org.bytedeco.llvm.global.clang.CXCursor_UnexposedExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_VarDecl;
 import static org.bytedeco.llvm.global.clang.CXLinkage_External;
 import static org.bytedeco.llvm.global.clang.clang_Cursor_hasVarDeclExternalStorage;
@@ -27,18 +27,18 @@ import static org.bytedeco.llvm.global.clang.clang_getCursorLinkage;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
-import heddle.syntax.Variable;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import heddle.syntax.Range;
 import heddle.syntax.SourceFunction;
 import heddle.syntax.SourceLoop;
 import heddle.syntax.SourceLoop.Trait;
 import heddle.syntax.SourceStatement;
+import heddle.syntax.Variable;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -223,7 +223,9 @@ final class Loops {
     Map<Variable, Boolean> plain = new LinkedHashMap<>();
     for (Node node : loop.subtree()) {
       if (node.is(CXCursor_DeclRefExpr) && Types.layers(node.type()).size() == 2) {
-        variables.namedBy(node).ifPresent(own -> plain.merge(own, isElement(node), Boolean::logicalAnd));
+        variables
+            .namedBy(node)
+            .ifPresent(own -> plain.merge(own, isElement(node), Boolean::logicalAnd));
       }
     }
     return ImmutableSet.copyOf(Maps.filterValues(plain, Boolean::booleanValue).keySet());
@@ -236,7 +238,8 @@ final class Loops {
     return element.is(CXCursor_ArraySubscriptExpr)
         && element.child(0).equals(decayed)
         && Types.isNumber(element.type())
-        && (Effects.writes(user) || (user.is(CXCursor_UnexposedExpr) && Types.isNumber(user.type())));
+        && (Effects.writes(user)
+            || (user.is(CXCursor_UnexposedExpr) && Types.isNumber(user.type())));
   }
 
   private List<Range> neighboursOf(Node loop) {

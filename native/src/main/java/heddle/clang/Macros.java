@@ -175,7 +175,10 @@ final class Macros {
   Set<Macro> involvedIn(Use use, Predicate<Macro> ends) {
     Function<List<Token>, List<Macro>> named =
         tokens ->
-            tokens.stream().flatMap(token -> lookUp(token.text(), use.moment()).stream()).filter(ends.negate()).toList();
+            tokens.stream()
+                .flatMap(token -> lookUp(token.text(), use.moment()).stream())
+                .filter(ends.negate())
+                .toList();
     Set<Macro> starts = new LinkedHashSet<>(named.apply(use.written()));
     for (Token token : use.tokens()) {
       Lists.reverse(token.via()).stream().takeWhile(ends.negate()).forEach(starts::add);

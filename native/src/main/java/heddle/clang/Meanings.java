@@ -29,7 +29,8 @@ final class Meanings {
         for (Node node : top.subtree()) {
           note(node);
           borrows |=
-              node.is(CXCursor_DeclRefExpr) && node.referenced().filter(Meanings::isBorrowed).isPresent();
+              node.is(CXCursor_DeclRefExpr)
+                  && node.referenced().filter(Meanings::isBorrowed).isPresent();
         }
       }
     }
@@ -58,10 +59,13 @@ final class Meanings {
   private void note(Node node) {
     String at = " at " + node.start().offset() + ": ";
     Node callee = node.is(CXCursor_CallExpr) ? node.referenced().orElse(null) : null;
-    if (callee != null && callee.is(CXCursor_FunctionDecl) && !callee.name().startsWith("__assert")) {
+    if (callee != null
+        && callee.is(CXCursor_FunctionDecl)
+        && !callee.name().startsWith("__assert")) {
       String types =
           Stream.concat(Stream.of(node), node.children().stream().skip(1))
-              .map(each -> Types.isNumber(each.type()) ? Long.toString(Types.size(each.type())) : "")
+              .map(
+                  each -> Types.isNumber(each.type()) ? Long.toString(Types.size(each.type())) : "")
               .collect(Collectors.joining(" "));
       facts.put(
           callee.name() + at + types + " " + Types.isInteger(node.type()),

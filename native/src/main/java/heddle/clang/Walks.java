@@ -39,7 +39,12 @@ record Walks(Macros macros, Variables variables, Effects effects, Headers header
         range.bare().is(CXCursor_DeclRefExpr) || range.bare().is(CXCursor_MemberRefExpr);
     return plain && named && Types.isSequence(range.type()) && effects.isPure(range)
         ? Optional.of(
-            new Header(hidden.get(1), true, variables.namedIn(range), Headers.range(loop), Optional.empty()))
+            new Header(
+                hidden.get(1),
+                true,
+                variables.namedIn(range),
+                Headers.range(loop),
+                Optional.empty()))
         : Optional.empty();
   }
 

@@ -182,7 +182,8 @@ final class Builder {
     words.addAll(List.of("-w", "-U_FORTIFY_SOURCE", "-D" + job.size() + "_DATASET"));
     words.addAll(List.of(job.source().toString(), probe + "/probe.o", probe + "/device.o"));
     Path kernels =
-        job.source().resolveSibling(MoreFiles.getNameWithoutExtension(job.source()) + "_kernels.cu");
+        job.source()
+            .resolveSibling(MoreFiles.getNameWithoutExtension(job.source()) + "_kernels.cu");
     if (Files.exists(kernels)) {
       words.add(kernels.toString());
     }

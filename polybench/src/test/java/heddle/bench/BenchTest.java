@@ -1,6 +1,5 @@
 package heddle.bench;
 
-import heddle.testing.Results;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;

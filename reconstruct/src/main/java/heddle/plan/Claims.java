@@ -1,6 +1,5 @@
 package heddle.plan;
 
-import java.util.stream.Stream;
 import heddle.memory.Bounds;
 import heddle.memory.Footprint;
 import heddle.symbolic.Base;
@@ -9,6 +8,7 @@ import heddle.verdict.Study;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Finds the bases that a device's guard must tell apart. Ranges that overlap in part can't both be
@@ -37,7 +37,6 @@ record Claims(Study study, List<Base> moved, Predicate<Base> hostWrites) {
     return overlaps;
   }
 
-
   /** A copy back would also overwrite what the host wrote between the elements of a section. */
   private boolean claimsItsRange(Base mapped, Base other) {
     return moved.contains(mapped) && (moved.contains(other) || hostWrites.test(other));
@@ -57,5 +56,4 @@ record Claims(Study study, List<Base> moved, Predicate<Base> hostWrites) {
         && first.base().shape().equals(second.base().shape())
         && first.bounds().equals(second.bounds());
   }
-
 }

@@ -84,7 +84,8 @@ final class DeviceCosts {
     Poly work =
         workOf(
             nest.loops().stream()
-                .filter(loop -> launches.stream().anyMatch(each -> each.loops().contains(loop.id())))
+                .filter(
+                    loop -> launches.stream().anyMatch(each -> each.loops().contains(loop.id())))
                 .toList(),
             launches.stream().anyMatch(each -> !each.around().isEmpty()));
     // Where threads are the other choice, the device must beat those.

@@ -135,7 +135,9 @@ final class DeviceRegions {
       throw tooSmall.get();
     }
     terms.ifPresent(residency::offer);
-    return terms.isEmpty() ? region : Resident.switchable(region, tooSmall.isEmpty(), profile.outlines());
+    return terms.isEmpty()
+        ? region
+        : Resident.switchable(region, tooSmall.isEmpty(), profile.outlines());
   }
 
   /** Adds the test that the device would pay. */
@@ -214,7 +216,11 @@ final class DeviceRegions {
       text.dropColdBranches(copy);
       Treatment treatment = new Treatment(study, stack.outer(), tests, copy);
       if (stack.outer().normalization().isPresent()) {
-        treatment.recount(pointers, staging.rebindings(), transfers, profile.outlines() && profile.tunes(Tuning.TRANSPOSE) && stack.lanes().isEmpty());
+        treatment.recount(
+            pointers,
+            staging.rebindings(),
+            transfers,
+            profile.outlines() && profile.tunes(Tuning.TRANSPOSE) && stack.lanes().isEmpty());
       }
       List<Transfer> data =
           stacks.size() == 1 && stretches.isEmpty() && residence.guests().isEmpty()
@@ -225,7 +231,8 @@ final class DeviceRegions {
               stack,
               Kernel.Level.DEVICE,
               false,
-              new Kernel.OnDevice(List.copyOf(data), staging.pointers(), placement.constants(), grids.get(i))));
+              new Kernel.OnDevice(
+                  List.copyOf(data), staging.pointers(), placement.constants(), grids.get(i))));
     }
     if (!placement.staged().isEmpty()) {
       tests.stage(placement.staged());

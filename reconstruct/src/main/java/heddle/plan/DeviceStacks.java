@@ -126,8 +126,7 @@ final class DeviceStacks {
   private boolean sharesNoLocal(Candidate inner, Candidate outer) {
     Body body = study.subject().body();
     Site lane = inner.site();
-    return Stacks
-        .localMemoryOf(study, outer)
+    return Stacks.localMemoryOf(study, outer)
         .allMatch(
             slot ->
                 staysOutside(slot, lane.blocks())

@@ -1,6 +1,5 @@
 package heddle.plan;
 
-import heddle.syntax.Statement;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Reason;
 import heddle.diagnostic.Refusal;
@@ -10,6 +9,7 @@ import heddle.syntax.Expression;
 import heddle.syntax.Range;
 import heddle.syntax.SourceFunction;
 import heddle.syntax.SourceLoop;
+import heddle.syntax.Statement;
 import heddle.verdict.Guard;
 import heddle.verdict.Study;
 import java.util.ArrayList;

@@ -21,7 +21,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/** Gives a stack's loops the dimensions of a {@link Grid}. Neighbouring threads get neighbouring data. */
+/**
+ * Gives a stack's loops the dimensions of a {@link Grid}. Neighbouring threads get neighbouring
+ * data.
+ */
 record Grids(Study study, Profile profile, Guard guard) {
   private static final Expression UNKNOWN = Expression.of(-1);
 
@@ -65,7 +68,12 @@ record Grids(Study study, Profile profile, Guard guard) {
   }
 
   private boolean mayBeEmpty(Loop loop) {
-    return !study.premises().prover().assuming(guard.established()).assuming(loop.entry()).proves(loop.runs());
+    return !study
+        .premises()
+        .prover()
+        .assuming(guard.established())
+        .assuming(loop.entry())
+        .proves(loop.runs());
   }
 
   /** The variables that lead to memory which a region only reads. */

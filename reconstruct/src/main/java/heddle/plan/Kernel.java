@@ -50,7 +50,8 @@ public record Kernel(
    * @param constants those that its callees name
    * @param grid present if Heddle writes the kernel itself
    */
-  public record OnDevice(List<Transfer> data, List<String> pointers, List<Constant> constants, Optional<Grid> grid) {
+  public record OnDevice(
+      List<Transfer> data, List<String> pointers, List<Constant> constants, Optional<Grid> grid) {
     static final OnDevice NONE = new OnDevice(List.of(), List.of(), List.of(), Optional.empty());
   }
 

@@ -11,7 +11,8 @@ import java.util.stream.Stream;
  * @param kernels those that its code launches, if it runs on a device
  * @param reordersSums whether the terms of a floating-point total arrive in another order
  */
-public record NewNest(List<String> changes, boolean reordersSums, List<Statement> code, List<NewKernel> kernels) {
+public record NewNest(
+    List<String> changes, boolean reordersSums, List<Statement> code, List<NewKernel> kernels) {
   /** The text of each of its directives. */
   public Stream<String> directives() {
     return code.stream()

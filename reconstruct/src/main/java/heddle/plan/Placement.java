@@ -6,7 +6,6 @@ import com.google.common.collect.Streams;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
 import heddle.memory.Access;
-import heddle.memory.Bounds;
 import heddle.memory.Footprint;
 import heddle.plan.Stacks.Stack;
 import heddle.symbolic.Atom;
@@ -211,7 +210,8 @@ record Placement(
   }
 
   /**
-   * The bases to tell apart. A deep copy keeps its own overlaps, and its scan keeps it apart from the rest.
+   * The bases to tell apart. A deep copy keeps its own overlaps, and its scan keeps it apart from
+   * the rest.
    */
   List<Proof.Overlap> overlaps(Study study) {
     List<Footprint> all =

@@ -89,7 +89,10 @@ final class Pools {
    * @return what each iteration starts with
    */
   List<Statement> forDevice(
-      List<Remedies.Scratch> scratches, Pointers pointers, List<Transfer> transfers, boolean transposed)
+      List<Remedies.Scratch> scratches,
+      Pointers pointers,
+      List<Transfer> transfers,
+      boolean transposed)
       throws Refusal {
     if (scratches.isEmpty()) {
       return List.of();

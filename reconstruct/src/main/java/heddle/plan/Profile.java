@@ -58,7 +58,11 @@ public record Profile(
    * @param dynamicData whether a callee finds data present, and an update can have a condition
    */
   public record Gpu(
-      Machine.Device costs, boolean workers, boolean hostThreads, boolean dynamicData, ImmutableSet<Tuning> tunings) {
+      Machine.Device costs,
+      boolean workers,
+      boolean hostThreads,
+      boolean dynamicData,
+      ImmutableSet<Tuning> tunings) {
     /** One whose compiler writes the kernels. */
     Gpu(Machine.Device costs, boolean workers, boolean hostThreads, boolean dynamicData) {
       this(costs, workers, hostThreads, dynamicData, ImmutableSet.copyOf(Tuning.values()));
@@ -110,7 +114,8 @@ public record Profile(
                     machine.device().orElse(own.costs()),
                     own.workers(),
                     own.hostThreads(),
-                    own.dynamicData(), own.tunings()));
+                    own.dynamicData(),
+                    own.tunings()));
     long least = measured.map(own -> own.costs().leastWork()).orElse(machine.leastThreadWork());
     return new Profile(measured, richLoops, runtime, machine, least, twoVersions, insideThreads);
   }

@@ -21,7 +21,8 @@ import java.util.stream.Stream;
  * @param before statements before the loop, declarations first
  * @param preludes declarations to put, with new braces, at the start of the statement in a range
  * @param postludes statements to put at the end of those braces
- * @param undo what takes back the guard's allocations, if the loop is left to the original after all
+ * @param undo what takes back the guard's allocations, if the loop is left to the original after
+ *     all
  * @param nest present if that takes the place of the whole text
  */
 public record Rewrite(

@@ -35,7 +35,8 @@ public final class Shipment {
     DeviceCode.checkLocals(new Changes(study, study.range()).declared().stream());
     if (!study.nest().takenAsPure().isEmpty()
         || study.subject().body().assertions().stream().anyMatch(study.range()::contains)
-        || study.nest().accesses().stream().anyMatch(own -> !study.range().contains(own.offset()))) {
+        || study.nest().accesses().stream()
+            .anyMatch(own -> !study.range().contains(own.offset()))) {
       throw new Refusal(Cause.NOT_ON_DEVICE.at(-1, "code that may read anything"));
     }
     for (Footprint footprint : all) {
@@ -84,7 +85,8 @@ public final class Shipment {
         Footprint footprint = tests.footprints().of(moved.get(i));
         gain = gain.minus(costs.copy(footprint, transfers.get(i).direction().copies()));
       }
-      core.demand(costs.isLoss(gain) ? Poly.ZERO : gain, profile.minWork(), tests.guard(), "a device");
+      core.demand(
+          costs.isLoss(gain) ? Poly.ZERO : gain, profile.minWork(), tests.guard(), "a device");
     }
     tests.testData();
     return tests;
@@ -92,8 +94,7 @@ public final class Shipment {
 
   private Enforcement conditions(Condition needs) throws Refusal {
     Enforcement tests =
-        new Enforcement(
-            study, List.of(), new Claims(study, moved, any -> false).among(all), needs);
+        new Enforcement(study, List.of(), new Claims(study, moved, any -> false).among(all), needs);
     tests.keepWithinAllocations(moved);
     return tests;
   }
@@ -104,7 +105,8 @@ public final class Shipment {
     Transfers sections = new Transfers(study, tests, written::contains, true, false);
     List<Transfer> transfers = new ArrayList<>();
     for (Base base : moved) {
-      transfers.add(sections.of(base, StandIns.rootOf(base).map(Variable::name).orElseThrow(), true));
+      transfers.add(
+          sections.of(base, StandIns.rootOf(base).map(Variable::name).orElseThrow(), true));
     }
     spared = sections.spared();
     return transfers;

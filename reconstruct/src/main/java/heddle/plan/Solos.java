@@ -85,7 +85,8 @@ record Solos(Study study, Stack stack) {
     for (Range next :
         statements.stream().distinct().sorted(Comparator.comparingInt(Range::start)).toList()) {
       boolean adjacent =
-          !all.isEmpty() && layout.holdsNoCode(new Range(Iterables.getLast(all).end(), next.start()));
+          !all.isEmpty()
+              && layout.holdsNoCode(new Range(Iterables.getLast(all).end(), next.start()));
       all.add(adjacent ? new Range(all.remove(all.size() - 1).start(), next.end()) : next);
     }
     return all;

@@ -1,6 +1,5 @@
 package heddle.plan;
 
-import heddle.loops.Loop;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import heddle.diagnostic.Refusal;
@@ -8,6 +7,7 @@ import heddle.edit.Layout;
 import heddle.ir.Instruction;
 import heddle.ir.Opcode;
 import heddle.loops.Body;
+import heddle.loops.Loop;
 import heddle.loops.Site;
 import heddle.memory.Bounds;
 import heddle.memory.Ranges;
@@ -270,7 +270,9 @@ final class Stacks {
             || new Trips(study).typicalTrips(inner.loop()).compareTo(MIN_TOTALLED) >= 0);
   }
 
-  /** Whether a loop's length is data, and a warp that Heddle lays along it would read in one piece. */
+  /**
+   * Whether a loop's length is data, and a warp that Heddle lays along it would read in one piece.
+   */
   boolean isRowOfData(Loop loop) {
     return profile.outlines()
         && new Trips(study).most(loop).isEmpty()

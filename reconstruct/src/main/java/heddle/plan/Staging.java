@@ -121,7 +121,8 @@ final class Staging implements Pointers {
     Expression send =
         new Expression.Call("heddle_" + profile.runtime() + "_send", List.of(Enforcement.STAGE));
     guard.run(
-        List.of(profile.outlines() ? Statement.assign(Guard.FLAG, send) : new Statement.Simple(send)));
+        List.of(
+            profile.outlines() ? Statement.assign(Guard.FLAG, send) : new Statement.Simple(send)));
     Statement fetch = Statement.call("heddle_" + profile.runtime() + "_fetch", Enforcement.STAGE);
     copy.after(fetch);
     copy.ifAbandoned(fetch);

@@ -116,7 +116,9 @@ final class Treatment {
    * @param transfers takes those that this needs
    * @param transposed whether the iterations' scratch arrays may lie between each other
    */
-  void recount(Pointers pointers, List<Statement> first, List<Transfer> transfers, boolean transposed) throws Refusal {
+  void recount(
+      Pointers pointers, List<Statement> first, List<Transfer> transfers, boolean transposed)
+      throws Refusal {
     Recount recount = new Recount(study, candidate, tests.guard(), copy);
     recount.restoreCounters(pointers);
     for (Variable variable : lastValues) {

@@ -52,7 +52,11 @@ final class DeviceNestWriter {
         new StageWriter(
             stages,
             new LoopWriter.Tools(
-                nest, scheduler, words, new Directives(false, false), new StepWriter(nest, words, storage, source, true)),
+                nest,
+                scheduler,
+                words,
+                new Directives(false, false),
+                new StepWriter(nest, words, storage, source, true)),
             profile.tunes(Tuning.PERSISTENT));
   }
 
@@ -60,8 +64,14 @@ final class DeviceNestWriter {
     Study study = nest.study();
     List<Statement> code = writer.write();
     Poly waiting =
-        stages.outermost().stream().map(stage -> waitingIn(stage, List.of())).reduce(Poly.ZERO, Poly::plus);
-    Enforcement tests = shipment.guard(nest.needs().and(words.limits()), nest.coordinates().meaningOf(waiting), stages.all().anyMatch(Stage.Sequence.class::isInstance));
+        stages.outermost().stream()
+            .map(stage -> waitingIn(stage, List.of()))
+            .reduce(Poly.ZERO, Poly::plus);
+    Enforcement tests =
+        shipment.guard(
+            nest.needs().and(words.limits()),
+            nest.coordinates().meaningOf(waiting),
+            stages.all().anyMatch(Stage.Sequence.class::isInstance));
     List<Statement> before = words.declarations(tests.guard());
     List<Transfer> transfers = new ArrayList<>(shipment.transfers(tests));
     transfers.addAll(sharedNumbers());
@@ -69,7 +79,8 @@ final class DeviceNestWriter {
     List<Statement> standIns = storage.allocate(tests, allocations);
     transfers.addAll(storage.pools());
     List<Statement> releases = allocations.commit(tests.guard());
-    List<NewKernel> kernels = writer.finish(body -> withThoseOf(standIns, body), shipment.constant());
+    List<NewKernel> kernels =
+        writer.finish(body -> withThoseOf(standIns, body), shipment.constant());
     return new Frames(new Conditionals(study.subject().unit()))
         .region(
             study,
@@ -82,9 +93,11 @@ final class DeviceNestWriter {
   }
 
   private static List<Statement> withThoseOf(List<Statement> declarations, List<Statement> body) {
-    List<String> used = Conditionals.wordsOf(String.join("\n", new Statement.Block(body).lines("")));
+    List<String> used =
+        Conditionals.wordsOf(String.join("\n", new Statement.Block(body).lines("")));
     return Stream.concat(
-            declarations.stream().filter(each -> used.contains(((Statement.Declaration) each).name())),
+            declarations.stream()
+                .filter(each -> used.contains(((Statement.Declaration) each).name())),
             body.stream())
         .toList();
   }
@@ -94,14 +107,17 @@ final class DeviceNestWriter {
     List<Transfer> all = new ArrayList<>();
     for (Variable variable : nest.sharedNumbers()) {
       if (variable.register() || variable.opaque()) {
-        throw new Refusal(Cause.NOT_ON_DEVICE.at(-1, "the `register` variable `" + variable.name() + "`"));
+        throw new Refusal(
+            Cause.NOT_ON_DEVICE.at(-1, "the `register` variable `" + variable.name() + "`"));
       }
       all.add(new Transfer(variable.name(), Optional.empty(), Transfer.Direction.BOTH));
     }
     return all;
   }
 
-  /** The operations that a core does during a stage's barriers, and what each thread does in turn. */
+  /**
+   * The operations that a core does during a stage's barriers, and what each thread does in turn.
+   */
   private Poly waitingIn(Stage stage, List<Row> around) {
     if (stage instanceof Stage.Sequence loop) {
       return loop.body().stream()
@@ -110,11 +126,16 @@ final class DeviceNestWriter {
     }
     boolean persists = !around.isEmpty() && profile.tunes(Tuning.PERSISTENT);
     Poly once =
-        Poly.of(persists ? (long) (DeviceTiming.BARRIER * OPERATIONS) : profile.gpu().orElseThrow().costs().launch());
+        Poly.of(
+            persists
+                ? (long) (DeviceTiming.BARRIER * OPERATIONS)
+                : profile.gpu().orElseThrow().costs().launch());
     if (stage instanceof Stage.Phase phase) {
       for (Step step : phase.steps()) {
         Poly turns =
-            DeviceTiming.inTurn(step, phase, around).stream().map(Axis::length).reduce(Poly.ONE, Poly::times);
+            DeviceTiming.inTurn(step, phase, around).stream()
+                .map(Axis::length)
+                .reduce(Poly.ONE, Poly::times);
         once = once.plus(turns.times((long) (DeviceTiming.TURN * OPERATIONS)));
       }
     }
@@ -136,7 +157,8 @@ final class DeviceNestWriter {
         .anyMatch(
             stage ->
                 (stage instanceof Stage.Phase phase && phase.summed().isPresent())
-                    || (stage instanceof Stage.Product tiles && tiles.product().terms().size() > 1));
+                    || (stage instanceof Stage.Product tiles
+                        && tiles.product().terms().size() > 1));
   }
 
   private List<String> changes() {
@@ -147,7 +169,9 @@ final class DeviceNestWriter {
       changes.add("products in tiles");
     }
     if (profile.tunes(Tuning.PERSISTENT)
-        && stages.all().anyMatch(stage -> stage instanceof Stage.Sequence && !StageWriter.hasProduct(stage))) {
+        && stages
+            .all()
+            .anyMatch(stage -> stage instanceof Stage.Sequence && !StageWriter.hasProduct(stage))) {
       changes.add("a serial loop inside its kernel");
     }
     return changes;

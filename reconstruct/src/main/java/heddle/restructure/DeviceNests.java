@@ -73,7 +73,11 @@ public final class DeviceNests {
         || loops.stream().anyMatch(loop -> loop.outline().isEmpty() && !loop.children().isEmpty())
         || subject.unit().syntax().hints().spares(range)
         || inside.stream()
-            .anyMatch(own -> !range.contains(own.range()) || own.isGuest() || !own.residence().guests().isEmpty())) {
+            .anyMatch(
+                own ->
+                    !range.contains(own.range())
+                        || own.isGuest()
+                        || !own.residence().guests().isEmpty())) {
       return false;
     }
     try {
@@ -90,10 +94,8 @@ public final class DeviceNests {
       }
       return true;
     } catch (Refusal refusal) {
-      if (System.getenv("DBG") != null) System.err.println("DBG " + range + refusal.reason());
       return false;
     } catch (RuntimeException fault) {
-      if (System.getenv("DBG") != null) fault.printStackTrace();
       left.put(range.start(), Cause.INTERNAL_FAULT.at(-1, fault.toString()));
       return true;
     }
@@ -104,7 +106,8 @@ public final class DeviceNests {
     Stages best = new DeviceSearch(nest, timing, scheduler, profile.tunes(Tuning.TILES)).best();
     Optional<AffineNest> split = Splitting.of(nest);
     if (split.isPresent()) {
-      Stages other = new DeviceSearch(split.get(), timing, scheduler, profile.tunes(Tuning.TILES)).best();
+      Stages other =
+          new DeviceSearch(split.get(), timing, scheduler, profile.tunes(Tuning.TILES)).best();
       best = timeOf(other, timing) < 0.8 * timeOf(best, timing) ? other : best;
     }
     List<Grid.Spread> spreads =
@@ -114,7 +117,8 @@ public final class DeviceNests {
             .toList();
     // A loop that is no axis would lose its threads.
     if (spreads.stream()
-        .anyMatch(own -> nest.steps().stream().anyMatch(step -> step.range().contains(own.loop())))) {
+        .anyMatch(
+            own -> nest.steps().stream().anyMatch(step -> step.range().contains(own.loop())))) {
       return Optional.empty();
     }
     int deepest = nest.steps().stream().mapToInt(step -> step.axes().size()).max().orElseThrow();
@@ -122,7 +126,8 @@ public final class DeviceNests {
         best.all().anyMatch(stage -> isNew(stage, spreads, deepest))
             || (plain.size() > 1 && best.all().anyMatch(DeviceNests::isParallel))
             || (profile.tunes(Tuning.PERSISTENT)
-                && best.outermost().stream().anyMatch(stage -> hasShortPhases(stage, spreads, timing)));
+                && best.outermost().stream()
+                    .anyMatch(stage -> hasShortPhases(stage, spreads, timing)));
     if (gains && !best.keeps(best.nest(), best.nest().dependences())) {
       throw new Refusal(Cause.UNDECIDED.at(-1));
     }
@@ -158,12 +163,20 @@ public final class DeviceNests {
     return false;
   }
 
-  private static boolean hasShortPhases(Stage stage, List<Grid.Spread> spreads, DeviceTiming timing) {
-    if (!(stage instanceof Stage.Sequence loop) || stage.andInner().noneMatch(DeviceNests::isParallel)) {
+  private static boolean hasShortPhases(
+      Stage stage, List<Grid.Spread> spreads, DeviceTiming timing) {
+    if (!(stage instanceof Stage.Sequence loop)
+        || stage.andInner().noneMatch(DeviceNests::isParallel)) {
       return false;
     }
     Range outermost = loop.steps().get(0).axes().get(0).site().source().range();
-    if (spreads.stream().anyMatch(spread -> spread.loop().equals(outermost))) {
+    boolean guessed =
+        loop.steps().stream()
+            .anyMatch(
+                step ->
+                    Iterables.getLast(step.axes()).site().source().children().stream()
+                        .anyMatch(inner -> step.range().contains(inner.range())));
+    if (guessed || spreads.stream().anyMatch(spread -> spread.loop().equals(outermost))) {
       return false;
     }
     double launches = timing.turnsOf(loop.steps().get(0), List.of(loop.row())) * loop.body().size();

@@ -3,26 +3,26 @@ package heddle.restructure;
 import static heddle.restructure.DeviceTiming.with;
 
 import com.google.common.collect.Collections2;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
 import heddle.affine.AffineNest;
 import heddle.affine.Axis;
+import heddle.affine.Coordinates;
 import heddle.affine.Dependence;
 import heddle.affine.Step;
+import heddle.affine.Touch;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
 import heddle.solver.Scheduler;
+import heddle.symbolic.Atom;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
-import com.google.common.collect.Lists;
-import com.google.common.collect.ImmutableMap;
-import heddle.affine.Touch;
-import heddle.affine.Coordinates;
-import heddle.symbolic.Atom;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Finds the fastest {@link Stages} of a nest, from the outside in.
@@ -56,7 +56,8 @@ final class DeviceSearch {
 
   Stages best() throws Refusal {
     return new Stages(
-        nest, arrange(nest.steps(), new At(List.of(), new Order(nest.dependences(), nest.prover()), 0)));
+        nest,
+        arrange(nest.steps(), new At(List.of(), new Order(nest.dependences(), nest.prover()), 0)));
   }
 
   private List<Stage> arrange(List<Step> steps, At at) throws Refusal {
@@ -79,7 +80,10 @@ final class DeviceSearch {
             .toList();
     List<Axis> parallel =
         common.stream()
-            .filter(axis -> isOffered(axis) && never(left, Row.of(axis, group), gap -> Condition.zero(gap).not()))
+            .filter(
+                axis ->
+                    isOffered(axis)
+                        && never(left, Row.of(axis, group), gap -> Condition.zero(gap).not()))
             .toList();
     List<Stage> flat = new ArrayList<>(phasesOf(group, parallel, at));
     if (group.size() == 1 && left.stream().allMatch(Dependence::isBetweenTerms)) {
@@ -89,7 +93,8 @@ final class DeviceSearch {
     Comparator<Stage> faster = Comparator.comparingDouble(stage -> timing.of(stage, at.around()));
     Stage best = flat.stream().min(faster).orElseThrow();
     if (!(best instanceof Stage.Phase phase)
-        || group.stream().allMatch(step -> DeviceTiming.inTurn(step, phase, at.around()).isEmpty())) {
+        || group.stream()
+            .allMatch(step -> DeviceTiming.inTurn(step, phase, at.around()).isEmpty())) {
       return best;
     }
     List<Stage> loops = new ArrayList<>();
@@ -98,7 +103,8 @@ final class DeviceSearch {
           at.depth() >= 0
               && common.stream().limit(1).anyMatch(axis -> Row.of(axis, group).equals(row))
               && group.get(0).axes().indexOf(common.get(0)) == at.depth();
-      At inside = new At(with(at.around(), row), at.order().within(row), next ? at.depth() + 1 : -1);
+      At inside =
+          new At(with(at.around(), row), at.order().within(row), next ? at.depth() + 1 : -1);
       List<Stage> body = arrange(group, inside);
       loops.add(new Stage.Sequence(group, row, body, waitsIn(body, inside.order())));
     }
@@ -119,10 +125,14 @@ final class DeviceSearch {
 
   private boolean never(List<Dependence> left, Row row, Function<Poly, Condition> gap) {
     return left.stream()
-        .allMatch(each -> nest.prover().refutesCheaply(each.pairs().and(gap.apply(row.distanceOf(each)))));
+        .allMatch(
+            each ->
+                nest.prover().refutesCheaply(each.pairs().and(gap.apply(row.distanceOf(each)))));
   }
 
-  /** One for each choice of the loop that neighbouring threads share, with the others outside it. */
+  /**
+   * One for each choice of the loop that neighbouring threads share, with the others outside it.
+   */
   private List<Stage> phasesOf(List<Step> group, List<Axis> parallel, At at) {
     List<Stage> all = new ArrayList<>();
     for (Axis first : Lists.reverse(parallel)) {
@@ -165,8 +175,15 @@ final class DeviceSearch {
             .allMatch(
                 subscript ->
                     subscript
-                        .filter(own -> own.factors().stream().allMatch(atom -> atom instanceof Atom.Local))
-                        .filter(own -> !own.mentions(atom -> Coordinates.varies(atom) && !step.counters().contains(atom)))
+                        .filter(
+                            own ->
+                                own.factors().stream().allMatch(atom -> atom instanceof Atom.Local))
+                        .filter(
+                            own ->
+                                !own.mentions(
+                                    atom ->
+                                        Coordinates.varies(atom)
+                                            && !step.counters().contains(atom)))
                         .filter(own -> fixed.fixes(new Row(ImmutableMap.of(step, own))))
                         .isPresent())) {
       return List.of();
@@ -186,7 +203,8 @@ final class DeviceSearch {
   }
 
   /** The loops that some dependence goes forward in, and none backward. */
-  private List<Row> serialRowsOf(List<Step> group, List<Axis> common, List<Dependence> left, At at) {
+  private List<Row> serialRowsOf(
+      List<Step> group, List<Axis> common, List<Dependence> left, At at) {
     List<Row> rows = new ArrayList<>(Lists.transform(common, axis -> Row.of(axis, group)));
     if (at.depth() >= 0 && group.stream().anyMatch(step -> step.axes().size() > at.depth() + 1)) {
       List<Row> band = bands.of(group, at.depth(), left);

@@ -48,7 +48,8 @@ record DeviceTiming(Sizes sizes) {
     double waits = 0;
     for (Step step : phase.steps()) {
       bytes += sizes.instancesOf(step) * bytesOf(step, phase, around);
-      waits += inTurn(step, phase, around).stream().mapToDouble(sizes::of).reduce(1, (a, b) -> a * b);
+      waits +=
+          inTurn(step, phase, around).stream().mapToDouble(sizes::of).reduce(1, (a, b) -> a * b);
     }
     // Atomics make a total's last bits differ from run to run, so they must gain much.
     double summing = phase.summed().isPresent() ? 1.5 : 1;
@@ -105,7 +106,11 @@ record DeviceTiming(Sizes sizes) {
       boolean moves = false;
       for (int i = 0; i < touch.subscripts().size(); i++) {
         Optional<Poly> subscript = touch.subscripts().get(i);
-        double gap = Math.abs(subscript.map(own -> Basis.dot(Basis.coefficientsOf(own, step), along)).orElse(2.0));
+        double gap =
+            Math.abs(
+                subscript
+                    .map(own -> Basis.dot(Basis.coefficientsOf(own, step), along))
+                    .orElse(2.0));
         moves |= gap > 0;
         jumps |= gap > (i + 1 == touch.subscripts().size() ? touch.bytes() : 0);
       }

@@ -68,7 +68,8 @@ final class NestWriter {
     return frames.region(
         study,
         tests.guard(),
-        new NewNest(description.changes(), description.reordersSums(), List.copyOf(code), List.of()));
+        new NewNest(
+            description.changes(), description.reordersSums(), List.copyOf(code), List.of()));
   }
 
   private Job jobOf(Path path) {

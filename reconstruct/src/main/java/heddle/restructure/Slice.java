@@ -30,13 +30,16 @@ record Slice(LoopWriter.Tools tools, List<Row> rows, List<Header> headers, Condi
   /** Inside one more loop. */
   Slice within(Row row, Header header) {
     Condition bounds =
-        Condition.atMost(header.first(), header.counter()).and(Condition.atMost(header.counter(), header.last()));
-    return new Slice(tools, DeviceTiming.with(rows, row), DeviceTiming.with(headers, header), known.and(bounds));
+        Condition.atMost(header.first(), header.counter())
+            .and(Condition.atMost(header.counter(), header.last()));
+    return new Slice(
+        tools, DeviceTiming.with(rows, row), DeviceTiming.with(headers, header), known.and(bounds));
   }
 
   /** The same if the counter may have any value. */
   Slice at(Row row, Header header) {
-    return new Slice(tools, DeviceTiming.with(rows, row), DeviceTiming.with(headers, header), known);
+    return new Slice(
+        tools, DeviceTiming.with(rows, row), DeviceTiming.with(headers, header), known);
   }
 
   Instance place() {
@@ -68,7 +71,8 @@ record Slice(LoopWriter.Tools tools, List<Row> rows, List<Header> headers, Condi
 
   private String nameOf(Row row, List<Step> steps) {
     Step first = steps.get(0);
-    List<Axis> moving = first.axes().stream().filter(axis -> row.at(first).mentions(axis.atom())).toList();
+    List<Axis> moving =
+        first.axes().stream().filter(axis -> row.at(first).mentions(axis.atom())).toList();
     String name = moving.size() == 1 ? moving.get(0).counter().name() : "wave";
     boolean same =
         steps.stream()
@@ -80,7 +84,9 @@ record Slice(LoopWriter.Tools tools, List<Row> rows, List<Header> headers, Condi
                                 axis.counter().name().equals(name)
                                     && axis.value().equals(row.at(step))
                                     && "int".equals(tools.nest().types().get(axis.counter()))));
-    return same && !place().names().contains(name) ? name : tools.words().unlike(name, place().names());
+    return same && !place().names().contains(name)
+        ? name
+        : tools.words().unlike(name, place().names());
   }
 
   private List<Poly> endsOf(Row row, List<Step> steps) throws Refusal {
@@ -97,7 +103,8 @@ record Slice(LoopWriter.Tools tools, List<Row> rows, List<Header> headers, Condi
             .scheduler()
             .generate(
                 domains,
-                Lists.transform(steps, any -> List.of(new Scheduler.Coordinate(Poly.of(VALUE), true))),
+                Lists.transform(
+                    steps, any -> List.of(new Scheduler.Coordinate(Poly.of(VALUE), true))),
                 tools.nest().prover().facts().and(known),
                 "%e")
             .orElseThrow(() -> new Refusal(Cause.TOO_COMPLEX.at(-1)));
@@ -106,7 +113,8 @@ record Slice(LoopWriter.Tools tools, List<Row> rows, List<Header> headers, Condi
     collect(code, firsts, lasts);
     Optional<Poly> last = lasts.stream().distinct().reduce(Arithmetic::max);
     return List.of(
-        firsts.stream().distinct().reduce(Arithmetic::min).orElse(Poly.ZERO), last.orElse(Poly.of(-1)));
+        firsts.stream().distinct().reduce(Arithmetic::min).orElse(Poly.ZERO),
+        last.orElse(Poly.of(-1)));
   }
 
   private static void collect(List<Scheduler.Code> code, List<Poly> firsts, List<Poly> lasts) {

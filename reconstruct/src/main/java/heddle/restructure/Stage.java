@@ -20,7 +20,8 @@ sealed interface Stage {
    *
    * @param waits for each stage of its body, whether it needs any since the last that did
    */
-  record Sequence(List<Step> steps, Row row, List<Stage> body, List<Boolean> waits) implements Stage {
+  record Sequence(List<Step> steps, Row row, List<Stage> body, List<Boolean> waits)
+      implements Stage {
     @Override
     public Stream<Stage> andInner() {
       return Stream.concat(Stream.of(this), body.stream().flatMap(Stage::andInner));

@@ -25,7 +25,12 @@ final class StageWriter {
   private final boolean persists;
   private final List<Draft> kernels = new ArrayList<>();
 
-  private record Draft(String name, NewKernel.Form form, Twin code, List<Expression> sizes, List<Statement> sketch) {}
+  private record Draft(
+      String name,
+      NewKernel.Form form,
+      Twin code,
+      List<Expression> sizes,
+      List<Statement> sketch) {}
 
   /** With {@code persists}, a serial loop moves into its kernel unless it has a product. */
   StageWriter(Stages stages, LoopWriter.Tools tools, boolean persists) {
@@ -47,7 +52,14 @@ final class StageWriter {
   List<NewKernel> finish(UnaryOperator<List<Statement>> completed, ImmutableSet<String> constant) {
     kernels.forEach(kernel -> kernel.sketch().addAll(completed.apply(kernel.code().plain())));
     return kernels.stream()
-        .map(own -> new NewKernel(own.name(), own.form(), completed.apply(own.code().device()), own.sizes(), constant))
+        .map(
+            own ->
+                new NewKernel(
+                    own.name(),
+                    own.form(),
+                    completed.apply(own.code().device()),
+                    own.sizes(),
+                    constant))
         .toList();
   }
 
@@ -61,7 +73,8 @@ final class StageWriter {
         Header header = at.loopOver(loop.row(), loop.steps());
         code.add(header.around(onHost(loop.body(), at.within(loop.row(), header))));
       } else {
-        NewKernel.Form form = stage instanceof Stage.Phase ? NewKernel.Form.WARPS : NewKernel.Form.PERSISTENT;
+        NewKernel.Form form =
+            stage instanceof Stage.Phase ? NewKernel.Form.WARPS : NewKernel.Form.PERSISTENT;
         code.addAll(launch(form, inKernel(stage, at), List.of(threadsOf(stage, at.rows(), at))));
       }
     }
@@ -90,10 +103,14 @@ final class StageWriter {
     Stage.Phase phase = (Stage.Phase) stage;
     boolean loops =
         !phase.spread().isEmpty()
-            && phase.steps().stream().anyMatch(step -> !DeviceTiming.inTurn(step, phase, around).isEmpty());
-    all.add(Expression.of(loops ? "32.0" : phase.summed().isPresent() ? 1.0 / DeviceTiming.TERMS : "1.0"));
+            && phase.steps().stream()
+                .anyMatch(step -> !DeviceTiming.inTurn(step, phase, around).isEmpty());
+    all.add(
+        Expression.of(
+            loops ? "32.0" : phase.summed().isPresent() ? 1.0 / DeviceTiming.TERMS : "1.0"));
     for (Axis axis : phase.spread()) {
-      Expression length = tools.words().spell(at.lengthOf(rowOf(axis, phase.steps()), phase.steps()));
+      Expression length =
+          tools.words().spell(at.lengthOf(rowOf(axis, phase.steps()), phase.steps()));
       all.add(new Expression.Call("heddle_min", List.of(length, Expression.of(1 << 18))));
     }
     return new Expression.Prefix("(long long)", Expression.join("*", all));
@@ -123,7 +140,9 @@ final class StageWriter {
   private Twin phase(Stage.Phase phase, Slice at) throws Refusal {
     if (phase.spread().isEmpty()) {
       List<Statement> code = inThread(phase, at);
-      return new Twin(code, List.of(new Statement.Branch(Expression.of("heddle::is_first()"), code, List.of())));
+      return new Twin(
+          code,
+          List.of(new Statement.Branch(Expression.of("heddle::is_first()"), code, List.of())));
     }
     List<Expression> lengths = new ArrayList<>();
     for (Axis axis : phase.spread()) {
@@ -133,19 +152,27 @@ final class StageWriter {
     // Loops nest as in the source, where the bounds of each depend only on those around it.
     List<Axis> order =
         phase.steps().get(0).axes().stream()
-            .filter(axis -> phase.spread().contains(axis) && phase.summed().filter(axis::equals).isEmpty())
+            .filter(
+                axis ->
+                    phase.spread().contains(axis) && phase.summed().filter(axis::equals).isEmpty())
             .toList();
     return new Twin(
-            List.of(Statement.use("(" + lengths.stream().map(Expression::print).collect(joining(" + ")) + ")")),
+            List.of(
+                Statement.use(
+                    "(" + lengths.stream().map(Expression::print).collect(joining(" + ")) + ")")),
             List.of(
                 new Statement.Declaration(
-                    "const heddle::position", "heddle_own", new Expression.Call("heddle::spread" + summed, lengths))))
+                    "const heddle::position",
+                    "heddle_own",
+                    new Expression.Call("heddle::spread" + summed, lengths))))
         .then(spread(phase, order, at));
   }
 
   private Twin spread(Stage.Phase phase, List<Axis> order, Slice at) throws Refusal {
     if (order.isEmpty()) {
-      return phase.summed().isPresent() ? sum(phase, phase.summed().get(), at) : Twin.of(inThread(phase, at));
+      return phase.summed().isPresent()
+          ? sum(phase, phase.summed().get(), at)
+          : Twin.of(inThread(phase, at));
     }
     Row row = rowOf(order.get(0), phase.steps());
     Header header = at.loopOver(row, phase.steps());
@@ -166,7 +193,13 @@ final class StageWriter {
   private List<Statement> inThread(Stage.Phase phase, Slice at) throws Refusal {
     return at.run(
         phase.steps().stream()
-            .map(step -> at.jobOf(step, step.counters(), stages.inSource(step), own -> tools.steps().whole(step, own)))
+            .map(
+                step ->
+                    at.jobOf(
+                        step,
+                        step.counters(),
+                        stages.inSource(step),
+                        own -> tools.steps().whole(step, own)))
             .toList());
   }
 
@@ -181,10 +214,16 @@ final class StageWriter {
     Slice inside = at.within(row, header);
     Job.Action add =
         own -> {
-          List<Statement> all = new ArrayList<>(Statement.enclosed(tools.steps().addingTo(terms.print(), step, own)));
+          List<Statement> all =
+              new ArrayList<>(Statement.enclosed(tools.steps().addingTo(terms.print(), step, own)));
           all.addAll(
               Statement.enclosed(
-                  tools.steps().withTotal(step, own, total -> Statement.assign(place, TileWriter.addressOf(total)))));
+                  tools
+                      .steps()
+                      .withTotal(
+                          step,
+                          own,
+                          total -> Statement.assign(place, TileWriter.addressOf(total)))));
           return all;
         };
     int dimension = phase.spread().indexOf(axis);
@@ -193,8 +232,13 @@ final class StageWriter {
                 new Statement.Declaration(type, terms.print(), Expression.of("-0.0")),
                 new Statement.Declaration(type + " *", place.print(), Expression.of(0))))
         .then(
-            Twin.of(inside.run(List.of(inside.jobOf(step, step.counters(), stages.inSource(step), add))))
+            Twin.of(
+                    inside.run(
+                        List.of(inside.jobOf(step, step.counters(), stages.inSource(step), add))))
                 .in(header, headOf(header, "along", dimension)))
-        .then(Twin.onDevice(Statement.call(dimension == 0 ? "heddle::deposit_warp" : "heddle::deposit", place, terms)));
+        .then(
+            Twin.onDevice(
+                Statement.call(
+                    dimension == 0 ? "heddle::deposit_warp" : "heddle::deposit", place, terms)));
   }
 }

@@ -57,7 +57,11 @@ record Stages(AffineNest nest, List<Stage> outermost) implements Timetable {
     for (Axis axis : step.axes()) {
       time.add(
           Poly.of(
-              nest.steps().stream().filter(other -> other.axes().contains(axis)).findFirst().orElseThrow().number()));
+              nest.steps().stream()
+                  .filter(other -> other.axes().contains(axis))
+                  .findFirst()
+                  .orElseThrow()
+                  .number()));
       time.add(axis.order());
     }
     time.add(Poly.of(step.number()));

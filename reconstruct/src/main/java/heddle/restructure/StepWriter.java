@@ -28,7 +28,8 @@ final class StepWriter {
   private final boolean commented;
 
   /** With {@code commented}, a whole step keeps the comments that go with it. */
-  StepWriter(AffineNest nest, Vocabulary words, Storage storage, Excerpts source, boolean commented) {
+  StepWriter(
+      AffineNest nest, Vocabulary words, Storage storage, Excerpts source, boolean commented) {
     this.commented = commented;
     this.nest = nest;
     this.words = words;

@@ -9,6 +9,7 @@ import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
 import heddle.memory.Bounds;
 import heddle.plan.Allocations;
+import heddle.plan.Transfer;
 import heddle.symbolic.Base;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Poly;
@@ -23,7 +24,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import heddle.plan.Transfer;
 
 /** The memory of a new nest: its expanded temporaries, and the panels of its products. */
 final class Storage {

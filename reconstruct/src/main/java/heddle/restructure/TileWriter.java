@@ -1,6 +1,5 @@
 package heddle.restructure;
 
-import java.util.stream.Stream;
 import heddle.affine.Axis;
 import heddle.affine.Step;
 import heddle.diagnostic.Refusal;
@@ -10,6 +9,7 @@ import heddle.syntax.Expression;
 import heddle.syntax.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Writes a {@link Contraction} for a device. Every operand is read through the user's own text, in
@@ -47,28 +47,40 @@ final class TileWriter {
 
   Twin write() throws Refusal {
     List<Expression> box =
-        Stream.of(product.i().low(), product.i().length(), product.j().low()).map(words::spell).toList();
+        Stream.of(product.i().low(), product.i().length(), product.j().low())
+            .map(words::spell)
+            .toList();
     String type = product.type();
     Twin all =
-        new Twin(box.stream().map(each -> Statement.use("(" + each.print() + ")")).toList(), List.of())
+        new Twin(
+                box.stream().map(each -> Statement.use("(" + each.print() + ")")).toList(),
+                List.of())
             .then(depths())
             .then(
                 function(
                     "heddle_z",
                     List.of(product.i(), product.j()),
                     List.of(type + " *&" + PLACE.print()),
-                    at -> steps.withTotal(step, at, total -> Statement.assign(PLACE, addressOf(total)))));
+                    at ->
+                        steps.withTotal(
+                            step, at, total -> Statement.assign(PLACE, addressOf(total)))));
     for (Contraction.Term term : product.terms()) {
       List<String> value = List.of(type + " &" + VALUE.print());
       String sign = term.subtracted() ? "-(" + type + ")(%s)" : "%s";
       List<Expression> arguments = new ArrayList<>(box);
-      List.of("depths", "x", "y", "z").forEach(name -> arguments.add(Expression.of("heddle_" + name)));
+      List.of("depths", "x", "y", "z")
+          .forEach(name -> arguments.add(Expression.of("heddle_" + name)));
       Twin own =
           function(
                   "heddle_x",
                   List.of(product.i(), product.k()),
                   value,
-                  at -> steps.with(term.x(), step, at, x -> Statement.assign(VALUE, Expression.of(sign.formatted(x.print())))))
+                  at ->
+                      steps.with(
+                          term.x(),
+                          step,
+                          at,
+                          x -> Statement.assign(VALUE, Expression.of(sign.formatted(x.print())))))
               .then(
                   function(
                       "heddle_y",
@@ -93,8 +105,7 @@ final class TileWriter {
   /** The first and the last k of a row. */
   private Twin depths() throws Refusal {
     Header i = counterOf(product.i(), outside);
-    Header k =
-        outside.at(rowOf(product.i()), i).loopOver(rowOf(product.k()), List.of(step));
+    Header k = outside.at(rowOf(product.i()), i).loopOver(rowOf(product.k()), List.of(step));
     return function(
         "heddle_depths",
         List.of(product.i()),
@@ -115,7 +126,8 @@ final class TileWriter {
   }
 
   /** A function of some axes, which acts if any instance has those values. */
-  private Twin function(String name, List<Axis> axes, List<String> results, Job.Action action) throws Refusal {
+  private Twin function(String name, List<Axis> axes, List<String> results, Job.Action action)
+      throws Refusal {
     Slice at = outside;
     List<String> parameters = new ArrayList<>();
     for (Axis axis : axes) {
@@ -129,7 +141,8 @@ final class TileWriter {
     List<Statement> body =
         at.run(List.of(at.jobOf(step, counters, counters.stream().map(Poly::of).toList(), action)));
     List<Statement> plain = new ArrayList<>();
-    parameters.forEach(each -> plain.add(new Statement.Simple(Expression.of(each.replace("&", "") + " = 0"))));
+    parameters.forEach(
+        each -> plain.add(new Statement.Simple(Expression.of(each.replace("&", "") + " = 0"))));
     plain.addAll(body);
     List<String> lines = new ArrayList<>(new Statement.Block(body).lines("  "));
     lines.set(0, "auto " + name + " = [&](" + String.join(", ", parameters) + ") {");

@@ -6,8 +6,8 @@ import com.google.common.collect.MultimapBuilder;
 import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import heddle.calls.Library;
-import heddle.edit.Code;
 import heddle.diagnostic.Reason;
+import heddle.edit.Code;
 import heddle.ir.Detail;
 import heddle.ir.Instruction;
 import heddle.ir.Routine;
@@ -41,8 +41,12 @@ public final class Facts {
   private final Map<String, Body> bodies = new HashMap<>();
   private final Map<Range, List<Routine>> reached = new HashMap<>();
 
-  /** {@code regions} are what the planner makes of all the loops that directives offer it, and {@code reasons} say why it leaves the others, by their offsets. */
-  public Facts(Unit unit, List<Finding> findings, List<Region> regions, Map<Integer, Reason> reasons) {
+  /**
+   * {@code regions} are what the planner makes of all the loops that directives offer it, and
+   * {@code reasons} say why it leaves the others, by their offsets.
+   */
+  public Facts(
+      Unit unit, List<Finding> findings, List<Region> regions, Map<Integer, Reason> reasons) {
     this.unit = unit;
     this.reasons = reasons;
     this.regions = regions;

@@ -34,7 +34,9 @@ record Family(List<Construct> roots, boolean open) {
           Kind.DECLARE,
           Kind.END_DECLARE);
 
-  /** Without directives, one copy of a {@code threadprivate} variable must do for the whole file. */
+  /**
+   * Without directives, one copy of a {@code threadprivate} variable must do for the whole file.
+   */
   static List<Family> allOf(Constructs tree, Facts facts, Aim aim) {
     List<Family> all = allOf(tree, facts);
     return aim == Aim.CUDA && tree.all().anyMatch(each -> each.is(Kind.THREADPRIVATE))

@@ -159,12 +159,14 @@ record Obstacles(Family family, Constructs tree, Facts facts, Aim aim) {
       boolean own =
           routine.source().filter(function -> function.range().contains(text)).isPresent();
       // CUDA does without `threadprivate`, and its planner refuses any other thread-local data.
-      if (aim != Aim.CUDA && (own ? uses.codeIn(text) : uses.body().instructions().stream())
-          .flatMap(step -> step.inputs().stream())
-          .anyMatch(
-              input ->
-                  input instanceof Operand.GlobalAddress global
-                      && requireNonNull(facts.unit().globals().get(global.name())).threadLocal())) {
+      if (aim != Aim.CUDA
+          && (own ? uses.codeIn(text) : uses.body().instructions().stream())
+              .flatMap(step -> step.inputs().stream())
+              .anyMatch(
+                  input ->
+                      input instanceof Operand.GlobalAddress global
+                          && requireNonNull(facts.unit().globals().get(global.name()))
+                              .threadLocal())) {
         throw new Objection(construct.directive().start(), "it uses thread-local data");
       }
     }

@@ -43,7 +43,10 @@ public final class Translator {
   public static ImmutableSet<Integer> offeredBy(Constructs tree, Unit unit) {
     Marks marks = new Marks(tree.roots(), unit.syntax().functions());
     return marks.startsWithin(
-        offered(new Family(tree.roots(), false), marks, new Facts(unit, List.of(), List.of(), Map.of())));
+        offered(
+            new Family(tree.roots(), false),
+            marks,
+            new Facts(unit, List.of(), List.of(), Map.of())));
   }
 
   private static Stream<SourceLoop> offered(Family family, Marks marks, Facts facts) {
@@ -169,7 +172,8 @@ public final class Translator {
     }
     for (Mark mark : family.isHost() || !plannable ? stated : List.<Mark>of()) {
       if (!facts.isPlanned(mark.loop())) {
-        throw new Objection(mark.offset(), "its loop gets no kernel: " + facts.whyUnplanned(mark.loop()));
+        throw new Objection(
+            mark.offset(), "its loop gets no kernel: " + facts.whyUnplanned(mark.loop()));
       }
     }
     if (!plannable) {

@@ -75,9 +75,12 @@ record Bodies(Unit unit, boolean unrolls) {
     }
     for (Grid.Solo solo : grid.solos()) {
       List<Statement> last = new ArrayList<>(List.of(new Statement.Text(List.of("}")), MEET));
-      solo.results().forEach(own -> last.add(Statement.call("heddle::follow", Expression.of(own.name()))));
+      solo.results()
+          .forEach(own -> last.add(Statement.call("heddle::follow", Expression.of(own.name()))));
       text.wrapOutside(
-          solo.statement(), List.of(MEET, new Statement.Text(List.of("if (heddle::leads()) {"))), last);
+          solo.statement(),
+          List.of(MEET, new Statement.Text(List.of("if (heddle::leads()) {"))),
+          last);
     }
     return linesOf(text, kernel.range());
   }
@@ -118,7 +121,8 @@ record Bodies(Unit unit, boolean unrolls) {
             + ("(heddle::" + spread.dimension().name().toLowerCase(Locale.ROOT) + "()))");
     SourceLoop.Header header = spread.header().orElse(null);
     if (header == null) {
-      String own = "for (long long heddle_turn : heddle::below<long long>(0, heddle_turns" + threads;
+      String own =
+          "for (long long heddle_turn : heddle::below<long long>(0, heddle_turns" + threads;
       text.changeReplacements(old -> old.replace(Grid.RECOUNTED, own));
       return;
     }
@@ -126,9 +130,12 @@ record Bodies(Unit unit, boolean unrolls) {
     String name = Signature.nameOf(header.counter());
     text.replace(
         new Range(spread.loop().start(), parts.first().start()),
-        Insertion.encode("for (" + typeOf(header, types) + " " + name + " : " + rangeOf(header, types)));
+        Insertion.encode(
+            "for (" + typeOf(header, types) + " " + name + " : " + rangeOf(header, types)));
     text.replace(new Range(parts.first().end(), parts.bound().start()), ", ");
-    parts.step().ifPresent(step -> text.replace(new Range(parts.bound().end(), step.start()), ", "));
+    parts
+        .step()
+        .ifPresent(step -> text.replace(new Range(parts.bound().end(), step.start()), ", "));
     text.replace(new Range(parts.step().orElse(parts.bound()).end(), parts.end()), threads);
   }
 
@@ -149,6 +156,9 @@ record Bodies(Unit unit, boolean unrolls) {
     String indent = Layout.of(unit.source()).indentAt(range.start());
     return Lists.transform(
         text.lines(0),
-        line -> line.isBlank() ? "" : line.startsWith(indent) ? STEP + line.substring(indent.length()) : line);
+        line ->
+            line.isBlank()
+                ? ""
+                : line.startsWith(indent) ? STEP + line.substring(indent.length()) : line);
   }
 }

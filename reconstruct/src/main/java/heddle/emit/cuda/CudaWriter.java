@@ -72,7 +72,8 @@ public final class CudaWriter {
     this.profile = profile;
     this.form = form;
     this.closures = closures;
-    String text = CharMatcher.whitespace().removeFrom(new String(unit.source().bytes(), ISO_8859_1));
+    String text =
+        CharMatcher.whitespace().removeFrom(new String(unit.source().bytes(), ISO_8859_1));
     this.hash = Hashing.sha256().hashString(text, ISO_8859_1).toString().substring(0, 6);
   }
 
@@ -82,6 +83,13 @@ public final class CudaWriter {
     List<Closure> needs = new ArrayList<>();
     for (Outlined kernel : kernels) {
       needs.add(checked(closures.get(kernel.mark()), region));
+    }
+    // The syntax doesn't show a destructor's call, or all that a template's instance calls.
+    for (Range callee :
+        form == Form.SPLIT || kernels.isEmpty() ? List.<Range>of() : region.callees()) {
+      if (needs.stream().flatMap(each -> each.callees().stream()).noneMatch(callee::contains)) {
+        throw refusal("a call that its text doesn't spell out");
+      }
     }
     Set<String> pitched = pitchedIn(region, needs);
     Signature.Setting setting =
@@ -122,7 +130,9 @@ public final class CudaWriter {
       throw refusal("code that only some builds compile");
     }
     Optional<String> obstacle =
-        closure.obstacle().or(form == Form.SPLIT ? closure.extract()::obstacle : closure::unmarkable);
+        closure
+            .obstacle()
+            .or(form == Form.SPLIT ? closure.extract()::obstacle : closure::unmarkable);
     if (obstacle.isPresent()) {
       throw refusal(obstacle.get());
     }
@@ -139,7 +149,10 @@ public final class CudaWriter {
 
   /** The linker sees a launcher in a file of its own, and then also that the file is stale. */
   private String nameFor(String function, int line) {
-    String word = CharMatcher.forPredicate(Character::isLetterOrDigit).negate().trimAndCollapseFrom(function, '_');
+    String word =
+        CharMatcher.forPredicate(Character::isLetterOrDigit)
+            .negate()
+            .trimAndCollapseFrom(function, '_');
     String stem = "heddle_" + (form == Form.SPLIT ? hash + "_" : "") + word + "_" + line;
     String name = stem;
     for (int number = 2; !names.add(name); number++) {
@@ -161,7 +174,8 @@ public final class CudaWriter {
         .filter(
             name ->
                 region.residence().updates().stream()
-                    .noneMatch(update -> Conditionals.wordsOf(update.data().name()).get(0).equals(name)))
+                    .noneMatch(
+                        update -> Conditionals.wordsOf(update.data().name()).get(0).equals(name)))
         .filter(
             name -> {
               List<Closure.Capture> all =
@@ -194,7 +208,9 @@ public final class CudaWriter {
     for (Region region : regions) {
       Prepared own = prepared.get(region);
       lowered.add(
-          own == null ? region : host.lower(own.region(), own.launchers(), pinsOf(region), own.pitched()));
+          own == null
+              ? region
+              : host.lower(own.region(), own.launchers(), pinsOf(region), own.pitched()));
     }
     List<Launcher> launchers = launchersOf(regions);
     List<Insertion> insertions = new ArrayList<>(more);
@@ -206,10 +222,17 @@ public final class CudaWriter {
     if (form == Form.SPLIT) {
       String kernels = SideFile.of(launchers, "heddle_" + hash);
       String text =
-          new String(Erasure.finished((libraryFor(kernels) + "\n\n" + kernels).getBytes(ISO_8859_1), false), ISO_8859_1);
+          new String(
+              Erasure.finished(
+                  (libraryFor(kernels) + "\n\n" + kernels).getBytes(ISO_8859_1), false),
+              ISO_8859_1);
       return new Output(
           emitter.render(lowered, insertions),
-          Optional.of(new Layout(new SourceText(new byte[0])).blockAt(0, text).text().getBytes(ISO_8859_1)));
+          Optional.of(
+              new Layout(new SourceText(new byte[0]))
+                  .blockAt(0, text)
+                  .text()
+                  .getBytes(ISO_8859_1)));
     }
     launchers.stream()
         .flatMap(each -> each.closure().callees().stream())
@@ -224,7 +247,8 @@ public final class CudaWriter {
     }
     return new Output(
         Insertion.apply(
-            emitter.render(lowered, insertions), List.of(layout.blockAt(unit.source().start(), library))),
+            emitter.render(lowered, insertions),
+            List.of(layout.blockAt(unit.source().start(), library))),
         Optional.empty());
   }
 
@@ -246,8 +270,12 @@ public final class CudaWriter {
     }
     Stream<String> own =
         launchersOf(List.of(region)).stream()
-            .flatMap(each -> Stream.concat(each.closure().extract().pins().stream(), each.signature().pins.stream()));
-    return Stream.concat(own, region.residence().guests().stream().flatMap(guest -> pinsOf(guest).stream()))
+            .flatMap(
+                each ->
+                    Stream.concat(
+                        each.closure().extract().pins().stream(), each.signature().pins.stream()));
+    return Stream.concat(
+            own, region.residence().guests().stream().flatMap(guest -> pinsOf(guest).stream()))
         .distinct()
         .toList();
   }
@@ -257,7 +285,8 @@ public final class CudaWriter {
     Map<Integer, List<String>> byHome = new TreeMap<>();
     for (Region region : regions) {
       for (Launcher launcher : launchersOf(List.of(region))) {
-        List<String> lines = byHome.computeIfAbsent(launcher.closure().home(), unused -> new ArrayList<>());
+        List<String> lines =
+            byHome.computeIfAbsent(launcher.closure().home(), unused -> new ArrayList<>());
         if (form == Form.SPLIT) {
           launcher.prototype().forEach(line -> lines.add(Insertion.encode(line)));
           continue;

@@ -53,19 +53,24 @@ final class HostCode implements Dialect {
    */
   Region lower(Region region, List<Launcher> launchers, List<String> pins, Set<String> pitched) {
     List<Expression> begin = new ArrayList<>();
-    Stream.concat(region.transfers().stream(), launchers.stream().flatMap(own -> own.signature().more.stream()))
+    Stream.concat(
+            region.transfers().stream(),
+            launchers.stream().flatMap(own -> own.signature().more.stream()))
         .distinct()
         .forEach(each -> begin.add(call("HEDDLE_MAP", each, pitched.contains(each.name()))));
     begin.add(
-        new Expression.Call("heddle_begin", List.of(Expression.of(region.isGuest() ? "heddle_resident" : 0))));
+        new Expression.Call(
+            "heddle_begin", List.of(Expression.of(region.isGuest() ? "heddle_resident" : 0))));
     Rewrite old = region.rewrite();
     List<Expression> tests = new ArrayList<>(region.guard());
-    List<Expression> last = Stream.concat(pins.stream().map(Expression::of), begin.stream()).toList();
+    List<Expression> last =
+        Stream.concat(pins.stream().map(Expression::of), begin.stream()).toList();
     List<Statement> before = new ArrayList<>(old.before());
     int declarations =
         (int) before.stream().takeWhile(each -> each instanceof Statement.Declaration).count();
     boolean jumps = declarations > 0 || !old.undo().isEmpty();
-    String label = launchers.isEmpty() ? "heddle_calls_" + region.range().start() : launchers.get(0).name();
+    String label =
+        launchers.isEmpty() ? "heddle_calls_" + region.range().start() : launchers.get(0).name();
     if (jumps) {
       List<Statement> failure = new ArrayList<>(old.undo());
       failure.add(new Statement.Simple(Expression.of("goto " + label + "_host")));
@@ -73,7 +78,9 @@ final class HostCode implements Dialect {
     } else {
       tests.addAll(last);
     }
-    if (before.stream().anyMatch(each -> each instanceof Statement.Declaration own && own.name().equals(Grid.TURN))) {
+    if (before.stream()
+        .anyMatch(
+            each -> each instanceof Statement.Declaration own && own.name().equals(Grid.TURN))) {
       before.add(Statement.use(Grid.TURN));
     }
     Map<Range, String> replacements = replacements(region, launchers);
@@ -100,7 +107,11 @@ final class HostCode implements Dialect {
             old.nest()
                 .map(
                     nest ->
-                        new NewNest(nest.changes(), nest.reordersSums(), withCalls(nest.code(), launchers), List.of())));
+                        new NewNest(
+                            nest.changes(),
+                            nest.reordersSums(),
+                            withCalls(nest.code(), launchers),
+                            List.of())));
     if (jumps) {
       labels.put(rewrite, label + "_host");
     }
@@ -130,12 +141,15 @@ final class HostCode implements Dialect {
   }
 
   private static boolean isOutside(Range text, List<Launcher> launchers) {
-    return launchers.stream().flatMap(each -> each.kernel().text().stream()).noneMatch(own -> own.contains(text));
+    return launchers.stream()
+        .flatMap(each -> each.kernel().text().stream())
+        .noneMatch(own -> own.contains(text));
   }
 
   private Map<Range, String> replacements(Region region, List<Launcher> launchers) {
     Map<Range, String> all =
-        new LinkedHashMap<>(Maps.filterKeys(region.rewrite().replacements(), text -> isOutside(text, launchers)));
+        new LinkedHashMap<>(
+            Maps.filterKeys(region.rewrite().replacements(), text -> isOutside(text, launchers)));
     for (Launcher launcher : launchers) {
       launcher
           .kernel()
@@ -160,7 +174,8 @@ final class HostCode implements Dialect {
       Statement next = code.get(i);
       Optional<Launcher> marked =
           launchers.stream()
-              .filter(each -> next.equals(new Statement.Pragma(NewKernel.mark(each.kernel().mark()))))
+              .filter(
+                  each -> next.equals(new Statement.Pragma(NewKernel.mark(each.kernel().mark()))))
               .findFirst();
       if (marked.isPresent()) {
         all.add(new Statement.Text(marked.get().call(LINE_WIDTH - 8)));

@@ -24,7 +24,9 @@ record Launcher(String name, String origin, Outlined kernel, Closure closure, Si
   /** The declaration that a file of C needs. */
   List<String> prototype() {
     return wrapped(
-        "void " + name + "(", signature.prototype.isEmpty() ? List.of("void") : signature.prototype, ");");
+        "void " + name + "(",
+        signature.prototype.isEmpty() ? List.of("void") : signature.prototype,
+        ");");
   }
 
   boolean isTemplate() {

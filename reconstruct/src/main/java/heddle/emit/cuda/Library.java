@@ -38,12 +38,14 @@ final class Library {
         users += parts.element();
       }
     }
-    return (choosesBlocks ? "" : "#define HEDDLE_FIXED_BLOCKS\n") + String.join("\n", parts).strip();
+    return (choosesBlocks ? "" : "#define HEDDLE_FIXED_BLOCKS\n")
+        + String.join("\n", parts).strip();
   }
 
   private static String textOf(String name) {
     try {
-      return Resources.toString(Resources.getResource(Emitter.class, "cuda/" + name + ".cuh"), UTF_8);
+      return Resources.toString(
+          Resources.getResource(Emitter.class, "cuda/" + name + ".cuh"), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -89,7 +89,10 @@ record Outlined(
         Sketch.markOf(kernel.range().start(), region),
         Optional.of(kernel.range()),
         kernel.privates(),
-        grid.spreads().stream().flatMap(own -> own.header().stream()).map(own -> own.counter()).toList(),
+        grid.spreads().stream()
+            .flatMap(own -> own.header().stream())
+            .map(own -> own.counter())
+            .toList(),
         kernel.reductions(),
         List.of(),
         Optional.of(grid.constant()).filter(any -> teams),

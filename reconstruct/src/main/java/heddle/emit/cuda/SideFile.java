@@ -44,7 +44,8 @@ final class SideFile {
   /** With one char for each byte. */
   static String of(List<Launcher> launchers, String namespace) {
     SideFile file = new SideFile();
-    List<Closure.Extract> extracts = launchers.stream().map(own -> own.closure().extract()).toList();
+    List<Closure.Extract> extracts =
+        launchers.stream().map(own -> own.closure().extract()).toList();
     Set<String> seen = new HashSet<>();
     extracts.stream()
         .flatMap(extract -> extract.pieces().stream())

@@ -109,7 +109,9 @@ final class Signature {
     Optional<Reduction> total =
         kernel.reductions().stream().filter(own -> nameOf(own.variable()).equals(name)).findFirst();
     Optional<Transfer> transfer =
-        setting.transfers().stream().filter(own -> unqualified(own.name()).equals(name)).findFirst();
+        setting.transfers().stream()
+            .filter(own -> unqualified(own.name()).equals(name))
+            .findFirst();
     boolean counts = names(kernel.counters(), name);
     if (name.equals(Grid.TURN)) {
       return;
@@ -124,7 +126,8 @@ final class Signature {
       lend(capture, total);
     } else if (transfer.isPresent()) {
       map(capture, transfer.get());
-    } else if (capture.form() == Form.POINTER || (capture.form() == Form.OBJECT && capture.number())) {
+    } else if (capture.form() == Form.POINTER
+        || (capture.form() == Form.OBJECT && capture.number())) {
       pass(capture);
     } else if (capture.use() == Use.TYPE || capture.use() == Use.MEASURED) {
       bind(capture, "&" + name);
@@ -167,7 +170,8 @@ final class Signature {
         : type + " " + name + brackets(capture, capture.extents());
   }
 
-  private String pointer(Capture capture, String type, List<Long> extents, String name) throws Refusal {
+  private String pointer(Capture capture, String type, List<Long> extents, String name)
+      throws Refusal {
     String rows = brackets(capture, extents);
     return rows.isEmpty() ? type + " *" + name : type + " (*" + name + ")" + rows;
   }
@@ -175,7 +179,8 @@ final class Signature {
   private String brackets(Capture capture, List<Long> extents) throws Refusal {
     if (extents.stream().anyMatch(extent -> extent < 0)) {
       throw new Refusal(
-          Cause.NOT_ON_DEVICE.at(-1, "a row of the variable-length array `" + capture.name() + "`"));
+          Cause.NOT_ON_DEVICE.at(
+              -1, "a row of the variable-length array `" + capture.name() + "`"));
     }
     if (setting.apart() && !extents.isEmpty()) {
       pins.addAll(capture.extentPins().orElse(List.of()));
@@ -200,7 +205,8 @@ final class Signature {
   }
 
   /** Passes an address, and gives the launcher's spelling of it. */
-  private String takePointer(String argument, String name, Capture capture, String type, List<Long> extents)
+  private String takePointer(
+      String argument, String name, Capture capture, String type, List<Long> extents)
       throws Refusal {
     take(
         argument,
@@ -270,7 +276,8 @@ final class Signature {
     String first = whole ? "*" + device : device;
     List<Long> inner = capture.rows();
     String restrict =
-        setting.restricts() && kernel.constant().stream().allMatch(all -> all.contains(transfer.name()))
+        setting.restricts()
+                && kernel.constant().stream().allMatch(all -> all.contains(transfer.name()))
             ? "__restrict__ "
             : "";
     boolean pitched = setting.pitched().contains(transfer.name());
@@ -279,7 +286,9 @@ final class Signature {
             || (setting.apart() && capture.extentPins().isPresent());
     if (inner.isEmpty() || capture.use() == Use.VALUE || !(pitched || unknown)) {
       String type = elementOf(capture, Optional.empty());
-      give(takePointer(first, name, capture, type, inner), pointer(capture, type, inner, restrict + name));
+      give(
+          takePointer(first, name, capture, type, inner),
+          pointer(capture, type, inner, restrict + name));
       return;
     }
     String type =
@@ -290,7 +299,9 @@ final class Signature {
     for (int depth = 1; depth < capture.rank(); depth++) {
       String stride = "heddle_" + name + "_stride" + (capture.rank() > 2 ? depth : "");
       take(
-          pitched ? "heddle_pitch(\"" + transfer.name() + "\")" : "sizeof " + name + "[0]".repeat(depth),
+          pitched
+              ? "heddle_pitch(\"" + transfer.name() + "\")"
+              : "sizeof " + name + "[0]".repeat(depth),
           "long long",
           "long long " + stride);
       give(stride, "long long " + stride);

@@ -30,11 +30,15 @@ public final class Sketch implements Dialect {
   /** The instances of a template may have kernels at one offset. */
   static String markOf(int offset, Region region) {
     String text = region.rewrite().replacements() + " " + region.transfers();
-    return "at_" + offset + "_" + Hashing.sha256().hashString(text, UTF_8).toString().substring(0, 8);
+    return "at_"
+        + offset
+        + "_"
+        + Hashing.sha256().hashString(text, UTF_8).toString().substring(0, 8);
   }
 
   private static Pragma marked(String mark, Stream<Pragma> others) {
-    return new Pragma(NewKernel.mark(mark), others.flatMap(each -> each.clauses().stream()).toList());
+    return new Pragma(
+        NewKernel.mark(mark), others.flatMap(each -> each.clauses().stream()).toList());
   }
 
   @Override
