@@ -7,11 +7,11 @@
 #define N 2048
 
 void multiply(int n, double c[n][n], double a[n][n], double b[n][n]) {
-  /* heddle copy 9cecac */
+  /* heddle copy 928688 */
   if (n > 0 && (long long)(sizeof a[0] / sizeof a[0][0]) >= n
       && (long long)(sizeof b[0] / sizeof b[0][0]) >= n
       && (long long)(sizeof c[0] / sizeof c[0][0]) >= n && 1.0 * n * n < 2000000000
-      && ((7.0 * n - 16.0) * n - 250.0) * n >= 2100000 && HEDDLE_APART(a, 0, n, b, 0, n)
+      && ((7.0 * n - 16.0) * n - 250.0) * n >= 8100000 && HEDDLE_APART(a, 0, n, b, 0, n)
       && HEDDLE_APART(a, 0, n, c, 0, n) && HEDDLE_APART(b, 0, n, c, 0, n)) {
     #pragma acc data copyin(a[0:n], b[0:n]) copyout(c[0:n])
     {

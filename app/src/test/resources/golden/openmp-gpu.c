@@ -8,11 +8,11 @@
 #define N 2048
 
 void multiply(int n, double c[n][n], double a[n][n], double b[n][n]) {
-  /* heddle copy 4162ab */
+  /* heddle copy 2a5bb1 */
   if (n > 0 && (long long)(sizeof a[0] / sizeof a[0][0]) >= n
       && (long long)(sizeof b[0] / sizeof b[0][0]) >= n
       && (long long)(sizeof c[0] / sizeof c[0][0]) >= n && 1.0 * n * n < 2000000000
-      && ((7.0 * n - 32.0) * n - 500.0) * n >= 4200000 && HEDDLE_APART(a, 0, n, b, 0, n)
+      && ((7.0 * n - 32.0) * n - 500.0) * n >= 10000000 && HEDDLE_APART(a, 0, n, b, 0, n)
       && HEDDLE_APART(a, 0, n, c, 0, n) && HEDDLE_APART(b, 0, n, c, 0, n)) {
     #pragma omp target data map(to: a[0:n], b[0:n]) map(from: c[0:n])
     {

@@ -182,6 +182,20 @@ class DevicePlanTest {
   }
 
   @Test
+  void aProductOfSmallMatricesStaysInTheCache() {
+    String source =
+        """
+        #define N 80
+        void multiply(double a[N][N], double b[N][N], double c[N][N]) {
+          for (int i = 0; i < N; i++)
+            for (int j = 0; j < N; j++)
+              for (int k = 0; k < N; k++) c[i][j] += a[i][k] * b[k][j];
+        }""";
+    assertThat(weighed(source)).doesNotContain("#pragma");
+    assertThat(weighed(source.replace("80", "200"))).contains("#pragma");
+  }
+
+  @Test
   void threadsInPlaceOfADeviceMustRepayTheirLibrarysStart() {
     String source = "void f(int *a) { for (int i = 0; i < 400000; i++) a[i] += i * i + 1; }";
     assertThat(weighed(source, Target.OPENMP)).contains("#pragma");

@@ -41,6 +41,9 @@ final class DeviceCosts {
   /** An access that leaves its cache line each time, in data large enough to interest a device. */
   private static final int JUMP = 8;
 
+  /** So much of a cubic nest's work is no gain, as its matrices fit a cache until then. */
+  private static final long CACHED_JUMPS = 12_000_000;
+
   /** One thread of a GPU waits over 100 nanoseconds for each iteration that touches memory. */
   private static final int DEVICE_STEP = 500;
 
@@ -93,16 +96,19 @@ final class DeviceCosts {
     // Repeated launches break even at sizes whose data still fits a cache.
     boolean cached = launches.stream().anyMatch(each -> !each.around().isEmpty());
     Poly total = Poly.ZERO;
+    boolean optimistic = false;
     for (Loop loop : nest.loops()) {
       if (launches.stream().anyMatch(each -> each.loops().contains(loop.id()))) {
         int speed =
             unrolls(loop)
                 ? UNROLLED_SPEED
                 : cached && !core.isVectorizable(loop) ? CACHED_SPEED : 1;
-        total = total.plus(divided(core.work(List.of(loop), cached ? 0 : JUMP), speed));
+        Poly own = core.work(List.of(loop), cached ? 0 : JUMP);
+        optimistic |= own.degree() > 2 && !own.equals(core.work(List.of(loop), 0));
+        total = total.plus(divided(own, speed));
       }
     }
-    return leadingTerms(total);
+    return leadingTerms(total).plus(optimistic ? -CACHED_JUMPS * PARTS : 0);
   }
 
   private boolean unrolls(Loop loop) {
