@@ -6,7 +6,7 @@ public enum Notation {
   OPENACC("OpenACC"),
   PGI("PGI Accelerator"),
   API("#pragma api"),
-  /** All its directives are unsupported. */
+  /** In the tree its directives are unsupported. {@link HmppParser} reads them. */
   HMPP("HMPP");
 
   private final String title;

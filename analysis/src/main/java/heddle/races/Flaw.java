@@ -22,7 +22,9 @@ public enum Flaw {
   MISSING_SECTION("`%s` isn't on the device"),
   WRONG_DIRECTION("`%s` isn't copied in the direction that it is needed in"),
   STALE_HOST("the host's copy of `%s` is stale"),
-  STALE_DEVICE("the device's copy of `%s` is stale");
+  STALE_DEVICE("the device's copy of `%s` is stale"),
+  IMPURE_CODELET("`%s` keeps it from being a pure function of its arguments"),
+  MISSING_CODELET("no codelet has the label `%s`");
 
   private final String template;
 

@@ -34,7 +34,7 @@ import java.util.stream.Stream;
 /** Finds the {@link Closure} of each statement that follows {@code #pragma heddle kernel NAME}. */
 final class Closures {
   /** CUDA has these, and those of numbers also with an {@code f}. */
-  private static final ImmutableSet<String> ON_DEVICE = deviceFunctions();
+  static final ImmutableSet<String> ON_DEVICE = deviceFunctions();
 
   /** A device may call these only if nvcc gets {@code --expt-relaxed-constexpr}. */
   private static final ImmutableSet<String> CONSTEXPR =
