@@ -25,4 +25,23 @@
       <version>${project.version}</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- A translation of codelets writes these beside its output. -->
+      <resource>
+        <directory>../runtime</directory>
+        <targetPath>heddle/emit/codelet</targetPath>
+        <includes>
+          <include>*.c</include>
+          <include>*.h</include>
+          <include>*.cuh</include>
+          <include>Makefile</include>
+        </includes>
+      </resource>
+    </resources>
+  </build>
 </project>

@@ -10,11 +10,12 @@ own = -std=gnu11 -D_GNU_SOURCE -fPIC -pthread $(CFLAGS)
 plugin = -fPIC -fvisibility=hidden $(shell sed -n '1s|^/\* Flags:\(.*\)\*/$$|\1|p' $<) $(CFLAGS)
 library = buffers.o calls.o directives.o drivers.o loader.o messages.o transfers.o workers.o
 
-all: libheddle.a openmp $(if $(shell command -v $(firstword $(NVCC))),cuda)
+all: libheddle.a plugins
+plugins: openmp $(if $(shell command -v $(firstword $(NVCC))),cuda)
 openmp: $(patsubst %.c,%.so,$(wildcard *.openmp.c))
 cuda: $(patsubst %.c,%.so,$(wildcard *.cuda.c))
 mpi: heddle-mpi.so heddle-daemon
-.PHONY: all openmp cuda mpi
+.PHONY: all plugins openmp cuda mpi
 .DELETE_ON_ERROR:
 
 libheddle.a: $(library)

@@ -152,6 +152,8 @@ inline void run(unsigned long first, unsigned count) {
 inline const char *cudaGetErrorString(cudaError_t) { return "an error"; }
 inline cudaError_t cudaGetLastError() { return cudaSuccess; }
 inline cudaError_t cudaStreamSynchronize(int) { return cudaSuccess; }
+inline cudaError_t cudaGetDeviceCount(int *count) { return *count = !emulator::is("absent"), cudaSuccess; }
+inline cudaError_t cudaSetDevice(int) { return cudaSuccess; }
 inline cudaError_t cudaGetDevice(int *device) { return *device = 0, cudaSuccess; }
 inline cudaError_t cudaDeviceGetAttribute(int *value, int, int) { return *value = emulator::processors, cudaSuccess; }
 

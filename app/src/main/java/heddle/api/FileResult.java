@@ -4,7 +4,10 @@ import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** What became of one file. Immutable. */
 @SuppressWarnings("serial") // The serial form only travels to and from a worker of the same build.
@@ -21,6 +24,7 @@ public final class FileResult implements Serializable {
   private final List<ConstructResult> constructs;
   private final Optional<byte[]> kernels;
   private final boolean cuda;
+  private final SortedMap<String, byte[]> companions;
 
   private FileResult(
       Path path,
@@ -35,6 +39,7 @@ public final class FileResult implements Serializable {
       List<ConstructResult> constructs) {
     this.kernels = Optional.empty();
     this.cuda = false;
+    this.companions = new TreeMap<>();
     this.path = path;
     this.input = input.clone();
     this.output = output.clone();
@@ -52,7 +57,8 @@ public final class FileResult implements Serializable {
       Instrumentation instrumentation,
       Symbols symbols,
       Optional<byte[]> kernels,
-      boolean cuda) {
+      boolean cuda,
+      Map<String, byte[]> companions) {
     this.path = other.path;
     this.input = other.input;
     this.output = other.output;
@@ -65,6 +71,7 @@ public final class FileResult implements Serializable {
     this.symbols = symbols;
     this.kernels = kernels.map(byte[]::clone);
     this.cuda = cuda;
+    this.companions = copyOf(companions);
   }
 
   /** Internal: the result for a file that was annotated. */
@@ -126,17 +133,28 @@ public final class FileResult implements Serializable {
 
   /** Internal: the same result, with what verification needs. */
   public FileResult with(Instrumentation instrumentation) {
-    return new FileResult(this, instrumentation, symbols, kernels, cuda);
+    return new FileResult(this, instrumentation, symbols, kernels, cuda, companions);
   }
 
   /** Internal: the same result, with what ties the file to others. */
   public FileResult with(Symbols symbols) {
-    return new FileResult(this, instrumentation, symbols, kernels, cuda);
+    return new FileResult(this, instrumentation, symbols, kernels, cuda, companions);
   }
 
   /** Internal: the same result, with CUDA in its output or beside it. */
   public FileResult withCuda(boolean inOutput, Optional<byte[]> beside) {
-    return new FileResult(this, instrumentation, symbols, beside, inOutput);
+    return new FileResult(this, instrumentation, symbols, beside, inOutput, companions);
+  }
+
+  /** Internal: the same result, with the files of its codelets. */
+  public FileResult withCompanions(Map<String, byte[]> files) {
+    return new FileResult(this, instrumentation, symbols, kernels, cuda, files);
+  }
+
+  private static SortedMap<String, byte[]> copyOf(Map<String, byte[]> files) {
+    SortedMap<String, byte[]> copy = new TreeMap<>(files);
+    copy.replaceAll((name, bytes) -> bytes.clone());
+    return copy;
   }
 
   /** Internal: what ties the file to others. */
@@ -172,6 +190,14 @@ public final class FileResult implements Serializable {
   /** The contents of a {@code .cu} file that the output, which is still C, must be linked with. */
   public Optional<byte[]> kernels() {
     return kernels.map(byte[]::clone);
+  }
+
+  /**
+   * For {@link Target#CODELET}, the sources of the plug-ins and of the run time, by their paths from
+   * the output's directory.
+   */
+  public SortedMap<String, byte[]> companions() {
+    return copyOf(companions);
   }
 
   /** Whether the output differs from the input. */

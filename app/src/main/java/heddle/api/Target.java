@@ -13,15 +13,17 @@ public enum Target {
   /** PGI Accelerator, which only a translation writes. */
   PGI,
   /** CUDA kernels, and the calls that launch them. */
-  CUDA;
+  CUDA,
+  /** Calls of a run time and its plug-ins, which only a translation of HMPP writes. */
+  CODELET;
 
   /** Whether {@link Heddle#annotate} takes it. {@link Heddle#translate} takes every target. */
   public boolean isAnnotatable() {
-    return this != PGI;
+    return this != PGI && this != CODELET;
   }
 
   /** Whether GCC or Clang obeys its directives, so that its output can be verified and timed. */
   public boolean isBuildable() {
-    return this != API && this != PGI && this != CUDA;
+    return this != API && this != PGI && this != CUDA && this != CODELET;
   }
 }

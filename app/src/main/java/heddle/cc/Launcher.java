@@ -83,7 +83,18 @@ public final class Launcher {
     return Reports.NAME.matcher(String.valueOf(file.getFileName())).matches();
   }
 
+  private int buildCodelets() throws ProjectException {
+    try {
+      return new CodeletBuild(configuration, call, caches, err).run();
+    } catch (IOException | UncheckedIOException e) {
+      throw new ProjectException("cannot build codelets: " + Cause.inChainOf(e).orElse(String.valueOf(e.getMessage())));
+    }
+  }
+
   private int build() throws ProjectException {
+    if (configuration.request().wantsCodelets()) {
+      return buildCodelets();
+    }
     List<Job> jobs = new ArrayList<>();
     for (Call.Argument source : call.all(Call.Role.SOURCE)) {
       jobs.add(plan(source));

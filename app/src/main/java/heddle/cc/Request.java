@@ -80,6 +80,12 @@ public record Request(
             withoutHeddle(List.copyOf(rest))));
   }
 
+  /** Only the command line can ask for that target. */
+  boolean wantsCodelets() {
+    int last = options.lastIndexOf("--target");
+    return last >= 0 && last + 1 < options.size() && options.get(last + 1).equals("codelet");
+  }
+
   private static Optional<Path> pathOf(@Nullable String value) {
     return value == null ? Optional.empty() : Optional.of(Path.of(value));
   }

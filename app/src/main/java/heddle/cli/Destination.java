@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Where the new contents of files go. */
@@ -28,12 +29,17 @@ sealed interface Destination {
 
   void write(FileResult file, Terminal terminal) throws IOException;
 
+  default void writeCompanions(FileResult file, Terminal terminal) throws IOException {
+    CodeletFiles.writeBeside(pathFor(file.path()), file);
+  }
+
   /** Writes a file's output if it has one, and tells the user if that fails. */
   default void deliver(FileResult file, Terminal terminal) {
     if (file.failure().isPresent()) {
       return;
     }
     try {
+      writeCompanions(file, terminal);
       write(file, terminal);
     } catch (IOException e) {
       terminal.error(pathFor(file.path()), "cannot write: " + Cause.of(e));
@@ -41,6 +47,13 @@ sealed interface Destination {
   }
 
   record StandardOutput() implements Destination {
+    @Override
+    public void writeCompanions(FileResult file, Terminal terminal) throws IOException {
+      if (!file.companions().isEmpty()) {
+        throw new IOException("its plug-ins need a directory; give -o DIR/");
+      }
+    }
+
     @Override
     public void write(FileResult file, Terminal terminal) throws IOException {
       if (file.kernels().isPresent()) {
@@ -126,12 +139,25 @@ sealed interface Destination {
   final class Patch implements Destination {
     private final Set<Path> patched = new HashSet<>();
 
+    private static Path nameOf(Path real) throws IOException {
+      Path here = Path.of("").toRealPath();
+      return real.subpath(real.startsWith(here) ? here.getNameCount() : 0, real.getNameCount());
+    }
+
+    @Override
+    public void writeCompanions(FileResult file, Terminal terminal) throws IOException {
+      for (Map.Entry<String, byte[]> each : file.companions().entrySet()) {
+        Path path = file.path().toRealPath().resolveSibling(each.getKey());
+        if (patched.add(path)) {
+          terminal.emit(UnifiedDiff.of(nameOf(path).toString(), CodeletFiles.current(path), each.getValue()));
+        }
+      }
+    }
+
     @Override
     public void write(FileResult file, Terminal terminal) throws IOException {
       Path real = file.path().toRealPath();
-      Path here = Path.of("").toRealPath();
-      Path name =
-          real.subpath(real.startsWith(here) ? here.getNameCount() : 0, real.getNameCount());
+      Path name = nameOf(real);
       if (patched.add(real)) {
         terminal.emit(UnifiedDiff.of(name.toString(), file.input(), file.output()));
         if (file.kernels().isPresent()) {

@@ -12,13 +12,14 @@ import picocli.CommandLine.Command;
 @Command(
     name = "translate",
     description = {
-      "Rewrite existing OpenMP, OpenACC, PGI or api directives for another target.",
+      "Rewrite existing OpenMP, OpenACC, PGI, api or HMPP directives for another target.",
       "Arguments after -- go to Clang."
     },
     footerHeading = Subcommand.EXAMPLES,
     footer = {
       "  heddle translate solver.c --target openmp-gpu > offloaded.c",
       "  heddle translate src --target openmp --diff -I include",
+      "  heddle translate hmpp.c --target codelet -o out/",
       "  heddle translate -p build --target openacc --in-place --report loops.html"
     })
 final class Translate extends Rewriting {

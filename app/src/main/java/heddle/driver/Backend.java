@@ -64,6 +64,8 @@ record Backend(
               Sketch.FLAG);
       case API -> portable(options, false, "api", "_HEDDLE_API");
       case PGI -> portable(options, true, "acc", "_ACCEL");
+      // Only the file is read under this one. Each plug-in has the backend of its own target.
+      case CODELET -> portable(options, false, "hmpp", "_HEDDLE_CODELET");
     };
   }
 

@@ -12,8 +12,10 @@ import heddle.api.LoopResult;
 import heddle.api.Options;
 import heddle.clang.FrontEnd;
 import heddle.clang.Problem;
+import heddle.codelets.Verdicts;
 import heddle.directives.Construct;
 import heddle.directives.Constructs;
+import heddle.directives.HmppParser;
 import heddle.directives.Notation;
 import heddle.edit.Repairs;
 import heddle.edit.Stripped;
@@ -65,7 +67,7 @@ final class Checking {
     String errors =
         readings.stream()
             .map(Linked::reading)
-            .flatMap(this::mistakesOf)
+            .flatMap(reading -> Stream.concat(mistakesOf(reading), reading.hmpp().stream().flatMap(own -> own.offloads().mistakes().stream())))
             .distinct()
             .map(this::describe)
             .collect(joining("\n"));
@@ -139,6 +141,14 @@ final class Checking {
   }
 
   private List<Judgement> judge(Linked linked) {
+    return Stream.concat(
+            judgeTree(linked).stream().filter(each -> each.construct().notation() != Notation.HMPP),
+            linked.reading.hmpp().stream()
+                .flatMap(own -> Verdicts.of(HmppParser.parse(linked.reading.syntax()).directives(), own.offloads()).stream()))
+        .toList();
+  }
+
+  private List<Judgement> judgeTree(Linked linked) {
     Probing reading = linked.reading;
     if (reading.obstacle().isPresent() || reading.text().constructs().roots().isEmpty()) {
       Optional<String> why =

@@ -23,6 +23,7 @@ import java.util.Optional;
  * @param syntax that of the user's text
  * @param unit what the text with probes compiles to; the user's if there is an obstacle
  * @param obstacle why that text doesn't compile
+ * @param hmpp present if the file has such directives
  */
 record Probing(
     Translation translation,
@@ -30,7 +31,8 @@ record Probing(
     Syntax syntax,
     ProbedText text,
     Unit unit,
-    Optional<String> obstacle) {
+    Optional<String> obstacle,
+    Optional<HmppReading> hmpp) {
 
   static Probing of(Translation translation, List<String> given, FrontEnd.Order order)
       throws CompileException {
@@ -46,7 +48,9 @@ record Probing(
     } catch (CompileException e) {
       obstacle = Optional.of(firstError(String.valueOf(e.getMessage())));
     }
-    return new Probing(translation, flags, plain.syntax(), text, unit, obstacle);
+    Optional<HmppReading> hmpp =
+        Optional.of(plain).filter(own -> HmppReading.isNeeded(own.syntax())).map(own -> HmppReading.of(translation, flags, own));
+    return new Probing(translation, flags, plain.syntax(), text, unit, obstacle, hmpp);
   }
 
   /** Its place is in a text that the user has never seen. */

@@ -11,6 +11,7 @@ import heddle.api.Failure;
 import heddle.api.FileResult;
 import heddle.api.Options;
 import heddle.api.Statistics;
+import heddle.api.Target;
 import heddle.calls.Linker;
 import heddle.clang.CompileException;
 import heddle.clang.FrontEnd;
@@ -190,6 +191,10 @@ public final class Run {
     if (task == Task.CHECK) {
       return new Checking(path, options, file.input(), Lists.transform(views, this::toCheck))
           .check(remarks);
+    }
+    if (task == Task.TRANSLATE && options.target() == Target.CODELET) {
+      return new CodeletStage(path, options, views.get(0), file.input(), file.stripped(), threadsFor(file))
+          .translate(remarks);
     }
     if (task == Task.TRANSLATE) {
       return new Translating(path, options, views, file.input(), file.stripped())

@@ -41,6 +41,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -55,14 +56,22 @@ final class Translating {
   private final SourceText input;
   private final Stripped stripped;
   private final TrailingBraces braces;
+  private final Optional<HmppReading> hmpp;
+  private final Departure departure;
 
   /** {@code stripped} is what was compiled, and has the offsets of the spaced input. */
   Translating(
       Path path, Options options, List<Driver.View> views, SourceText input, Stripped stripped) {
     this.path = path;
     this.options = options;
-    this.views = views;
-    this.unit = views.get(0).unit();
+    Driver.View first = views.get(0);
+    this.hmpp =
+        Optional.of(first.unit())
+            .filter(own -> HmppReading.isNeeded(own.syntax()))
+            .map(own -> HmppReading.of(first.translation(), Backend.of(options).analysisFlags(first.flags()), own));
+    this.departure = hmpp.map(own -> Departure.of(first.unit().syntax(), own.text())).orElse(Departure.NONE);
+    this.views = departure.happens() ? changed(views, Departure::withoutHmpp) : views;
+    this.unit = this.views.get(0).unit();
     this.input = input;
     this.stripped = stripped;
     this.braces = TrailingBraces.of(input);
@@ -70,8 +79,10 @@ final class Translating {
 
   FileResult translate(List<String> remarks, int threads) {
     Constructs tree = Constructs.of(unit.syntax());
-    if (!tree.mistakes().isEmpty()) {
-      String errors = tree.mistakes().stream().map(this::describe).collect(joining("\n"));
+    String errors =
+        Stream.concat(tree.mistakes().stream().map(this::describe), hmpp.stream().flatMap(own -> own.errors(this::describe).lines()))
+            .collect(joining("\n"));
+    if (!errors.isEmpty()) {
       return FileResult.failed(path, input.bytes(), Failure.badInput(errors));
     }
     Translator translator = new Translator(tree, factsOf(tree, threads), aimOf(options.target()));
@@ -101,6 +112,7 @@ final class Translating {
       case CUDA -> Aim.CUDA;
       case API -> Aim.API;
       case PGI -> Aim.PGI;
+      case CODELET -> throw new IllegalArgumentException("codelets have a stage of their own");
     };
   }
 
@@ -208,24 +220,24 @@ final class Translating {
         .findFirst();
   }
 
+  /** Views that share a unit share its changed form. */
+  private static List<Driver.View> changed(List<Driver.View> views, UnaryOperator<Unit> change) {
+    IdentityHashMap<Unit, Unit> units = new IdentityHashMap<>();
+    return views.stream()
+        .map(view -> new Driver.View(view.translation(), view.flags(), units.computeIfAbsent(view.unit(), change)))
+        .toList();
+  }
+
   private FileResult carryOut(Translated translated, List<String> remarks, int threads) {
-    ImmutableSet<Integer> offered = translated.offered(stripped.annotatedIn(braces.source()));
-    IdentityHashMap<Unit, Unit> changed = new IdentityHashMap<>();
-    List<Driver.View> bare =
-        views.stream()
-            .map(
-                view ->
-                    new Driver.View(
-                        view.translation(),
-                        view.flags(),
-                        changed.computeIfAbsent(
-                            view.unit(),
-                            each ->
-                                without(
-                                    each, translated.erased(), translated.forgotten(), offered))))
-            .toList();
+    boolean nested = departure.happens() && translated.directives() > 0 && options.target() != Target.OPENMP;
+    ImmutableSet<Integer> offered =
+        ImmutableSet.<Integer>builder()
+            .addAll(translated.offered(stripped.annotatedIn(braces.source())))
+            .addAll(nested ? List.of() : departure.offered())
+            .build();
+    List<Driver.View> bare = changed(views, each -> without(each, translated.erased(), translated.forgotten(), offered));
     // The user has said that these loops are worth it, and owns what takes their directives' place.
-    boolean adopted = translated.changesDirectives();
+    boolean adopted = translated.changesDirectives() || departure.happens();
     Options chosen =
         adopted && options.minWork().isEmpty() ? options.toBuilder().minWork(0).build() : options;
     Driver driver = new Driver(path, chosen, Backend.of(chosen), bare);
@@ -250,6 +262,16 @@ final class Translating {
     if (options.target() == Target.CUDA) {
       notes.addAll(planned.notes());
     }
+    if (nested) {
+      notes.add("the loops of its codelets stay serial, as its other kernels may call them");
+    }
+    departure
+        .firstTransfer()
+        .ifPresent(
+            first ->
+                notes.add(
+                    "line " + braces.spaced().line(stripped.inputOffset(first.start()))
+                        + ": HMPP's own transfers are dropped, and each call moves what it needs"));
     for (Translated.Remark remark :
         translated.remarks(range -> whySerial(loops, ranges.indexOf(range)))) {
       notes.add(

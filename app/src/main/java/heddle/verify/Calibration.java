@@ -29,7 +29,7 @@ public final class Calibration {
             case OPENMP -> List.of("-fopenmp");
             case OPENMP_GPU -> List.of("-fopenmp", "-DOFFLOAD");
             case OPENACC -> List.of("-fopenmp", "-fopenacc");
-            case API, PGI, CUDA ->
+            case API, PGI, CUDA, CODELET ->
                 throw new IllegalArgumentException("no compiler builds " + target);
           });
       build.addAll(List.of(Files.write(scratch.fresh(".c"), source()).toString(), "-o", program));

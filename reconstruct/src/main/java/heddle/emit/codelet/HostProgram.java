@@ -1,0 +1,175 @@
+package heddle.emit.codelet;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.joining;
+
+import heddle.codelets.Codelet;
+import heddle.codelets.Offloads;
+import heddle.codelets.Offloads.Callsite;
+import heddle.codelets.Offloads.Step;
+import heddle.directives.Hmpp;
+import heddle.directives.HmppParser;
+import heddle.ir.Unit;
+import heddle.syntax.CodeletText;
+import heddle.syntax.CodeletText.Declaration;
+import heddle.syntax.Directive;
+import heddle.syntax.Range;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The user's file with calls of the run time for its directives. Its code keeps its line numbers. */
+public final class HostProgram {
+  private final Unit unit;
+  private final CodeletText text;
+  private final Offloads offloads;
+  private final String source;
+  private final List<Edit> edits = new ArrayList<>();
+
+  private record Edit(Range range, String text) {}
+
+  private HostProgram(Unit unit, CodeletText text, Offloads offloads) {
+    this.unit = unit;
+    this.text = text;
+    this.offloads = offloads;
+    this.source = new String(unit.source().bytes(), ISO_8859_1);
+  }
+
+  /** {@code name} is what diagnostics and {@code __FILE__} are to call the file. */
+  public static String of(String name, Unit unit, CodeletText text, Offloads offloads, List<Plugin> plugins) {
+    HostProgram program = new HostProgram(unit, text, offloads);
+    for (Codelet codelet : offloads.codelets()) {
+      program.wrap(codelet, plugins.stream().filter(each -> each.codelet().name().equals(codelet.name())).toList());
+    }
+    offloads.directives().forEach(program::carryOut);
+    offloads.callsites().forEach(program::redirect);
+    List<Directive> lines = unit.syntax().directives();
+    List<Range> watched =
+        Stream.concat(
+                offloads.codelets().stream().flatMap(each -> each.function().code()),
+                lines.stream().filter(HmppParser::isHmpp).map(Directive::range))
+            .toList();
+    String test = Branches.mark(lines, watched, program::insertLines);
+    return program.head(name) + program.edited() + "\n\n" + test;
+  }
+
+  private String head(String name) {
+    StringBuilder head = new StringBuilder("#include \"" + RuntimeFiles.DIRECTORY + "heddle_codelet.h\"\n");
+    head.append("static int heddle_same_branches(void);\n");
+    offloads.codelets().stream()
+        .map(each -> "static heddle_group %s = {%d, 0};\n".formatted(Wrapper.groupOf(each), buffersIn(each.group())))
+        .distinct()
+        .forEach(head::append);
+    offloads.codelets().forEach(each -> head.append("static heddle_codelet " + Wrapper.recordOf(each) + ";\n"));
+    return head + "#line 1 " + Interface.quoted(name) + "\n";
+  }
+
+  private int buffersIn(String group) {
+    return offloads.codelets().stream()
+        .filter(each -> each.group().equals(group))
+        .flatMap(each -> each.arguments().stream())
+        .mapToInt(each -> each.buffer() + 1)
+        .max()
+        .orElse(0);
+  }
+
+  private String edited() {
+    edits.sort(Comparator.comparingInt((Edit edit) -> edit.range().start()).thenComparingInt(edit -> edit.range().end()));
+    StringBuilder out = new StringBuilder();
+    int done = unit.source().start();
+    for (Edit edit : edits) {
+      out.append(source, done, edit.range().start()).append(edit.text());
+      done = edit.range().end();
+    }
+    return out.append(source, done, source.length()).toString();
+  }
+
+  private void insertLines(int offset, String lines) {
+    edits.add(new Edit(new Range(offset, offset), "\n" + lines + "\n#line " + unit.source().line(offset) + "\n"));
+  }
+
+  private void replace(Range range, String code) {
+    int lines = unit.source().line(range.end()) - unit.source().line(range.start());
+    edits.add(new Edit(range, code + "\n".repeat(lines)));
+  }
+
+  /** After the semicolon of a prototype. */
+  private int endOf(Declaration declaration) {
+    if (declaration.body().isPresent()) {
+      return declaration.range().end();
+    }
+    return text.words().stream()
+        .skip(text.indexAt(declaration.range().start()))
+        .filter(word -> word.is(";"))
+        .findFirst()
+        .orElseThrow()
+        .range()
+        .end();
+  }
+
+  private void wrap(Codelet codelet, List<Plugin> plugins) {
+    Wrapper wrapper = new Wrapper(unit, codelet, plugins);
+    int declared = endOf(codelet.function().declaration());
+    int defined = endOf(codelet.function().fullest());
+    if (defined > declared) {
+      insertLines(declared, wrapper.head(codelet.function().declaration()) + ";");
+    }
+    insertLines(Math.max(declared, defined), "\n" + wrapper.definition());
+  }
+
+  private static String maskOf(long bits) {
+    return bits >>> Integer.SIZE == 0 ? "0x%xu".formatted(bits) : "0x%xULL".formatted(bits);
+  }
+
+  private void redirect(Callsite call) {
+    replace(
+        call.callee(),
+        "%s(%s, %s%s"
+            .formatted(
+                Wrapper.nameOf(call.codelet()),
+                call.asynchronous() ? "HEDDLE_CALL_LATER" : "HEDDLE_CALL",
+                maskOf(call.loaded()),
+                call.codelet().arguments().isEmpty() ? "" : ", "));
+  }
+
+  private void carryOut(Hmpp directive) {
+    String calls =
+        offloads.steps().stream()
+            .filter(step -> step.directive().equals(directive))
+            .map(this::callOf)
+            .collect(joining(", "));
+    // A directive is no statement, so after `if (c)` the next one stays the branch.
+    int before = text.indexAt(directive.start()) - 1;
+    boolean inBlock = before < 0 || ";{}".contains(text.words().get(before).text());
+    String code = calls.isEmpty() ? "" : inBlock ? calls + ";" : "if (" + calls + ", 0) {} else";
+    for (Range line : directive.lines()) {
+      replace(line, line.start() == directive.start() ? code : "");
+    }
+  }
+
+  private String callOf(Step step) {
+    String codelet = "&" + Wrapper.recordOf(step.codelet());
+    String arrays = maskOf(step.arrays());
+    return switch (step.directive().kind()) {
+      case ACQUIRE, ALLOCATE -> "heddle_acquire(" + codelet + ")";
+      case RELEASE -> "heddle_release(" + codelet + ")";
+      case SYNCHRONIZE, DELEGATEDSTORE -> "heddle_store(" + codelet + ", " + arrays + ")";
+      case ADVANCEDLOAD ->
+          step.call().isEmpty()
+              ? "heddle_announce(" + codelet + ", " + arrays + ")"
+              : step.call().stream()
+                  .map(argument -> argument.map(this::inOneLine).orElse("0"))
+                  .collect(joining(", ", Wrapper.nameOf(step.codelet()) + "(HEDDLE_LOAD, " + arrays + ", ", ")"));
+      case CODELET, CALLSITE, GROUP, MAP, MAPBYNAME -> throw new IllegalArgumentException(step.directive().name());
+    };
+  }
+
+  private String inOneLine(Range argument) {
+    return text.in(argument).stream()
+        .map(CodeletText.Word::range)
+        .distinct()
+        .map(range -> source.substring(range.start(), range.end()).replaceAll("//.*|\\\\?\\R", " "))
+        .collect(joining(" "));
+  }
+}
