@@ -21,3 +21,13 @@ require_packages() {
     return 1
   fi
 }
+
+# Puts nvcc on the PATH. If the machine has none, micromamba installs conda-forge's in the cache.
+require_nvcc() {
+  local prefix=${XDG_CACHE_HOME:-~/.cache}/heddle/nvcc
+  PATH=$PATH:/usr/local/cuda/bin:$prefix/bin
+  ! command -v nvcc >/dev/null || return 0
+  echo "Installing nvcc in $prefix" >&2
+  micromamba create -q -y -p "$prefix" -c conda-forge cuda-nvcc-impl cuda-cudart-static 'cuda-version=12.*' ||
+    { echo "The tests need nvcc. Install the CUDA toolkit, or micromamba." >&2 && return 1; }
+}

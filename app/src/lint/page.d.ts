@@ -88,6 +88,8 @@ interface FileReport {
   constructs?: Construct[];
   source: string;
   edits: Edit[];
+  outputPath?: string;
+  beside?: { path: string; text: string }[];
 }
 
 interface Edit {

@@ -8,7 +8,7 @@ public enum CudaTuning {
   COLLAPSE,
   /** An affine nest gets another order, if that has more or better parallel loops. */
   REORDER,
-  /** A matrix product runs in tiles, in shared memory and registers. */
+  /** A matrix product runs in tiles, and a team's scratch arrays are in shared memory. */
   TILES,
   /** A serial loop around short parallel ones moves into their kernel. */
   PERSISTENT,

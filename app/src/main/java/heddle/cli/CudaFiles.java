@@ -1,31 +1,43 @@
 package heddle.cli;
 
-import com.google.common.io.MoreFiles;
 import heddle.api.FileResult;
 import heddle.api.Heddle;
 import heddle.files.RealPath;
 import heddle.files.Replacement;
 import heddle.files.SourceFile;
+import heddle.report.OutputNames;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 
 /** The names of the files that CUDA output has, beyond those that the user gave. */
 final class CudaFiles {
   private CudaFiles() {}
 
   static Path renamed(Path path, String ending) {
-    return path.resolveSibling(MoreFiles.getNameWithoutExtension(path) + ending);
+    return path.resolveSibling(OutputNames.withEnding(path.getFileName().toString(), ending));
   }
 
   static Path kernelsBeside(Path source) {
-    return renamed(source, "_kernels.cu");
+    return source.resolveSibling(OutputNames.kernels(source.getFileName().toString()));
   }
 
   /** Writes a file that the user didn't name. Among their sources it replaces only Heddle's own. */
   static void write(Path path, byte[] bytes, FileResult from) throws IOException {
     checkFree(path, from);
     Replacement.write(path, bytes);
+  }
+
+  /** Whether a file's kernels differ from those that lie beside it. */
+  static boolean areStale(FileResult file) {
+    try {
+      Path path = kernelsBeside(file.path());
+      return file.kernels().isPresent()
+          && !(Files.exists(path) && Arrays.equals(SourceFile.read(path), file.kernels().get()));
+    } catch (IOException unreadable) {
+      return true;
+    }
   }
 
   static void checkFree(Path path, FileResult from) throws IOException {

@@ -77,7 +77,19 @@ sealed interface Destination {
     }
   }
 
-  record Directory(Path directory, Inputs inputs) implements Destination {
+  /** {@code derived} are the names so far that aren't the inputs' own. */
+  record Directory(Path directory, Inputs inputs, Set<Path> derived) implements Destination {
+    Directory(Path directory, Inputs inputs) {
+      this(directory, inputs, new HashSet<>());
+    }
+
+    private Path claim(Path path) throws IOException {
+      if (!derived.add(path)) {
+        throw new IOException(path + " is another input's output too");
+      }
+      return path;
+    }
+
     @Override
     public List<Path> outputs() {
       return inputs.files().stream().map(this::pathFor).toList();
@@ -93,10 +105,10 @@ sealed interface Destination {
       Path target = Replacement.destination(pathFor(file.path()));
       Files.createDirectories(target.getParent());
       if (file.kernels().isPresent()) {
-        CudaFiles.write(CudaFiles.kernelsBeside(target), file.kernels().get(), file);
+        CudaFiles.write(claim(CudaFiles.kernelsBeside(target)), file.kernels().get(), file);
       }
       if (file.isCuda()) {
-        CudaFiles.write(CudaFiles.renamed(target, ".cu"), file.output(), file);
+        CudaFiles.write(claim(CudaFiles.renamed(target, ".cu")), file.output(), file);
       } else {
         Replacement.write(target, file.output());
       }

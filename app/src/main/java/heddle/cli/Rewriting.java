@@ -93,10 +93,14 @@ abstract class Rewriting extends Subcommand {
 
   private void reportChanges(List<FileResult> results, Terminal terminal) {
     List<FileResult> checked = results.stream().filter(file -> file.failure().isEmpty()).toList();
-    List<FileResult> stale = checked.stream().filter(FileResult::changed).toList();
+    List<FileResult> stale =
+        checked.stream().filter(file -> file.changed() || CudaFiles.areStale(file)).toList();
     for (FileResult file : stale) {
-      int line = new SourceText(file.input()).line(Arrays.mismatch(file.input(), file.output()));
-      terminal.found(file.path() + ":" + line + ": " + activity() + " would change this file");
+      int line =
+          new SourceText(file.input())
+              .line(Math.max(0, Arrays.mismatch(file.input(), file.output())));
+      Path path = file.changed() ? file.path() : CudaFiles.kernelsBeside(file.path());
+      terminal.found(path + ":" + line + ": " + activity() + " would change this file");
     }
     terminal.say(
         ("heddle: " + stale.size() + " of " + checked.size())

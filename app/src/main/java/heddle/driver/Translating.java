@@ -135,7 +135,7 @@ final class Translating {
   }
 
   /** A unit whose text lacks some directives, and whose syntax lacks some of those. */
-  private static Unit without(
+  private Unit without(
       Unit unit, List<Range> erased, List<Range> forgotten, ImmutableSet<Integer> offered) {
     List<Directive> lines =
         unit.syntax().directives().stream()
@@ -155,7 +155,7 @@ final class Translating {
             .flatMap(line -> line.tokens().stream())
             .flatMap(token -> token.variable().stream())
             .toList();
-    return new Unit(
+    Unit bare = new Unit(
         Erasure.blanked(unit.source(), pragmas),
         unit.syntax().forTranslation(lines, offered),
         unit.routines(),
@@ -163,6 +163,8 @@ final class Translating {
         unit.symbols(),
         unit.linkage(),
         unit.part());
+    // No new directive takes the place of one that CUDA forgets, so its function has one thread.
+    return options.target() == Target.CUDA ? bare.replacingItsOwn() : bare;
   }
 
   /** A variable whose {@code threadprivate} goes has one copy. */

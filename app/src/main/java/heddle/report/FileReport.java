@@ -19,6 +19,7 @@ import java.util.Optional;
  *
  * @param source the input, with one char for each byte, so that any encoding survives
  * @param edits what turns the input into the output, in order
+ * @param outputPath present if the output needs another name than the input's
  */
 public record FileReport(
     String path,
@@ -29,7 +30,11 @@ public record FileReport(
     List<LoopResult> loops,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<ConstructResult> constructs,
     Optional<String> source,
-    List<Edit> edits) {
+    List<Edit> edits,
+    Optional<String> outputPath,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Beside> beside) {
+  /** A new file that the output needs, with one char for each byte. */
+  public record Beside(String path, String text) {}
 
   /** No file that Heddle reads has more lines. */
   private static final int LAST_LINE = 1 << 24;
@@ -39,6 +44,7 @@ public record FileReport(
     loops = List.copyOf(loops);
     constructs = List.copyOf(constructs);
     edits = List.copyOf(edits);
+    beside = List.copyOf(beside);
     int length = source.orElse("").length();
     int done = 0;
     for (Edit edit : edits) {
@@ -90,7 +96,14 @@ public record FileReport(
         file.loops(),
         file.constructs(),
         Optional.of(new String(file.input(), ISO_8859_1)),
-        file.changed() ? Edit.between(file.input(), file.output()) : List.of());
+        file.changed() ? Edit.between(file.input(), file.output()) : List.of(),
+        Optional.of(OutputNames.cuda(file.path().toString())).filter(any -> file.isCuda()),
+        file.kernels().stream()
+            .map(
+                text ->
+                    new Beside(
+                        OutputNames.kernels(file.path().toString()), new String(text, ISO_8859_1)))
+            .toList());
   }
 
   /** Empty if the report doesn't hold the source. */

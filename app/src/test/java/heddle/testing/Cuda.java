@@ -18,7 +18,8 @@ import java.util.regex.Pattern;
 
 /** Builds and runs CUDA output without a GPU. */
 public final class Cuda {
-  private static final Path EMULATOR = Path.of("src/test/resources/cuda/emulator.h").toAbsolutePath();
+  private static final Path EMULATOR =
+      Path.of("src/test/resources/cuda/emulator.h").toAbsolutePath();
   private static final Pattern SUMMARY = Pattern.compile("launches (\\d+) in (\\d+) out (\\d+)");
 
   /** What an emulated device did, and the bytes that went each way. */
@@ -37,18 +38,34 @@ public final class Cuda {
    */
   @CanIgnoreReturnValue
   public static Usage assertSameResults(Annotated annotated, String... flags) {
-    return assertPrints(Build.REFERENCE.withFlags(flags).run(annotated.input()).out(), annotated, flags);
+    return assertPrints(
+        Build.REFERENCE.withFlags(flags).run(annotated.input()).out(), annotated, flags);
   }
 
   @CanIgnoreReturnValue
   public static Usage assertPrints(String expected, Annotated annotated, String... flags) {
+    return assertPrints(expected, annotated, List.of(), flags);
+  }
+
+  /** The same with the program's arguments. */
+  @CanIgnoreReturnValue
+  public static Usage assertPrints(
+      String expected, Annotated annotated, List<String> arguments, String... flags) {
     List<String> compiler =
-        List.of("g++", "-std=gnu++17", "-DHEDDLE_POOL=0", Build.LINKER, "-include", EMULATOR.toString(), "-xc++");
+        List.of(
+            "g++",
+            "-std=gnu++17",
+            "-DHEDDLE_POOL=0",
+            Build.LINKER,
+            "-include",
+            EMULATOR.toString(),
+            "-xc++");
     try (Scratch scratch = Scratch.create()) {
       build(annotated.result(), scratch.path(), compiler, List.of("-xnone"), flags);
-      Execution run = run(scratch, Map.of(), expected);
+      Execution run = run(scratch, Map.of(), arguments, expected);
       for (String device : List.of("absent", "full")) {
-        assertThat(usageOf(run(scratch, Map.of("EMULATE", device), expected)).launches()).isZero();
+        assertThat(usageOf(run(scratch, Map.of("EMULATE", device), arguments, expected)).launches())
+            .isZero();
       }
       return usageOf(run);
     } catch (IOException e) {
@@ -56,22 +73,30 @@ public final class Cuda {
     }
   }
 
-  /** Checks that nvcc builds the output without a warning, and that it then does without a device. */
+  /**
+   * Checks that nvcc builds the output without a warning, and that it then does without a device.
+   */
   public static void assertBuildsWithNvcc(String expected, Annotated annotated, String... flags) {
     List<String> compiler =
         List.of("nvcc", "-arch=sm_90", "--expt-relaxed-constexpr", "-Werror", "all-warnings");
     try (Scratch scratch = Scratch.create()) {
       build(annotated.result(), scratch.path(), compiler, List.of(), flags);
-      run(scratch, Map.of("CUDA_VISIBLE_DEVICES", ""), expected);
+      run(scratch, Map.of("CUDA_VISIBLE_DEVICES", ""), List.of(), expected);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
   private static void build(
-      FileResult result, Path directory, List<String> compiler, List<String> beforeObjects, String... flags)
+      FileResult result,
+      Path directory,
+      List<String> compiler,
+      List<String> beforeObjects,
+      String... flags)
       throws IOException {
-    assertThat(result.isCuda() || result.kernels().isPresent()).as("%s has kernels", result.path()).isTrue();
+    assertThat(result.isCuda() || result.kernels().isPresent())
+        .as("%s has kernels", result.path())
+        .isTrue();
     Files.write(directory.resolve("kernels.cu"), result.kernels().orElse(result.output()));
     List<String> own = new ArrayList<>(List.of(flags));
     own.add("-I" + result.path().getParent());
@@ -89,8 +114,11 @@ public final class Cuda {
     Execution.of(directory, Map.of(), link).succeeded();
   }
 
-  private static Execution run(Scratch scratch, Map<String, String> environment, String expected) {
-    Execution run = Execution.of(scratch.path(), environment, List.of("./program")).succeeded();
+  private static Execution run(
+      Scratch scratch, Map<String, String> environment, List<String> arguments, String expected) {
+    List<String> command = new ArrayList<>(List.of("./program"));
+    command.addAll(arguments);
+    Execution run = Execution.of(scratch.path(), environment, command).succeeded();
     Results.assertSame(expected, run.out());
     return run;
   }
@@ -99,6 +127,8 @@ public final class Cuda {
     Matcher summary = SUMMARY.matcher(run.err());
     assertThat(summary.find()).as("a summary in %s", run.err()).isTrue();
     return new Usage(
-        Long.parseLong(summary.group(1)), Long.parseLong(summary.group(2)), Long.parseLong(summary.group(3)));
+        Long.parseLong(summary.group(1)),
+        Long.parseLong(summary.group(2)),
+        Long.parseLong(summary.group(3)));
   }
 }

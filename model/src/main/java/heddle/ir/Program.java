@@ -1,5 +1,7 @@
 package heddle.ir;
 
+import heddle.syntax.Syntax;
+import java.util.ArrayList;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
@@ -53,6 +55,14 @@ public final class Program {
             && target.text().startsWith("ptr @")
         ? target.text().substring("ptr @".length())
         : instruction.callee();
+  }
+
+  Program withSyntax(int file, Syntax syntax) {
+    List<Unit> changed = new ArrayList<>(units);
+    Unit old = units.get(file);
+    changed.set(
+        file, new Unit(old.source(), syntax, old.routines(), old.globals(), old.symbols(), old.linkage(), old.part()));
+    return new Program(changed, whole);
   }
 
   public List<Unit> units() {

@@ -33,6 +33,13 @@ public record Unit(
     this(source, syntax, routines, globals, symbols, Optional.empty(), Optional.empty());
   }
 
+  /** The same, in a program where it takes the place of the unit that it was made from. */
+  public Unit replacingItsOwn() {
+    Optional<Program.Part> moved =
+        part.map(own -> new Program.Part(own.program().withSyntax(own.file(), syntax), own.file()));
+    return new Unit(source, syntax, routines, globals, symbols, linkage, moved);
+  }
+
   public Unit with(Linkage known) {
     return new Unit(source, syntax, routines, globals, symbols, Optional.of(known), part);
   }

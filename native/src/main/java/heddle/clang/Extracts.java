@@ -72,7 +72,8 @@ final class Extracts {
             macros.range(statement),
             macro -> {
               Optional<MacroSymbol> symbol =
-                  symbols.stream().filter(each -> each.spelling().equals(macro.name())).findFirst();
+                  symbols.stream()
+.filter(each -> each.spelling().equals(macro.name()) && mayVary(macro.place())).findFirst();
               symbol
                   .filter(any -> passes)
                   .map(own -> new Closure.Passed(macro.name(), spelling(own.type())))
@@ -355,7 +356,8 @@ final class Extracts {
       definitions.add(
           new Closure.Macro(
               macro.name(), new String((head + " " + body).getBytes(UTF_8), ISO_8859_1)));
-      if (mayVary(macro.place())) {
+      // A size is also what people edit most, and then the kernels are stale.
+      if (mayVary(macro.place()) || !form.functionLike()) {
         pins.add(pinOf(head, form));
       }
     }

@@ -41,6 +41,7 @@ import java.util.stream.Stream;
  * @param needs what must hold for a compiler to count its iterations rightly
  * @param scan the part of that which depends on data
  * @param device whether it is to run on a device
+ * @param cached whether its scratch arrays are in the fast memory of the team that has an iteration
  */
 record Candidate(
     Site site,
@@ -49,7 +50,11 @@ record Candidate(
     Optional<Normalization> normalization,
     Condition needs,
     Optional<EntryScan> scan,
-    boolean device) {
+    boolean device,
+    boolean cached) {
+  /** A block has 48 KiB, and Heddle's totals need a little. */
+  private static final long MAX_CACHED_BYTES = 46 << 10;
+
 
   static Candidate of(Study study, Site site, Profile profile) throws Refusal {
     return of(study, site, profile, false);
@@ -57,6 +62,25 @@ record Candidate(
 
   /** The loop as an inner one, whose bounds {@code mayScan} allows to be data. */
   static Candidate of(Study study, Site site, Profile profile, boolean mayScan) throws Refusal {
+    return of(study, site, profile, mayScan, false);
+  }
+
+  /** The loop with its scratch arrays in a team's memory, if it has some and they fit. */
+  static Optional<Candidate> cached(Study study, Site site, Profile profile) throws Refusal {
+    List<Remedies.Scratch> all = checkedProof(study, site, profile).remedies().scratches();
+    boolean fit =
+        profile.outlines()
+            && profile.tunes(Tuning.TILES)
+            && !all.isEmpty()
+            && all.stream().allMatch(each -> each.fitsStack() && each.base().shape().array())
+            && all.stream().mapToLong(each -> each.variable().type().bytes()).sum() <= MAX_CACHED_BYTES;
+    return fit
+        ? Optional.of(of(study, site, profile, false, true)).filter(Candidate::cached)
+        : Optional.empty();
+  }
+
+  private static Candidate of(Study study, Site site, Profile profile, boolean mayScan, boolean cached)
+      throws Refusal {
     Proof proof = checkedProof(study, site, profile);
     Body body = study.subject().body();
     Sharing sharing = proof.sharing();
@@ -77,7 +101,7 @@ record Candidate(
             .filter(found -> isCanonical(found, site, body, sharing))
             .filter(found -> !misleadsClang(found.counter(), site, body, sharing));
     if (header.isEmpty()
-        || (profile.device() ? needsClausesThatDevicesLack(proof) : !areLinear(sharing, header))) {
+        || (profile.device() ? needsClausesThatDevicesLack(proof, cached) : !areLinear(sharing, header))) {
       return normalized(study, site, profile);
     }
     // Clauses that copy a value out leave the wrong one after no iterations.
@@ -105,7 +129,7 @@ record Candidate(
             ? EntryScan.of(study, loop, claim)
             : Optional.empty();
     Condition needs = scan.isPresent() ? Condition.always() : ensured(study, loop, claim);
-    return new Candidate(site, proof, header, Optional.empty(), needs, scan, profile.device());
+    return new Candidate(site, proof, header, Optional.empty(), needs, scan, profile.device(), cached);
   }
 
   /** The loop under a new header, whether or not a directive would take its own. */
@@ -125,7 +149,7 @@ record Candidate(
     }
     Condition runs = ensured(study, proof.loop(), proof.loop().runs());
     return new Candidate(
-        site, proof, Optional.empty(), normalization, runs, Optional.empty(), profile.device());
+        site, proof, Optional.empty(), normalization, runs, Optional.empty(), profile.device(), false);
   }
 
   private static Proof checkedProof(Study study, Site site, Profile profile) throws Refusal {
@@ -183,18 +207,18 @@ record Candidate(
     return normalization.isPresent() && (device || !areLinear(proof.sharing(), canonical));
   }
 
-  private static boolean needsClausesThatDevicesLack(Proof proof) {
+  private static boolean needsClausesThatDevicesLack(Proof proof, boolean cached) {
     Sharing sharing = proof.sharing();
     return sharing.counters().size() > 1
         || !sharing.lastValues().isEmpty()
         || sharing.reductions().stream().anyMatch(reduction -> reduction.variable().register())
         || proof.remedies().scratches().stream().anyMatch(Remedies.Scratch::live)
-        || !pooled(proof, true).isEmpty();
+        || (!cached && !pooled(proof, true).isEmpty());
   }
 
   /** The scratch arrays that no clause can give each thread a copy of. */
   List<Remedies.Scratch> pooled() {
-    return pooled(proof, device);
+    return cached ? List.of() : pooled(proof, device);
   }
 
   private static List<Remedies.Scratch> pooled(Proof proof, boolean device) {

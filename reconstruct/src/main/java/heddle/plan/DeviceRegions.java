@@ -85,8 +85,13 @@ final class DeviceRegions {
       throws Refusal {
     List<Stack> stacks = new ArrayList<>();
     for (Site site : kernelSites) {
+      DeviceStacks inner = new DeviceStacks(study, profile, frames.objectionToCopy(study).isEmpty());
+      Optional<Candidate> cached =
+          deep
+              ? Optional.empty()
+              : Candidate.cached(study, site, profile).filter(own -> !inner.of(own).lanes().isEmpty());
       Candidate outer =
-          deep ? Candidate.normalized(study, site, profile) : Candidate.of(study, site, profile);
+          cached.isPresent() ? cached.get() : deep ? Candidate.normalized(study, site, profile) : Candidate.of(study, site, profile);
       // Only the last step of a guard may allocate, as nothing would free what an earlier one did.
       if (deep && !outer.pooled().isEmpty()) {
         throw new Refusal(Cause.SHARED_SCRATCH.at(-1, outer.pooled().get(0).variable().name()));
@@ -95,11 +100,7 @@ final class DeviceRegions {
         throw new Refusal(Cause.NOT_ON_DEVICE.at(-1, "a total or a counter that kernels share"));
       }
       // A deep copy keeps the overlaps that the outer loop allows, which an inner one may not.
-      stacks.add(
-          deep
-              ? Stacks.of(outer)
-              : new DeviceStacks(study, profile, frames.objectionToCopy(study).isEmpty())
-                  .of(outer));
+      stacks.add(deep ? Stacks.of(outer) : inner.of(outer));
     }
     Placement placement =
         Placement.of(study, Lists.transform(stacks, Stack::outer), deep, profile, residency);

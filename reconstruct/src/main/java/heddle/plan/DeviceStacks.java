@@ -56,7 +56,7 @@ final class DeviceStacks {
         && sharing.lastValues().isEmpty()
         && remedies.accumulators().isEmpty()
         && remedies.atomics().isEmpty()
-        && outer.pooled().equals(remedies.scratches())
+        && (outer.cached() || outer.pooled().equals(remedies.scratches()))
         && study.assumptions().untakenExits().isEmpty();
   }
 

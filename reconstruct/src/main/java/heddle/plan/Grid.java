@@ -15,6 +15,7 @@ import java.util.Optional;
  * @param atomics the targets of the statements that must be atomic
  * @param unrolled where the loops start that each thread runs and should unroll
  * @param tested the loops whose totals may be read and written only if they have an iteration
+ * @param cached the private arrays of which a whole team has one
  * @param constant the variables whose arrays nothing in the region writes
  */
 public record Grid(
@@ -23,6 +24,7 @@ public record Grid(
     List<Range> atomics,
     List<Integer> unrolled,
     List<SourceLoop> tested,
+    List<Variable> cached,
     ImmutableSet<String> constant) {
   /** The header that the copy of a loop without a canonical one has. */
   public static final String RECOUNTED = Normalization.HEADER;

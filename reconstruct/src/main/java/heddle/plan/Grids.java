@@ -15,6 +15,7 @@ import heddle.syntax.Expression;
 import heddle.syntax.SourceLoop;
 import heddle.syntax.Variable;
 import heddle.verdict.Guard;
+import heddle.verdict.Remedies;
 import heddle.verdict.Study;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -63,6 +64,10 @@ record Grids(Study study, Profile profile, Guard guard) {
             .map(InnerTotals::loop)
             .filter(inner -> mayBeEmpty(inner.loop()))
             .map(inner -> inner.site().source())
+            .toList(),
+        stack.outer().proof().remedies().scratches().stream()
+            .filter(any -> stack.outer().cached())
+            .map(Remedies.Scratch::variable)
             .toList(),
         constantIn(study));
   }

@@ -21,18 +21,27 @@ const RENDERED = [
  * @param {() => string} openName
  */
 export function offerDownloads(ask, openName) {
+  /** The open file's output, and then the files that it needs. */
   async function result() {
     const name = openName();
-    const file = (await ask([])).files.find((each) => each.name === name);
+    const answer = await ask([]);
+    const file = answer.files.find((each) => each.name === name);
     if (!file) throw new Error("this file has errors, so it has no output");
-    return { name: name.slice(name.lastIndexOf("/") + 1), bytes: atob(file.base64) };
+    const report = answer.report.files.find((each) => each.path === name);
+    return [
+      { path: report?.outputPath ?? name, text: atob(file.base64) },
+      ...(report?.beside ?? []),
+    ].map(({ path, text }) => ({ name: path.slice(path.lastIndexOf("/") + 1), bytes: text }));
   }
-  /** @type {(label: string, hint: string, get: () => Promise<SourceFile>) => HTMLElement} */
+  /** @type {(label: string, hint: string, get: () => Promise<SourceFile[]>) => HTMLElement} */
   const item = (label, hint, get) =>
     button(
       () => {
         byId("download-menu").removeAttribute("open");
-        get().then(save, (error) => toast(messageOf(error)));
+        get().then(
+          (files) => files.forEach(save),
+          (error) => toast(messageOf(error)),
+        );
       },
       label,
       make("small", {}, hint),
@@ -40,15 +49,14 @@ export function offerDownloads(ask, openName) {
   byId("downloads").append(
     item("Result", "this file", result),
     ...RENDERED.map(({ render, label, name }) =>
-      item(label, name, async () => ({
-        name,
-        bytes: atob((await ask([render])).rendered?.[render] ?? ""),
-      })),
+      item(label, name, async () => [
+        { name, bytes: atob((await ask([render])).rendered?.[render] ?? "") },
+      ]),
     ),
   );
   byId("copy").onclick = () =>
     result()
-      .then(({ bytes }) => copy(decode(bytes)))
+      .then(([file]) => copy(decode(file?.bytes ?? "")))
       .then(
         () => toast("copied the output"),
         (error) => toast(messageOf(error)),

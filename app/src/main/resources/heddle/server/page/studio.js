@@ -224,7 +224,11 @@ export class Studio {
     } else if (report?.failure) {
       this.#output.showTrouble("This file has errors", report.failure.message);
     } else {
-      this.#output.show(report?.source ?? "", atob(output?.base64 ?? ""), report?.edits ?? []);
+      const beside = (report?.beside ?? []).map(
+        ({ path, text }) => `\n/* ======== ${path.replace(/[^ -~]/g, "?")} ======== */\n${text}`,
+      );
+      const shown = atob(output?.base64 ?? "") + beside.join("");
+      this.#output.show(report?.source ?? "", shown, report?.edits ?? []);
       this.#output.mark(this.#chosen);
     }
     byId("output-title").textContent = this.#settings.command.output;

@@ -78,7 +78,7 @@ record Launcher(String name, String origin, Outlined kernel, Closure closure, Si
         .limit(kernel.sizes().size())
         .forEach(size -> sizes.add("heddle_" + size));
     if (kernel.launch() == Outlined.Launch.TEAMS) {
-      sizes.add(0, instance);
+      sizes.addAll(0, List.of(instance, kernel.cached().isEmpty() ? "32" : "64"));
     }
     if (!kernel.reductions().isEmpty()) {
       sizes.addAll(List.of("1", "1", "1", "heddle::most_parts").subList(sizes.size(), 4));

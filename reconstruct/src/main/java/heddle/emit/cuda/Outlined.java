@@ -24,6 +24,7 @@ import java.util.stream.Stream;
  * Some code of a region that becomes a kernel.
  *
  * @param text what the launch takes the place of; absent in a new nest
+ * @param cached those of the privates that a block shares
  * @param counters those of the loops that its threads share, which its body declares
  * @param results the variables that it assigns for the host
  * @param constant present if its threads wait for each other: the arrays that none of them writes
@@ -34,6 +35,7 @@ record Outlined(
     String mark,
     Optional<Range> text,
     List<Variable> privates,
+    List<Variable> cached,
     List<Variable> counters,
     List<Reduction> reductions,
     List<Variable> results,
@@ -89,6 +91,7 @@ record Outlined(
         Sketch.markOf(kernel.range().start(), region),
         Optional.of(kernel.range()),
         kernel.privates(),
+        grid.cached(),
         grid.spreads().stream()
             .flatMap(own -> own.header().stream())
             .map(own -> own.counter())
@@ -116,6 +119,7 @@ record Outlined(
         List.of(),
         List.of(),
         List.of(),
+        List.of(),
         stretch.results(),
         Optional.empty(),
         Launch.ONE,
@@ -127,6 +131,7 @@ record Outlined(
     return new Outlined(
         kernel.name(),
         Optional.empty(),
+        List.of(),
         List.of(),
         List.of(),
         List.of(),

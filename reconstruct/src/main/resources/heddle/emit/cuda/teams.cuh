@@ -26,10 +26,12 @@ struct leaders {
 /* Gives every lane the leader's value. */
 template <typename T> __device__ void follow(T &value) { join<leaders>(value); }
 
-/* Teams widen until they fill the device, as far as the inner loops and the registers allow. */
-template <typename Kernel> shape in_teams(Kernel kernel, long long nl, long long nt, long long nz = 1) {
+/* Teams widen until they fill the device, as far as the inner loops and the registers allow. One
+   that has arrays of its own starts at a `width` of 64, and so is a whole block. */
+template <typename Kernel>
+shape in_teams(Kernel kernel, unsigned width, long long nl, long long nt, long long nz = 1) {
   nt = nt < 0 ? 64 * held().processors : nt, nz = nz < 0 ? 8 : nz;
-  unsigned width = 32;
+  if (nl < 0 && width > 32) nl = 128;
 #ifndef HEDDLE_FIXED_BLOCKS
   auto pays = [&] { return width < nl && 1.0 * width * nt * nz < 1024.0 * held().processors; };
   while (width < 256 && pays()) width *= 2;
