@@ -1,5 +1,6 @@
 package heddle.driver;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import heddle.clang.CompileException;
 import heddle.clang.CudaReader;
@@ -19,6 +20,7 @@ import heddle.syntax.Closure;
 import heddle.syntax.SourceText;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +36,8 @@ final class CudaStage {
   private final Unit unit;
   private final Backend backend;
   private final List<Region> regions;
-  private final Map<String, Closure> closures;
+  private final Map<String, Closure> closures = new HashMap<>();
+  private final Map<Region, Reason> faults = new HashMap<>();
 
   /**
    * One way to write the file.
@@ -66,10 +69,24 @@ final class CudaStage {
     this.unit = view.unit();
     this.backend = backend;
     this.regions = regions;
-    this.closures =
-        regions.stream().anyMatch(Region::usesDevice)
-            ? closuresIn(sketcher.render(regions, List.of()))
-            : Map.of();
+    read(regions.stream().filter(Region::usesDevice).toList(), sketcher);
+  }
+
+  /** Finds the closures of some regions. Halving confines a fault to the one that causes it. */
+  private void read(List<Region> some, Emitter sketcher) {
+    try {
+      closures.putAll(some.isEmpty() ? Map.of() : closuresIn(sketcher.render(some, List.of())));
+    } catch (RuntimeException fault) {
+      if (some.size() == 1) {
+        faults.put(some.get(0), reasonFor(fault));
+      } else {
+        Lists.partition(some, (some.size() + 1) / 2).forEach(half -> read(half, sketcher));
+      }
+    }
+  }
+
+  private static Reason reasonFor(RuntimeException fault) {
+    return Cause.INTERNAL_FAULT.at(-1, fault.toString());
   }
 
   private Map<String, Closure> closuresIn(byte[] sketch) {
@@ -112,16 +129,16 @@ final class CudaStage {
   private CudaReader.AsCpp asCpp() {
     try {
       return CudaReader.compare(view.translation().with(unit.source().bytes()), view.flags());
-    } catch (CompileException e) {
+    } catch (CompileException | RuntimeException e) {
       return new CudaReader.AsCpp(false, Optional.of(String.valueOf(e.getMessage())));
     }
   }
 
   private Version version(Form form, Optional<String> whySplit) {
     CudaWriter writer = new CudaWriter(unit, backend.profile(), form, closures);
-    Map<Region, Reason> dropped = new LinkedHashMap<>();
+    Map<Region, Reason> dropped = new LinkedHashMap<>(faults);
     List<Region> ready = new ArrayList<>();
-    for (Region region : regions) {
+    for (Region region : regions.stream().filter(own -> !faults.containsKey(own)).toList()) {
       try {
         if (region.usesDevice()) {
           writer.prepare(region);
@@ -129,6 +146,8 @@ final class CudaStage {
         ready.add(region);
       } catch (Refusal refusal) {
         dropped.put(region, refusal.reason());
+      } catch (RuntimeException fault) {
+        dropped.put(region, reasonFor(fault));
       }
     }
     return new Version(writer, extended(writer, List.of(), ready, dropped), dropped, whySplit);
@@ -138,17 +157,13 @@ final class CudaStage {
   private List<Region> extended(
       CudaWriter writer, List<Region> kept, List<Region> more, Map<Region, Reason> dropped) {
     List<Region> all = Stream.concat(kept.stream(), more.stream()).toList();
-    Optional<String> error =
-        more.stream().anyMatch(Region::usesDevice)
-            ? errorIn(writer.write(all, List.of()))
-            : Optional.empty();
+    Optional<Reason> error =
+        more.stream().anyMatch(Region::usesDevice) ? objectionTo(writer, all) : Optional.empty();
     if (error.isEmpty()) {
       return all;
     }
     if (more.size() == 1) {
-      dropped.put(
-          more.get(0),
-          Cause.NOT_ON_DEVICE.at(-1, "code that isn't CUDA C++ (" + error.get() + ")"));
+      dropped.put(more.get(0), error.get());
       return kept;
     }
     int half = more.size() / 2;
@@ -157,6 +172,15 @@ final class CudaStage {
         extended(writer, kept, more.subList(0, half), dropped),
         more.subList(half, more.size()),
         dropped);
+  }
+
+  private Optional<Reason> objectionTo(CudaWriter writer, List<Region> some) {
+    try {
+      return errorIn(writer.write(some, List.of()))
+          .map(error -> Cause.NOT_ON_DEVICE.at(-1, "code that isn't CUDA C++ (" + error + ")"));
+    } catch (RuntimeException fault) {
+      return Optional.of(reasonFor(fault));
+    }
   }
 
   private Optional<String> errorIn(CudaWriter.Output output) {
