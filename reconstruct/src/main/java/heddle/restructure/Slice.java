@@ -15,6 +15,7 @@ import heddle.syntax.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The instances that are left inside some loops of a device's nest, whose counters are parameters
@@ -30,10 +31,22 @@ record Slice(LoopWriter.Tools tools, List<Row> rows, List<Header> headers, Condi
   /** Inside one more loop. */
   Slice within(Row row, Header header) {
     Condition bounds =
-        Condition.atMost(header.first(), header.counter())
-            .and(Condition.atMost(header.counter(), header.last()));
+        Condition.all(
+            Stream.of(
+                    Condition.atMost(header.first(), header.counter()),
+                    Condition.atMost(header.counter(), header.last()))
+                .filter(bound -> bound.atoms().allMatch(Slice::isAffine))
+                .toList());
     return new Slice(
         tools, DeviceTiming.with(rows, row), DeviceTiming.with(headers, header), known.and(bounds));
+  }
+
+  /** The scheduler may give a bound that it can't take back, such as a choice between two. */
+  private static boolean isAffine(Atom atom) {
+    return atom instanceof Atom.Local
+        || (atom instanceof Atom.Operation operation
+            && List.of(Atom.Operator.MIN, Atom.Operator.MAX, Atom.Operator.FLOOR)
+                .contains(operation.operator()));
   }
 
   /** The same if the counter may have any value. */
