@@ -65,6 +65,9 @@ record Obstacles(Family family, Constructs tree, Facts facts, Aim aim) {
               || each.has(Clause.Key.BROADCAST))) {
         throw new Objection(offset, "the target has nothing like this `" + each.name() + "`");
       }
+      if (aim == Aim.CUDA && each.is(Kind.THREADPRIVATE) && isSeenElsewhere(each)) {
+        throw new Objection(offset, "other files may take its variable as `threadprivate`");
+      }
       if (each.statement().isPresent() && facts.functionAt(offset).isPresent()) {
         checkCopies(each);
         checkCalls(each, each.statement().get());
@@ -84,6 +87,18 @@ record Obstacles(Family family, Constructs tree, Facts facts, Aim aim) {
     }
     checkSomethingCarriesOver();
     checkNoManaging();
+  }
+
+  /**
+   * Whether a directive names an external variable, in a file that isn't the program's main one.
+   */
+  private boolean isSeenElsewhere(Construct directive) {
+    List<String> names = Family.declaredBy(directive, facts);
+    return !facts.unit().routines().containsKey("main")
+        && facts.unit().globals().values().stream()
+            .filter(global -> !global.internal())
+            .flatMap(global -> global.variable().stream())
+            .anyMatch(variable -> names.contains(variable.name()));
   }
 
   /** Directives that share out no loop of this file may serve one in another. */
