@@ -59,7 +59,11 @@ public final class Rewriter {
     replacements.merge(new Range(offset, offset), text, String::concat);
   }
 
+  /** What was left out of the old text goes with it. */
   public void replace(Range old, String text) {
+    replacements
+        .entrySet()
+        .removeIf(each -> old.contains(each.getKey()) && each.getValue().isEmpty());
     replacements.put(old, text);
   }
 
