@@ -155,7 +155,7 @@ inline cudaError_t cudaStreamSynchronize(int) { return cudaSuccess; }
 inline cudaError_t cudaGetDevice(int *device) { return *device = 0, cudaSuccess; }
 inline cudaError_t cudaDeviceGetAttribute(int *value, int, int) { return *value = emulator::processors, cudaSuccess; }
 
-template <typename K> cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, K *) {
+template <typename Kernel> cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, Kernel *) {
   attributes->maxThreadsPerBlock = 512;
   return emulator::is("absent") ? cudaErrorNoDevice : cudaSuccess;
 }
@@ -206,8 +206,8 @@ inline cudaError_t cudaMemsetAsync(void *start, int value, size_t bytes) {
   return cudaSuccess;
 }
 
-template <typename... P, typename... A>
-cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(P...), A... arguments) {
+template <typename... Parameters, typename... Arguments>
+cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(Parameters...), Arguments... arguments) {
   using namespace emulator;
   gridDim = config->gridDim, blockDim = config->blockDim;
   unsigned long blocks = 1ul * gridDim.x * gridDim.y * gridDim.z, size = 1ul * blockDim.x * blockDim.y * blockDim.z;

@@ -9,6 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+/* Only Clang has these in C++. */
+#define __auto_type only_in_c
+#define __builtin_choose_expr only_in_c
 #define __host__
 #define __device__
 #define __global__
@@ -28,11 +31,37 @@ HEDDLE_VECTORS(longlong) HEDDLE_VECTORS(ulonglong) HEDDLE_VECTORS(float) HEDDLE_
 #define HEDDLE_EXTREMES(T) inline T min(T a, T) { return a; } inline T max(T a, T) { return a; }
 HEDDLE_EXTREMES(int) HEDDLE_EXTREMES(unsigned) HEDDLE_EXTREMES(long) HEDDLE_EXTREMES(unsigned long)
 HEDDLE_EXTREMES(long long) HEDDLE_EXTREMES(unsigned long long) HEDDLE_EXTREMES(float) HEDDLE_EXTREMES(double)
-#define HEDDLE_MATH(name, ...) extern "C" double name(__VA_ARGS__), name##f(__VA_ARGS__);
-HEDDLE_MATH(rsqrt, dim3) HEDDLE_MATH(rcbrt, dim3) HEDDLE_MATH(rhypot, dim3) HEDDLE_MATH(norm, dim3)
-HEDDLE_MATH(rnorm, dim3) HEDDLE_MATH(norm3d, dim3) HEDDLE_MATH(norm4d, dim3) HEDDLE_MATH(normcdf, dim3)
-HEDDLE_MATH(normcdfinv, dim3) HEDDLE_MATH(erfinv, dim3) HEDDLE_MATH(erfcinv, dim3) HEDDLE_MATH(erfcx, dim3)
-extern int umin, umax, llmin, llmax;
+#define HEDDLE_MIXED(Wide, Other)                                                               \
+  inline Wide min(Wide a, Other) { return a; } inline Wide min(Other, Wide a) { return a; }     \
+  inline Wide max(Wide a, Other) { return a; } inline Wide max(Other, Wide a) { return a; }
+HEDDLE_MIXED(unsigned, int) HEDDLE_MIXED(unsigned long, long) HEDDLE_MIXED(unsigned long long, long long)
+HEDDLE_MIXED(double, float)
+/* A newer C library declares these too. */
+#define rsqrt rsqrt_of_cuda
+#define rsqrtf rsqrtf_of_cuda
+#define sinpi sinpi_of_cuda
+#define sinpif sinpif_of_cuda
+#define cospi cospi_of_cuda
+#define cospif cospif_of_cuda
+/* With a body, each clashes with the user's function of that name and those parameters. */
+#define HEDDLE_1(T) (T)
+#define HEDDLE_2(T) (T, T)
+#define HEDDLE_3(T) (T, T, T)
+#define HEDDLE_4(T) (T, T, T, T)
+#define HEDDLE_LIST(T) (int, const T *)
+#define HEDDLE_BOTH_OF(T) (T, T *, T *)
+#define HEDDLE_MATH(name, of)                                 \
+  extern "C" inline double name of(double) { return 0; }      \
+  extern "C" inline float name##f of(float) { return 0; }     \
+  inline float name of(float) { return 0; }
+HEDDLE_MATH(rsqrt, HEDDLE_1) HEDDLE_MATH(rcbrt, HEDDLE_1) HEDDLE_MATH(sinpi, HEDDLE_1) HEDDLE_MATH(cospi, HEDDLE_1)
+HEDDLE_MATH(normcdf, HEDDLE_1) HEDDLE_MATH(normcdfinv, HEDDLE_1) HEDDLE_MATH(erfinv, HEDDLE_1)
+HEDDLE_MATH(erfcinv, HEDDLE_1) HEDDLE_MATH(erfcx, HEDDLE_1) HEDDLE_MATH(cyl_bessel_i0, HEDDLE_1)
+HEDDLE_MATH(cyl_bessel_i1, HEDDLE_1) HEDDLE_MATH(rhypot, HEDDLE_2) HEDDLE_MATH(fdivide, HEDDLE_2)
+HEDDLE_MATH(norm3d, HEDDLE_3) HEDDLE_MATH(rnorm3d, HEDDLE_3) HEDDLE_MATH(norm4d, HEDDLE_4)
+HEDDLE_MATH(rnorm4d, HEDDLE_4) HEDDLE_MATH(norm, HEDDLE_LIST) HEDDLE_MATH(rnorm, HEDDLE_LIST)
+HEDDLE_MATH(sincospi, HEDDLE_BOTH_OF)
+extern int umin, umax, llmin, llmax, ullmin, ullmax, clock64;
 enum cudaError_t { cudaSuccess, cudaErrorMemoryAllocation };
 enum { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost };
 enum { cudaDevAttrMultiProcessorCount, cudaLaunchAttributeCooperative };
@@ -44,9 +73,9 @@ cudaError_t cudaGetLastError(), cudaGetDevice(int *), cudaDeviceGetAttribute(int
 cudaError_t cudaMalloc(void **, size_t), cudaFree(void *), cudaStreamSynchronize(int);
 cudaError_t cudaMemcpy(void *, const void *, size_t, int), cudaMemsetAsync(void *, int, size_t);
 cudaError_t cudaMemcpy2D(void *, size_t, const void *, size_t, size_t, size_t, int);
-template <typename K> cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *, K *);
-template <typename... P, typename... A>
-cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *, void (*kernel)(P...), A... arguments) {
+template <typename Kernel> cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *, Kernel *);
+template <typename... Parameters, typename... Arguments>
+cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *, void (*kernel)(Parameters...), Arguments... arguments) {
   return kernel(arguments...), cudaSuccess;
 }
 template <typename T> T atomicAdd(T *, T);

@@ -99,6 +99,11 @@ final class Signature {
     return name.substring(name.lastIndexOf(':') + 1);
   }
 
+  /** Without its ending, it could be a name of Heddle's own, such as {@code heddle_grid}. */
+  private static String addressOf(String name) {
+    return "heddle_" + name + "_at";
+  }
+
   /** That of a number from outside the kernel. */
   String typeOf(String name) {
     return types.getOrDefault(name, "decltype(" + name + ")");
@@ -236,8 +241,8 @@ final class Signature {
     String own = takePointer("&" + name, name, capture, type, List.of());
     int slot = slots++;
     if (total.isEmpty()) {
-      give("heddle::lend(" + own + ", " + slot + ")", type + " *heddle_" + name);
-      opening.add(type + " &" + name + " = *heddle_" + name + ";");
+      give("heddle::lend(" + own + ", " + slot + ")", type + " *" + addressOf(name));
+      opening.add(type + " &" + name + " = *" + addressOf(name) + ";");
       afterwards.add("heddle::reclaim(" + own + ", " + slot + ");");
       return;
     }
@@ -256,8 +261,8 @@ final class Signature {
     String type = elementOf(capture, Optional.empty());
     give(
         takePointer(address, name, capture, type, capture.extents()),
-        pointer(capture, type, capture.extents(), "heddle_" + name));
-    opening.add("auto &" + name + " = *heddle_" + name + ";");
+        pointer(capture, type, capture.extents(), addressOf(name)));
+    opening.add("auto &" + name + " = *" + addressOf(name) + ";");
   }
 
   private void map(Capture capture, Transfer transfer) throws Refusal {
@@ -294,7 +299,7 @@ final class Signature {
     String type =
         elementOf(capture, Optional.of("__typeof__(" + name + "[0]".repeat(capture.rank()) + ")"));
     take(first, "const void *", "const void *" + name);
-    give("(" + type + " *)" + name, type + " *" + restrict + "heddle_" + name);
+    give("(" + type + " *)" + name, type + " *" + restrict + addressOf(name));
     List<String> strides = new ArrayList<>();
     for (int depth = 1; depth < capture.rank(); depth++) {
       String stride = "heddle_" + name + "_stride" + (capture.rank() > 2 ? depth : "");
@@ -308,7 +313,7 @@ final class Signature {
       strides.add(stride);
     }
     opening.add(
-        "const heddle::rows<%s, %d> %s = {heddle_%3$s, {%s}};"
-            .formatted(type, capture.rank(), name, String.join(", ", strides)));
+        "const heddle::rows<%s, %d> %s = {%s, {%s}};"
+            .formatted(type, capture.rank(), name, addressOf(name), String.join(", ", strides)));
   }
 }

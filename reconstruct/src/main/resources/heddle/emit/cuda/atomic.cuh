@@ -2,11 +2,11 @@ namespace heddle {
 
 /* Replaces a number with some function of it, through the word that holds it. */
 template <typename T, typename Change> __device__ void exchange(T *place, Change change) {
-  typedef typename word<(sizeof(T) > 4)>::type W;
-  size_t within = (size_t)place % sizeof(W);
-  W *whole = (W *)((char *)place - within), seen = *whole, expected;
+  typedef typename word<(sizeof(T) > 4)>::type Word;
+  size_t within = (size_t)place % sizeof(Word);
+  Word *whole = (Word *)((char *)place - within), seen = *whole, expected;
   do {
-    W next = expected = seen;
+    Word next = expected = seen;
     T value;
     memcpy(&value, (char *)&next + within, sizeof value);
     change(value);
@@ -17,10 +17,10 @@ template <typename T, typename Change> __device__ void exchange(T *place, Change
 
 template <typename T> constexpr bool is_integer = (T)0.5 == 0;
 
-template <typename T, typename V> __device__ void add(T *place, V term) {
-  typedef typename word<(sizeof(T) > 4)>::type W;
-  if constexpr (is_integer<T> && is_integer<V> && sizeof(T) >= 4) {
-    atomicAdd((W *)place, (W)term);
+template <typename T, typename Term> __device__ void add(T *place, Term term) {
+  typedef typename word<(sizeof(T) > 4)>::type Word;
+  if constexpr (is_integer<T> && is_integer<Term> && sizeof(T) >= 4) {
+    atomicAdd((Word *)place, (Word)term);
   } else if constexpr (!is_integer<T> && sizeof(T) == sizeof(*place + term)) {
     /* The hardware's sum of floats flushes tiny ones, which no larger term can notice. */
     if (sizeof(T) == 8 || term > 1e-30f || term < -1e-30f) atomicAdd(place, (T)term);
@@ -33,12 +33,12 @@ template <typename T, typename V> __device__ void add(T *place, V term) {
 /* Takes the place of a number in a statement that updates it. */
 template <typename T> struct shared_number {
   T *place;
-  template <typename V> __device__ void operator+=(V term) { add(place, term); }
-  template <typename V> __device__ void operator-=(V term) { add(place, -(decltype(*place + term))term); }
-  template <typename V> __device__ void operator*=(V by) { exchange(place, [&](T &own) { own *= by; }); }
-  template <typename V> __device__ void operator&=(V by) { exchange(place, [&](T &own) { own &= by; }); }
-  template <typename V> __device__ void operator|=(V by) { exchange(place, [&](T &own) { own |= by; }); }
-  template <typename V> __device__ void operator^=(V by) { exchange(place, [&](T &own) { own ^= by; }); }
+  template <typename Term> __device__ void operator+=(Term term) { add(place, term); }
+  template <typename Term> __device__ void operator-=(Term term) { add(place, -(decltype(*place + term))term); }
+  template <typename Term> __device__ void operator*=(Term by) { exchange(place, [&](T &own) { own *= by; }); }
+  template <typename Term> __device__ void operator&=(Term by) { exchange(place, [&](T &own) { own &= by; }); }
+  template <typename Term> __device__ void operator|=(Term by) { exchange(place, [&](T &own) { own |= by; }); }
+  template <typename Term> __device__ void operator^=(Term by) { exchange(place, [&](T &own) { own ^= by; }); }
   __device__ void operator++() { add(place, 1); }
   __device__ void operator++(int) { add(place, 1); }
   __device__ void operator--() { add(place, -1); }

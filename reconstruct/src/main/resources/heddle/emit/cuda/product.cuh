@@ -12,8 +12,8 @@ template <typename T, bool along_k> struct panel {
 /* z(i, j) += x(i, k) * y(k, j), in the order of k. A block takes 64 x 64 totals at a time, a warp
    32 x 16 of them, and a thread keeps 4 x 4 in registers. Each function sets its last arguments only
    where the loops would run: `depths` to the first and the last k of a row, `z` to a total's place. */
-template <typename T, bool x_along_k, bool y_along_k, typename K, typename X, typename Y, typename Z>
-__device__ void multiply(int top, int height, int left, K depths, X x, Y y, Z z) {
+template <typename T, bool x_along_k, bool y_along_k, typename Depths, typename Left, typename Right, typename Totals>
+__device__ void multiply(int top, int height, int left, Depths depths, Left x, Right y, Totals z) {
   __shared__ panel<T, x_along_k> xs;
   __shared__ panel<T, y_along_k> ys;
   __shared__ int firsts[64], lasts[64];

@@ -24,11 +24,11 @@ template <typename T, bool counted> struct turns {
 
 /* All the values of a counter. Any number of threads may share them, and nothing overflows. */
 template <typename T> struct range {
-  typedef typename word<(sizeof(T) > 4)>::type U;
-  U first, step, count;
-  template <typename S>
-  __device__ range(T from, bool runs, U gap, S by, int sign) : first((U)from) {
-    U size = by > 0 ? (U)by : 0 - (U)by;
+  typedef typename word<(sizeof(T) > 4)>::type Word;
+  Word first, step, count;
+  template <typename Step>
+  __device__ range(T from, bool runs, Word gap, Step by, int sign) : first((Word)from) {
+    Word size = by > 0 ? (Word)by : 0 - (Word)by;
     step = sign * size;
     count = runs ? gap / size + 1 : 0;
   }
@@ -36,18 +36,18 @@ template <typename T> struct range {
     return {first + step * own.index, step * own.count, own.index < count ? count - own.index : 0, own.count};
   }
   __device__ turns<T, true> along(share own) const {
-    U trips = own.index < count ? (count - own.index - 1) / own.count + 1 : 0;
+    Word trips = own.index < count ? (count - own.index - 1) / own.count + 1 : 0;
     return {first + step * own.index, step * own.count, trips, 1};
   }
 };
 
 #define HEDDLE_RANGE(name, relation, sign, excluded)                                      \
-  template <typename T, typename B, typename S = int>                                     \
-  __device__ range<T> name(T first, B bound, S step = 1) {                                \
-    typedef decltype(first + bound) C;                                                    \
-    typedef typename range<T>::U U;                                                       \
-    U gap = sign * ((U)bound - (U)first) - excluded;                                      \
-    return range<T>(first, (C)first relation (C)bound, gap, step, sign);                  \
+  template <typename T, typename Bound, typename Step = int>                              \
+  __device__ range<T> name(T first, Bound bound, Step step = 1) {                         \
+    typedef decltype(first + bound) Common;                                               \
+    typedef typename range<T>::Word Word;                                                 \
+    Word gap = sign * ((Word)bound - (Word)first) - excluded;                             \
+    return range<T>(first, (Common)first relation (Common)bound, gap, step, sign);        \
   }
 HEDDLE_RANGE(below, <, 1, 1)
 HEDDLE_RANGE(up_to, <=, 1, 0)
