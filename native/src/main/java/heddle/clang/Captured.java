@@ -15,13 +15,18 @@ import java.util.stream.Stream;
 import org.bytedeco.llvm.clang.CXType;
 
 /** Describes a variable that a statement names at some places, and that is declared outside it. */
-record Captured(Node declaration, List<Node> places, Node statement, Macros macros) {
+record Captured(Node declaration, List<Node> places, Node statement, Lines lines, Macros macros) {
   /** Whether a name means something only inside a function, a class or a template. */
   static boolean isLocal(Node declaration) {
     Node owner = declaration.owner().orElse(null);
     return declaration.is(CXCursor_TemplateTypeParameter)
         || (owner != null
             && (owner.is(CXCursor_EnumDecl) ? isLocal(owner) : !Functions.isScope(owner)));
+  }
+
+  /** Whether it is an enumerator of C, which has another type in C++. */
+  static boolean isInt(Node declaration) {
+    return declaration.is(CXCursor_EnumConstantDecl) && declaration.type().kind() == CXType_Int;
   }
 
   Capture capture(Extracts extracts) {
@@ -59,7 +64,8 @@ record Captured(Node declaration, List<Node> places, Node statement, Macros macr
         form,
         qualifier + spelling(element),
         Optional.of(sugared)
-            .filter(own -> own.kind() != CXType_Invalid && literal && isWrittenPlainly())
+            .filter(own -> own.kind() != CXType_Invalid && literal)
+            .filter(own -> isInt(declaration) || isWrittenPlainly())
             .map(own -> qualifier + spelling(own)),
         List.copyOf(extents),
         literal ? Optional.empty() : Optional.of(extracts.pinsOfExtents(declaration)),
@@ -108,8 +114,18 @@ record Captured(Node declaration, List<Node> places, Node statement, Macros macr
             part ->
                 part.is(CXCursor_TypeRef)
                     ? part.referenced().filter(own -> own.is(CXCursor_TypedefDecl)).stream()
-                        .allMatch(this::hasLiteralExtents)
+                        .allMatch(own -> isSettled(own) && hasLiteralExtents(own))
                     : !part.is(CXCursor_DeclRefExpr) && !part.start().inMacro());
+  }
+
+  /** Whether every build that has the statement has this text of a declaration. */
+  private boolean isSettled(Node declared) {
+    Range text = macros.range(declared);
+    return declared.isInSystemHeader()
+        || (declared.isInMainFile()
+            && lines.directives().stream().noneMatch(line -> text.contains(line.range()))
+            && lines.staysInBranch(
+                new Range(text.start(), Math.max(text.start(), statement.start().offset()))));
   }
 
   /** Whether it has the type that its text spells, in every build and before its function. */
@@ -120,6 +136,7 @@ record Captured(Node declaration, List<Node> places, Node statement, Macros macr
     return declaration.isVariable()
         && Types.layers(declaration.type()).stream().noneMatch(Captured::isDependent)
         && declaration.isInMainFile()
+        && isSettled(declaration)
         && macros.usesIn(start.file(), specifiers).isEmpty()
         && macros.expanded(specifiers).stream()
             .noneMatch(token -> token.is("auto") || token.text().contains("type"))

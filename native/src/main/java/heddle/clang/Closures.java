@@ -30,6 +30,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.bytedeco.llvm.clang.CXType;
 
 /** Finds the {@link Closure} of each statement that follows {@code #pragma heddle kernel NAME}. */
 final class Closures {
@@ -72,6 +73,11 @@ final class Closures {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private static boolean isOnDevice(String name) {
+    return ON_DEVICE.contains(name)
+        || (name.endsWith("f") && ON_DEVICE.contains(name.substring(0, name.length() - 1)));
   }
 
   private SetMultimap<String, Optional<Node>> findScopes() {
@@ -142,8 +148,13 @@ final class Closures {
       Extracts extracts = new Extracts(unit, topLevel, lines, macros);
       List<Closure.Capture> captures = new ArrayList<>();
       uses.forEach(
-          (declaration, places) ->
-              captures.add(new Captured(declaration, places, statement, macros).capture(extracts)));
+          (declaration, places) -> {
+            captures.add(
+                new Captured(declaration, places, statement, lines, macros).capture(extracts));
+            if (!Captured.isInt(declaration)) {
+              checkArgument(declaration);
+            }
+          });
       return new Closure(
           List.copyOf(captures),
           List.copyOf(localTypes),
@@ -158,6 +169,32 @@ final class Closures {
           obstacles.stream().findFirst(),
           unmarkable.stream().findFirst(),
           cpp ? Extracts.NONE : extracts.of(statement, symbols));
+    }
+
+    /** Its type will be an argument of the kernel's template, which nvcc must name in its stubs. */
+    private void checkArgument(Node declaration) {
+      if (isHidden(declaration.type())) {
+        unmarkable.add("the local, private or unnamed type of `" + declaration.name() + "`");
+      }
+    }
+
+    private boolean isHidden(CXType whole) {
+      CXType type = Iterables.getLast(Types.layers(whole));
+      return statement.declarationOf(type).filter(this::isHidden).isPresent()
+          || IntStream.range(0, clang_Type_getNumTemplateArguments(type))
+              .mapToObj(i -> clang_getCanonicalType(clang_Type_getTemplateArgumentAsType(type, i)))
+              .anyMatch(this::isHidden);
+    }
+
+    private boolean isHidden(Node declaration) {
+      int access = clang_getCXXAccessSpecifier(declaration.cursor());
+      return !Functions.isScope(declaration)
+          && !declaration.is(CXCursor_TemplateTypeParameter)
+          && (declaration.isFunction()
+              || access == CX_CXXPrivate
+              || access == CX_CXXProtected
+              || clang_Cursor_isAnonymous(declaration.cursor()) != 0
+              || declaration.owner().filter(this::isHidden).isPresent());
     }
 
     /** A member of a template may have several lists of parameters, and starts with the last. */
@@ -206,6 +243,11 @@ final class Closures {
               .filter(each -> each.isFunction() && !each.name().startsWith("operator"))
               .forEach(this::call);
         }
+        if (code.equals(statement)
+            && node.is(CXCursor_MemberRefExpr)
+            && node.children().stream().noneMatch(Node::isExpression)) {
+          obstacles.add("the member `" + node.name() + "`");
+        }
         if (target == null
             || (target.start().place().file() == code.start().place().file()
                 && own.contains(target.start().offset())
@@ -223,14 +265,15 @@ final class Closures {
         } else if (node.is(CXCursor_TypeRef)) {
           if (outermost && Captured.isLocal(target) && !isQualified(node)) {
             localTypes.add(target.name());
+            checkArgument(target);
           }
-        } else if (outermost && isCaptured(target)) {
+        } else if (outermost && (isCaptured(target) || isBound(node, target))) {
           if (node.children().stream().anyMatch(child -> !child.isExpression())
               || lines.nextIs(node.start().offset(), "::")) {
             obstacles.add("`" + target.name() + "` under a qualified name");
           }
           uses.computeIfAbsent(target.definition(), unused -> new ArrayList<>()).add(node);
-        } else if (target.isVariable() && !isConstantNumber(target)) {
+        } else if (target.isVariable() && (!isConstantNumber(target) || isBound(node, target))) {
           (Roles.isConst(target) ? unmarkable : obstacles)
               .add("the global `" + target.name() + "` of a callee");
         }
@@ -243,7 +286,25 @@ final class Closures {
           && !isCaptured(target)
           && !(name.is(CXCursor_TypeRef) && Captured.isLocal(target))
           && !target.name().startsWith("operator")
-          && scopes.get().get(target.name()).size() > 1;
+          && (scopes.get().get(target.name()).size() > 1 || hidesTheLibrarys(name, target));
+    }
+
+    private boolean hidesTheLibrarys(Node name, Node target) {
+      return (isOnDevice(target.name()) || CONSTEXPR.contains(target.name()))
+          && name.start().equals(name.location())
+          && target.owner().filter(owner -> !owner.is(CXCursor_TranslationUnit)).isPresent();
+    }
+
+    /** Whether a use may need a variable's address, which a host's constant lacks on a device. */
+    private boolean isBound(Node use, Node target) {
+      Node user = use.parent().orElseThrow();
+      if (user.is(CXCursor_ParenExpr) || user.is(CXCursor_ConditionalOperator)) {
+        return isBound(user, target);
+      }
+      return target.isVariable()
+          && (user.is(CXCursor_CallExpr)
+              || (user.is(CXCursor_UnaryOperator) && user.unaryOperator() == CXUnaryOperator_AddrOf)
+              || (user.isVariable() && Types.isReference(user.type())));
     }
 
     private boolean isQualified(Node type) {
@@ -284,9 +345,10 @@ final class Closures {
         return;
       }
       if (definition.isInSystemHeader() || !definition.isDefinition()) {
+        // That of three numbers is only the host's.
         boolean known =
-            ON_DEVICE.contains(name)
-                || (name.endsWith("f") && ON_DEVICE.contains(name.substring(0, name.length() - 1)));
+            isOnDevice(name)
+                && !(name.equals("hypot") && clang_getNumArgTypes(function.type()) == 3);
         boolean constexpr = !known && cpp && CONSTEXPR.contains(name);
         callsConstexpr |= constexpr;
         if (!known && !constexpr) {
