@@ -63,6 +63,15 @@ public final class Conditionals {
     return Optional.of(Expression.join("&&", tests));
   }
 
+  /** The tests of the groups in and around some text, but not of those around an offset. */
+  public List<Expression> branchesOf(List<Range> text, int offset) {
+    return groups.stream()
+        .filter(group -> !group.givesDefault() && !group.range().contains(offset))
+        .filter(group -> text.stream().anyMatch(group.range()::overlaps))
+        .flatMap(group -> testsOf(group).stream())
+        .toList();
+  }
+
   /** The words of some text, and of the macros that it uses, but not those that are symbols. */
   private Set<String> wordsUsedBy(List<Range> code) {
     if (groups.isEmpty()) {

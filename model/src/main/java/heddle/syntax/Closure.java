@@ -35,7 +35,7 @@ public record Closure(
         callsConstexpr,
         obstacle,
         unmarkable,
-        extract);
+        extract.at(place));
   }
 
   /**
@@ -98,6 +98,7 @@ public record Closure(
    * @param macros those of the statement itself
    * @param passed the integer macros that it can take as parameters
    * @param pins constant tests that another build means the same by all of this
+   * @param sources the declarations in the user's own file that it copies, or takes a type from
    * @param names those that it and its pieces declare or use
    */
   public record Extract(
@@ -105,8 +106,17 @@ public record Closure(
       List<Macro> macros,
       List<Passed> passed,
       List<String> pins,
+      List<Range> sources,
       List<String> names,
-      Optional<String> obstacle) {}
+      Optional<String> obstacle) {
+    private Extract at(IntUnaryOperator place) {
+      List<Range> moved =
+          sources.stream()
+              .map(own -> new Range(place.applyAsInt(own.start()), place.applyAsInt(own.end())))
+              .toList();
+      return new Extract(pieces, macros, passed, pins, moved, names, obstacle);
+    }
+  }
 
   /**
    * A declaration.

@@ -36,7 +36,8 @@ import org.bytedeco.llvm.clang.CXType;
  */
 final class Extracts {
   static final Closure.Extract NONE =
-      new Closure.Extract(List.of(), List.of(), List.of(), List.of(), List.of(), Optional.empty());
+      new Closure.Extract(
+          List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), Optional.empty());
 
   /** Functions come after all else, each after those that it calls. */
   private static final long FUNCTIONS = 1L << 62;
@@ -49,6 +50,7 @@ final class Extracts {
   private final Map<Node, Piece> pieces = new LinkedHashMap<>();
   private final Set<Piece> wrappers = new LinkedHashSet<>();
   private final Set<String> pins = new LinkedHashSet<>();
+  private final Set<Range> sources = new LinkedHashSet<>();
   private final Set<String> names = new LinkedHashSet<>();
   private final List<String> obstacles = new ArrayList<>();
 
@@ -75,7 +77,7 @@ final class Extracts {
                   symbols.stream().filter(each -> each.spelling().equals(macro.name())).findFirst();
               symbol
                   .filter(any -> passes)
-                  .map(own -> new Closure.Passed(macro.name(), spelling(own.type())))
+                  .map(own -> pass(macro, own.type()))
                   .ifPresent(passed::add);
               return passes && symbol.isPresent();
             });
@@ -85,15 +87,41 @@ final class Extracts {
           if (pieces.keySet().stream().noneMatch(other -> encloses(other, node))) {
             all.add(piece);
           }
+          layoutOf(node).ifPresent(all::add);
         });
     all.sort(Comparator.comparingLong(Piece::order));
     return new Closure.Extract(
-        List.copyOf(all),
+        all.stream().distinct().toList(),
         defined(used),
         passed.stream().distinct().toList(),
         List.copyOf(pins),
+        List.copyOf(sources),
         List.copyOf(names),
         obstacles.stream().findFirst());
+  }
+
+  /** Another build may give a macro any value, but only one of this type fits the parameter. */
+  private Closure.Passed pass(Macro macro, CType.Integral type) {
+    if (mayVary(macro.place())) {
+      pins.add("HEDDLE_FITS(" + macro.name() + ", " + spelling(type) + ")");
+    }
+    return new Closure.Passed(macro.name(), spelling(type));
+  }
+
+  /** A copy of a struct lacks any {@code #pragma pack}, and in C++ none is empty. */
+  private Optional<Piece> layoutOf(Node declaration) {
+    CXType type = clang_getUnqualifiedType(declaration.type());
+    String name = spelling(type);
+    boolean nested =
+        pieces.keySet().stream()
+            .anyMatch(other -> !other.is(CXCursor_TypedefDecl) && encloses(other, declaration));
+    if (type.kind() != CXType_Record || Types.size(type) < 0 || nested || name.contains("(")) {
+      return Optional.empty();
+    }
+    String test =
+        "static_assert(sizeof(%s) == %d && alignof(%1$s) == %d, \"its layout in C\");"
+            .formatted(name, Types.size(type), clang_Type_getAlignOf(type));
+    return Optional.of(new Piece(FUNCTIONS - 1, test, false, List.of()));
   }
 
   private static String spelling(CType.Integral type) {
@@ -112,9 +140,12 @@ final class Extracts {
 
   /** Notes what the elements of a variable's type are made from. */
   void addTypeOf(Node declaration) {
-    if (!seen.add(declaration) || declaration.isInSystemHeader()) {
+    if (!seen.add(declaration)
+        || declaration.isInSystemHeader()
+        || declaration.start().place().file() == 0) {
       return;
     }
+    noteSource(declaration);
     int start = declaration.start().offset();
     Range specifiers = new Range(start, Math.max(start + 1, declaration.location().offset()));
     defined(macrosIn(declaration, specifiers, any -> false));
@@ -165,10 +196,22 @@ final class Extracts {
       if (node.is(CXCursor_UnaryExpr) && !measuresAlike(node)) {
         obstacles.add("the size of a value whose type differs in C++");
       }
+      // A variable from outside comes as the type that C takes it for.
+      if (Meanings.unsignedEnumsIn(node).stream()
+          .anyMatch(operand -> !outermost || !isFromOutside(operand, code))) {
+        obstacles.add("arithmetic on an `enum`, which has a sign in C++,");
+      }
       if (target != null && !encloses(code, target) && !(outermost && target.isVariable())) {
         add(target);
       }
     }
+  }
+
+  private boolean isFromOutside(Node value, Node code) {
+    return value.is(CXCursor_ArraySubscriptExpr)
+        ? isFromOutside(value.child(0).bare(), code)
+        : value.is(CXCursor_DeclRefExpr)
+            && value.referenced().filter(own -> !encloses(code, own)).isPresent();
   }
 
   private static boolean measuresAlike(Node size) {
@@ -245,8 +288,9 @@ final class Extracts {
     if (!code) {
       pinType(declaration);
     }
+    noteSource(declaration);
     Range range = macros.range(declaration);
-    String text = textOf(declaration, code) + (declaration.isFunction() ? "" : ";");
+    String text = textOf(declaration) + (declaration.isFunction() ? "" : ";");
     List<Closure.Macro> used = defined(macrosIn(declaration, range, any -> false));
     pieces.put(declaration, new Piece(orderOf(declaration), text, code, used));
     addNeedsOf(declaration);
@@ -292,7 +336,7 @@ final class Extracts {
   }
 
   /** Without the preprocessor's lines, and what those skip. */
-  private String textOf(Node declaration, boolean code) {
+  private String textOf(Node declaration) {
     Range range = macros.range(declaration);
     if (declaration.isInMainFile()) {
       StringBuilder text = new StringBuilder(new String(unit.source().bytes(range), ISO_8859_1));
@@ -306,13 +350,29 @@ final class Extracts {
                       "\0".repeat(gone.end() - gone.start())));
       return text.toString().replace("\0", "");
     }
-    CXFile file =
-        unit.usersFiles(topLevel).stream()
-            .filter(each -> unit.numberOf(each) == declaration.start().place().file())
-            .findFirst()
-            .orElseThrow();
-    List<Token> tokens = unit.lexer().tokensIf(file, any -> true);
-    int depth = 0;
+    return new String(
+        unit.lexer().contentsOf(fileOf(declaration)),
+        range.start(),
+        range.end() - range.start(),
+        ISO_8859_1);
+  }
+
+  private CXFile fileOf(Node declaration) {
+    return unit.usersFiles(topLevel).stream()
+        .filter(each -> unit.numberOf(each) == declaration.start().place().file())
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** The user's file can repeat its own {@code #if} tests, but not those of a header. */
+  private void noteSource(Node declaration) {
+    Range range = macros.range(declaration);
+    if (declaration.isInMainFile()) {
+      sources.add(range);
+      return;
+    }
+    List<Token> tokens = unit.lexer().tokensIf(fileOf(declaration), any -> true);
+    int depth = opensWithGuard(tokens) ? -1 : 0;
     boolean lined = false;
     for (int i = 0; i + 1 < tokens.size() && tokens.get(i).start() < range.end(); i++) {
       if (tokens.get(i).is("#")) {
@@ -321,12 +381,29 @@ final class Extracts {
         lined |= range.contains(tokens.get(i).start());
       }
     }
-    // One level is the header's guard. No pin can tell one function from another.
-    if (lined || (code && depth > 1)) {
+    // Only a number's type and an enumerator's value have pins that tell all.
+    CXType type = declaration.type();
+    boolean pinned =
+        declaration.is(CXCursor_EnumDecl)
+            || (declaration.is(CXCursor_TypedefDecl) && Types.isNumber(type));
+    if (lined || (depth > 0 && !pinned)) {
       obstacles.add("`" + declaration.name() + "`, which depends on an #if of a header,");
     }
-    return new String(
-        unit.lexer().contentsOf(file), range.start(), range.end() - range.start(), ISO_8859_1);
+  }
+
+  /** Whether the first test of a header is of the macro that its next line defines. */
+  private static boolean opensWithGuard(List<Token> tokens) {
+    List<Integer> lines =
+        IntStream.range(0, tokens.size() - 2)
+            .filter(i -> tokens.get(i).is("#") && !tokens.get(i + 1).is("pragma"))
+            .boxed()
+            .dropWhile(i -> !tokens.get(i + 1).text().startsWith("if"))
+            .limit(2)
+            .toList();
+    return lines.size() == 2
+        && tokens.get(lines.get(1) + 1).is("define")
+        && tokens.subList(lines.get(0), lines.get(1)).stream()
+            .anyMatch(token -> token.is(tokens.get(lines.get(1) + 2).text()));
   }
 
   /** The user's macros in some text of a node's file, and in theirs, short of some. */

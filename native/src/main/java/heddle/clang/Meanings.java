@@ -70,7 +70,7 @@ final class Meanings {
       facts.put(
           callee.name() + at + types + " " + Types.isInteger(node.type()),
           "`" + callee.name() + "` is another function");
-    } else if (node.is(CXCursor_UnaryExpr) && !node.parentIs(CXCursor_CStyleCastExpr)) {
+    } else if (node.is(CXCursor_UnaryExpr) && !isDiscarded(node)) {
       facts.put("size" + at + node.value(), "a `sizeof` has another value");
     } else if (node.is(CXCursor_VarDecl)) {
       facts.put(
@@ -78,7 +78,49 @@ final class Meanings {
           "`" + node.name() + "` has another type");
     } else if (node.is(CXCursor_CompoundLiteralExpr)) {
       facts.put("literal" + at + node.hashCode(), "a compound literal has another lifetime");
+    } else if (node.is(CXCursor_ImaginaryLiteral)) {
+      facts.put("literal" + at + node.hashCode(), "nvcc has no imaginary constants");
+    } else if (!unsignedEnumsIn(node).isEmpty()) {
+      facts.put("enum" + at, "arithmetic on an `enum` has a sign");
     }
+  }
+
+  /** As the {@code sizeof} in the {@code assert} of C is. */
+  private static boolean isDiscarded(Node value) {
+    return value.parent().filter(cast -> cast.type().kind() == CXType_Void).isPresent();
+  }
+
+  /** Those operands of an operator that make it unsigned in C, and that C++ takes as an int. */
+  static List<Node> unsignedEnumsIn(Node operation) {
+    List<Node> operands = operation.children();
+    boolean matters =
+        switch (operation.kind()) {
+          case CXCursor_UnaryOperator, CXCursor_ConditionalOperator ->
+              operation.type().kind() == CXType_UInt;
+          case CXCursor_BinaryOperator, CXCursor_CompoundAssignOperator ->
+              switch (operation.binaryOperator()) {
+                case CXBinaryOperator_LT,
+                    CXBinaryOperator_LE,
+                    CXBinaryOperator_GT,
+                    CXBinaryOperator_GE ->
+                    operands.stream().anyMatch(Meanings::mayBeNegative);
+                case CXBinaryOperator_DivAssign, CXBinaryOperator_RemAssign -> true;
+                default -> operation.type().kind() == CXType_UInt;
+              };
+          default -> false;
+        };
+    return !matters || operands.stream().anyMatch(own -> own.bare().type().kind() == CXType_UInt)
+        ? List.of()
+        : operands.stream()
+            .filter(own -> own.type().kind() == CXType_UInt)
+            .map(Node::bare)
+            .filter(own -> own.type().kind() == CXType_Enum)
+            .toList();
+  }
+
+  private static boolean mayBeNegative(Node operand) {
+    return operand.bare().type().kind() != CXType_Enum
+        && operand.bare().value().filter(value -> value.signum() >= 0).isEmpty();
   }
 
   /** Whether it is a whole program, so that no other file needs the names of C. */

@@ -45,6 +45,7 @@ final class Prologue {
           "HEDDLE_SAME",
           "HEDDLE_TEXT",
           "HEDDLE_ALIKE",
+          "HEDDLE_FITS",
           "heddle_min",
           "heddle_max",
           "heddle_floor",

@@ -52,12 +52,14 @@ public final class CudaWriter {
   }
 
   /** The user's file, and that of the kernels if they are apart. */
+  @SuppressWarnings("ArrayRecordComponent") // It is only passed on, and never compared.
   public record Output(byte[] source, Optional<byte[]> kernels) {}
 
   private record Prepared(Region region, List<Launcher> launchers, Set<String> pitched) {}
 
   private final Unit unit;
   private final Layout layout;
+  private final Conditionals conditionals;
   private final Profile profile;
   private final Form form;
   private final Map<String, Closure> closures;
@@ -69,6 +71,7 @@ public final class CudaWriter {
   public CudaWriter(Unit unit, Profile profile, Form form, Map<String, Closure> closures) {
     this.unit = unit;
     this.layout = Layout.of(unit.source());
+    this.conditionals = new Conditionals(unit);
     this.profile = profile;
     this.form = form;
     this.closures = closures;
@@ -137,7 +140,7 @@ public final class CudaWriter {
       throw refusal(obstacle.get());
     }
     if (form != Form.SPLIT
-        && new Conditionals(unit).definesIn(new Range(closure.home(), region.range().start()))) {
+        && conditionals.definesIn(new Range(closure.home(), region.range().start()))) {
       throw refusal("a macro that its function defines");
     }
     return closure;
@@ -175,7 +178,9 @@ public final class CudaWriter {
             name ->
                 region.residence().updates().stream()
                     .noneMatch(
-                        update -> Conditionals.wordsOf(update.data().name()).get(0).equals(name)))
+                        update ->
+                            Conditionals.wordsOf(update.data().name())
+                                .contains(Signature.unqualified(name))))
         .filter(
             name -> {
               List<Closure.Capture> all =
@@ -210,7 +215,7 @@ public final class CudaWriter {
       lowered.add(
           own == null
               ? region
-              : host.lower(own.region(), own.launchers(), pinsOf(region), own.pitched()));
+              : host.lower(pinned(own.region()), own.launchers(), pinsOf(region), own.pitched()));
     }
     List<Launcher> launchers = launchersOf(regions);
     List<Insertion> insertions = new ArrayList<>(more);
@@ -263,21 +268,41 @@ public final class CudaWriter {
         .toList();
   }
 
-  /** A callee can't leave its work to the host while its caller has the data, so that tests too. */
+  /**
+   * The launchers in a file of their own that a region rests on. A callee can't leave its work to
+   * the host while its caller has the data, so the caller tests for both.
+   */
+  private Stream<Launcher> frozenFor(Region region) {
+    return form != Form.SPLIT
+        ? Stream.of()
+        : Stream.concat(
+            prepared.values().stream()
+                .filter(own -> own.region().range().equals(region.range()))
+                .flatMap(own -> own.launchers().stream()),
+            region.residence().guests().stream().flatMap(this::frozenFor));
+  }
+
   private List<String> pinsOf(Region region) {
-    if (form != Form.SPLIT) {
-      return List.of();
-    }
-    Stream<String> own =
-        launchersOf(List.of(region)).stream()
-            .flatMap(
-                each ->
-                    Stream.concat(
-                        each.closure().extract().pins().stream(), each.signature().pins.stream()));
-    return Stream.concat(
-            own, region.residence().guests().stream().flatMap(guest -> pinsOf(guest).stream()))
+    return frozenFor(region)
+        .flatMap(
+            each ->
+                Stream.concat(
+                    each.closure().extract().pins().stream(), each.signature().pins.stream()))
         .distinct()
         .toList();
+  }
+
+  /** The same region, for the builds that have the declarations which its kernels took over. */
+  private Region pinned(Region region) {
+    List<Range> sources =
+        frozenFor(region).flatMap(each -> each.closure().extract().sources().stream()).toList();
+    return within(region, conditionals.branchesOf(sources, region.range().start()));
+  }
+
+  private static Region within(Region region, List<Expression> tests) {
+    List<Expression> known = region.build().map(Expression::conjuncts).orElse(List.of());
+    List<Expression> more = tests.stream().distinct().filter(own -> !known.contains(own)).toList();
+    return more.isEmpty() ? region : region.forBuilds(Expression.join("&&", more));
   }
 
   /** The kernels and their launchers, or just the launchers' prototypes. */
@@ -291,7 +316,12 @@ public final class CudaWriter {
           launcher.prototype().forEach(line -> lines.add(Insertion.encode(line)));
           continue;
         }
-        Optional<Expression> build = requireNonNull(prepared.get(region)).region().build();
+        // The kernel leaves the #if lines that its function has around it.
+        Optional<Expression> build =
+            within(
+                    requireNonNull(prepared.get(region)).region(),
+                    conditionals.branchesOf(List.of(region.range()), launcher.closure().home()))
+                .build();
         build.ifPresent(test -> lines.add(Insertion.encode("#if " + test.print())));
         lines.addAll(launcher.definitions("static"));
         build.ifPresent(test -> lines.add("#endif"));

@@ -1,5 +1,6 @@
 package heddle.emit.cuda;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import heddle.directives.Conditionals;
@@ -11,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The kernels of a file of C, with copies of all that they need. A namespace keeps the user's names
@@ -32,9 +34,14 @@ final class SideFile {
       ImmutableMap.of(
           "restrict", "__restrict__",
           "register", "",
+          "__auto_type", "auto",
           "_Bool", "bool",
           "_Alignof", "alignof",
           "_Static_assert", "static_assert");
+
+  /** The types and macros of these need no copy. */
+  private static final ImmutableList<String> HEADERS =
+      ImmutableList.of("float", "limits", "math", "stddef", "stdint");
 
   private final List<String> lines = new ArrayList<>();
   private final Map<String, String> defined = new HashMap<>();
@@ -53,19 +60,18 @@ final class SideFile {
         .sorted(Comparator.comparingLong(Closure.Piece::order))
         .forEachOrdered(
             piece -> {
-              file.define(piece.macros());
-              file.lines.add((piece.onDevice() ? "__device__ " : "") + piece.text() + "\n");
+              String text = (piece.onDevice() ? "__device__ " : "") + piece.text();
+              file.add(List.of(text + "\n"), piece.macros());
             });
     for (Launcher launcher : launchers) {
-      Closure.Extract extract = launcher.closure().extract();
-      extract.passed().forEach(macro -> file.undefine(macro.name()));
-      file.define(extract.macros());
-      file.lines.addAll(launcher.definitions("extern \"C\""));
+      file.add(launcher.definitions("extern \"C\""), launcher.closure().extract().macros());
       file.lines.add("");
     }
     String code = String.join("\n", file.lines).replace("\r\n", "\n");
     List<String> words = Conditionals.wordsOf(code);
-    List<String> head = new ArrayList<>(List.of("namespace " + namespace + " {", ""));
+    List<String> head = new ArrayList<>();
+    HEADERS.forEach(name -> head.add("#include <" + name + ".h>"));
+    head.addAll(List.of("", "namespace " + namespace + " {", ""));
     WORDS_OF_C.forEach(
         (word, meaning) -> {
           if (words.contains(word)) {
@@ -80,13 +86,19 @@ final class SideFile {
     return String.join("\n", head) + "\n" + code + "\n}";
   }
 
-  private void define(List<Closure.Macro> macros) {
+  /** Any other word of the text was no macro where the user wrote it, or is now a parameter. */
+  private void add(List<String> text, List<Closure.Macro> macros) {
+    Stream.concat(text.stream(), macros.stream().map(Closure.Macro::definition))
+        .flatMap(line -> Conditionals.wordsOf(line).stream())
+        .filter(word -> macros.stream().noneMatch(macro -> macro.name().equals(word)))
+        .forEachOrdered(this::undefine);
     for (Closure.Macro macro : macros) {
       if (!macro.definition().equals(defined.put(macro.name(), macro.definition()))) {
         lines.add("#undef " + macro.name());
         lines.add("#define " + macro.definition());
       }
     }
+    lines.addAll(text);
   }
 
   private void undefine(String name) {
