@@ -3,6 +3,21 @@
 #include "internal.h"
 
 static heddle_holdings *all_holdings;
+static bool forked, lost;
+
+/* A child has neither its parent's threads nor its devices. */
+static void note_fork(void) {
+  forked = true;
+  heddle_forget_workers();
+  for (const heddle_holdings *group = all_holdings; group; group = group->next) {
+    for (int at = 0; at < group->count; at++) lost |= !heddle_is_empty(group->buffers[at].dirty);
+  }
+}
+
+bool heddle_is_forked(const heddle_codelet *codelet) {
+  if (lost) heddle_stop(codelet->label, "the process forked while a device had the only current copy of some data");
+  return forked;
+}
 
 heddle_holdings *heddle_holdings_of(const heddle_codelet *codelet) {
   if (codelet->version != HEDDLE_CODELET_VERSION) {
@@ -10,6 +25,7 @@ heddle_holdings *heddle_holdings_of(const heddle_codelet *codelet) {
   }
   heddle_group *group = codelet->group;
   if (!group->holdings) {
+    if (!all_holdings && pthread_atfork(NULL, NULL, note_fork) != 0) heddle_stop("codelets", "out of memory");
     group->holdings = heddle_new(sizeof(heddle_holdings) + (size_t)group->buffers * sizeof(heddle_buffer));
     group->holdings->count = group->buffers;
     group->holdings->next = all_holdings;

@@ -68,7 +68,7 @@ static void describe(const heddle_call *call, bool in_place, heddle_argument *ar
     if (parameter->buffer < 0) {
       arguments[at] = (heddle_argument){(void *)span->base, span->unit, 0, false};
     } else if (!buffer) {
-      arguments[at] = (heddle_argument){NULL, 0, 0, true};
+      arguments[at] = (heddle_argument){(void *)span->base, 0, 0, true};
     } else {
       arguments[at] = (heddle_argument){
           in_place ? (char *)range.start
@@ -148,7 +148,7 @@ static void note_results(const heddle_call *call) {
     if (range.end - range.start > buffer->dirty.end - buffer->dirty.start) buffer->dirty = range;
     buffer->current = true;
     buffer->writer = pthread_self();
-    buffer->owed = buffer->owed || !(buffer->parameter->traits & HEDDLE_KEPT);
+    buffer->owed = buffer->owed || !heddle_has(call->kept, at);
   }
 }
 
@@ -226,6 +226,7 @@ static void load(heddle_call *call) {
 int heddle_start(heddle_call *call) {
   heddle_codelet *codelet = call->codelet;
   bool loading = call->action == HEDDLE_LOAD;
+  if (heddle_is_forked(codelet)) return loading;
   if (loading) heddle_announce(codelet, call->loaded);
   heddle_set hopeful = call->variants & ~__atomic_load_n(&codelet->hopeless, __ATOMIC_ACQUIRE);
   if (!hopeful && !heddle_any_driver() && !heddle_tracing()) return loading;

@@ -17,6 +17,7 @@ static void leave(int own_errno) {
 }
 
 void heddle_acquire(heddle_codelet *codelet) {
+  if (heddle_is_forked(codelet)) return;
   int own_errno = errno;
   const char *why_not = NULL;
   enter(codelet);
@@ -27,6 +28,7 @@ void heddle_acquire(heddle_codelet *codelet) {
 }
 
 void heddle_announce(heddle_codelet *codelet, heddle_set arrays) {
+  if (heddle_is_forked(codelet)) return;
   int own_errno = errno;
   heddle_holdings *group = enter(codelet);
   for (int at = 0; at < codelet->parameter_count; at++) {
@@ -39,7 +41,7 @@ void heddle_announce(heddle_codelet *codelet, heddle_set arrays) {
 }
 
 void heddle_store(heddle_codelet *codelet, heddle_set arrays) {
-  if (!heddle_any_driver()) return;
+  if (heddle_is_forked(codelet) || !heddle_any_driver()) return;
   int own_errno = errno;
   heddle_holdings *group = enter(codelet);
   for (int at = 0; at < codelet->parameter_count; at++) {
@@ -53,6 +55,7 @@ void heddle_store(heddle_codelet *codelet, heddle_set arrays) {
 
 /* What this thread never stored is dropped, since the program may have freed those arrays. */
 void heddle_release(heddle_codelet *codelet) {
+  if (heddle_is_forked(codelet)) return;
   int own_errno = errno;
   heddle_holdings *group = enter(codelet);
   for (int at = 0; at < group->count; at++) {

@@ -20,9 +20,7 @@ enum {
   HEDDLE_NEEDED = 1,
   HEDDLE_WRITTEN = 2,
   /* The host never changes it. */
-  HEDDLE_CONSTANT = 4,
-  /* Results stay on the device until a `delegatedstore`. */
-  HEDDLE_KEPT = 8
+  HEDDLE_CONSTANT = 4
 };
 
 /* The type of a converted array's elements is one of these, plus its bytes. */
@@ -80,7 +78,9 @@ typedef struct heddle_call {
   int action;
   /* The arrays to load, or those that the call says are loaded. */
   heddle_set loaded;
-  /* Those whose condition holds. */
+  /* Those whose results stay on the device until a `delegatedstore`. */
+  heddle_set kept;
+  /* The variants whose condition holds. */
   heddle_set variants;
   /* Why the spans can't be trusted, or null. */
   const char *refusal;

@@ -63,7 +63,7 @@ extern "C" int heddle_cuda_enter(int device, int total, const heddle_argument *a
     }
     each.device = (char *)argument.data;
     each.fetched = !each.bytes;
-    arrays[count] = (void *)((size_t)each.host - (size_t)argument.offset);
+    arrays[count] = each.bytes ? (void *)((size_t)each.host - (size_t)argument.offset) : argument.data;
   }
   return 0;
 }

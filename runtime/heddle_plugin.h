@@ -9,7 +9,8 @@ extern "C" {
 #endif
 
 /* `data` is the address of a value, or the device's copy of what a call touches of an array. That
-   copy starts `offset` bytes after the array's element 0. */
+   copy starts `offset` bytes after the array's element 0. If the call touches nothing of it, `data`
+   is the caller's own pointer and `bytes` is 0. */
 typedef struct heddle_argument {
   void *data;
   __SIZE_TYPE__ bytes;

@@ -84,7 +84,7 @@ static inline heddle_range heddle_range_of(const heddle_call *call, int index) {
   const heddle_span *span = &call->spans[index];
   if (call->codelet->parameters[index].buffer < 0) return (heddle_range){0, 0};
   if (call->refusal) return (heddle_range){0, UINTPTR_MAX};
-  if (span->end <= span->first) return (heddle_range){0, 0};
+  if (!span->base || span->end <= span->first) return (heddle_range){0, 0};
   return (heddle_range){span->base + (uintptr_t)span->first * span->unit,
                         span->base + (uintptr_t)span->end * span->unit};
 }
@@ -121,6 +121,7 @@ bool heddle_upload(const heddle_buffer *buffer);
 void heddle_download(const heddle_buffer *buffer, heddle_range part);
 
 /* buffers.c */
+bool heddle_is_forked(const heddle_codelet *codelet);
 heddle_holdings *heddle_holdings_of(const heddle_codelet *codelet);
 void heddle_write_back(heddle_buffer *buffer);
 void heddle_outdate(heddle_buffer *buffer);
@@ -128,6 +129,7 @@ void heddle_settle(const heddle_call *call, const heddle_holdings *own);
 bool heddle_bind(const heddle_call *call, int index, heddle_driver *driver, bool *must_upload);
 
 /* workers.c */
+void heddle_forget_workers(void);
 bool heddle_has_worker(heddle_device *device);
 void heddle_submit(const heddle_call *call, heddle_driver *driver, const heddle_argument *arguments);
 

@@ -15,11 +15,12 @@ struct heddle_job {
 };
 
 static int running;
-static _Thread_local bool is_worker;
+/* Set in a thread that can't wait for the workers. */
+static _Thread_local bool is_apart;
 
 static void *work(void *own) {
   heddle_device *device = own;
-  is_worker = true;
+  is_apart = true;
   pthread_mutex_lock(&heddle_lock);
   for (;;) {
     while (!device->job) pthread_cond_wait(&heddle_changed, &heddle_lock);
@@ -47,11 +48,13 @@ static void *work(void *own) {
 
 /* The libraries of plug-ins must not shut down under a call. */
 static void await_all(void) {
-  if (is_worker) return;
+  if (is_apart) return;
   pthread_mutex_lock(&heddle_lock);
   while (running) pthread_cond_wait(&heddle_changed, &heddle_lock);
   pthread_mutex_unlock(&heddle_lock);
 }
+
+void heddle_forget_workers(void) { is_apart = true; }
 
 bool heddle_has_worker(heddle_device *device) {
   pthread_attr_t attributes;

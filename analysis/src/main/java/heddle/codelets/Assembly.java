@@ -21,6 +21,7 @@ import heddle.solver.Solver;
 import heddle.symbolic.Condition;
 import heddle.syntax.CodeletText;
 import heddle.syntax.Range;
+import heddle.syntax.SourceFunction;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -30,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Ties each directive to the codelets and the arguments that it means. */
@@ -70,14 +72,22 @@ final class Assembly {
       }
     }
     codelets.keySet().removeIf(draft -> draft.calls.isEmpty() || left.contains(draft.group()));
-    List<Callsite> callsites = new ArrayList<>();
+    Map<Call, Codelet> calls = new LinkedHashMap<>();
+    codelets.forEach((draft, codelet) -> draft.calls.forEach(call -> calls.put(call, codelet)));
     List<Step> steps = new ArrayList<>();
     codelets.forEach(
+        (draft, codelet) ->
+            directives.stream()
+                .filter(each -> each.kind().standsAlone() && means(each, draft))
+                .forEach(each -> steps.add(stepOf(each, draft, codelet, calls.keySet()))));
+    Timings timings = new Timings(text, calls, steps, remarks);
+    List<Callsite> callsites = new ArrayList<>();
+    codelets.forEach(
         (draft, codelet) -> {
-          draft.calls.forEach(call -> callsites.add(callsiteOf(call, draft, codelet)));
-          directives.stream()
-              .filter(each -> each.kind().standsAlone() && means(each, draft))
-              .forEach(each -> steps.add(stepOf(each, draft, codelet)));
+          for (Call call : draft.calls) {
+            SourceFunction caller = functionAt(call.directive()).orElseThrow();
+            callsites.add(timings.of(call, codelet, caller, preloadedBy(call.directive(), draft)));
+          }
         });
     remarks.sort(Comparator.comparingInt(remark -> remark.directive().start()));
     mistakes.sort(Comparator.comparingInt(Mistake::offset));
@@ -104,6 +114,10 @@ final class Assembly {
 
   private List<Draft> meantBy(Hmpp directive) {
     return drafts.stream().filter(draft -> means(directive, draft)).toList();
+  }
+
+  private Optional<SourceFunction> functionAt(Hmpp directive) {
+    return unit.syntax().functions().stream().filter(each -> each.range().contains(directive.start())).findFirst();
   }
 
   private void refuse(Hmpp directive, String message) {
@@ -144,7 +158,7 @@ final class Assembly {
     if (meant.isEmpty()) {
       String evidence = "no codelet in this file has the label `" + directive.label() + "`";
       remarks.add(Remark.fault(directive, Flaw.MISSING_CODELET, directive.label(), -1, evidence, ""));
-    } else if (call == null || draft == null) {
+    } else if (call == null || draft == null || functionAt(directive).isEmpty()) {
       refuse(directive, "'hmpp callsite' must be followed by a call of '" + meant.get(0).function.name() + "'");
     } else if (directive.start() < draft.function.declaration().range().end()) {
       refuse(directive, "a callsite must come after its codelet");
@@ -175,8 +189,7 @@ final class Assembly {
   }
 
   private void apply(Hmpp directive) {
-    if (directive.kind().standsAlone()
-        && unit.syntax().functions().stream().noneMatch(each -> each.range().contains(directive.start()))) {
+    if (directive.kind().standsAlone() && functionAt(directive).isEmpty()) {
       refuse(directive, "'" + directive.name() + "' must be inside a function");
     }
     if (meantBy(directive).isEmpty()) {
@@ -197,9 +210,6 @@ final class Assembly {
       if (directive.kind() == Kind.MAP || directive.kind() == Kind.MAPBYNAME) {
         share(slots);
       }
-    }
-    if (directive.kind() == Kind.DELEGATEDSTORE) {
-      arraysOf(directive, selectorsOf(directive)).forEach(slot -> buffersOf(slot.codelet()).store(slot));
     }
   }
 
@@ -244,48 +254,42 @@ final class Assembly {
         .reduce(0, (one, other) -> one | other);
   }
 
-  private Callsite callsiteOf(Call call, Draft draft, Codelet codelet) {
-    Hmpp directive = call.directive();
+  private long preloadedBy(Hmpp callsite, Draft draft) {
     List<Selector> preloaded =
-        directive.settings().stream()
+        callsite.settings().stream()
             .filter(each -> each.property() == Property.PRELOADED)
             .flatMap(each -> each.selectors().stream())
             .toList();
-    long loaded = maskOf(directive, preloaded, draft);
-    for (int at = 0; at < codelet.arguments().size(); at++) {
-      loaded |= codelet.arguments().get(at).manual() ? 1L << at : 0;
-    }
-    List<Hmpp> waits =
-        all(Kind.SYNCHRONIZE, Kind.DELEGATEDSTORE, Kind.RELEASE)
-            .filter(each -> meantBy(each).stream().map(Draft::group).anyMatch(draft.group()::equals))
-            .toList();
-    if (directive.asynchronous() && waits.isEmpty()) {
-      remarks.add(Remark.doubt(directive, "nothing in this file waits for the call, so it is made synchronous"));
-    }
-    int next = text.indexAt(call.range().end());
-    boolean overlaps = !waits.isEmpty() && waits.stream().noneMatch(each -> text.indexAt(each.start()) == next);
-    return new Callsite(directive, codelet, call.opening(), directive.asynchronous() && overlaps, loaded);
+    return maskOf(callsite, preloaded, draft);
   }
 
-  private Step stepOf(Hmpp directive, Draft draft, Codelet codelet) {
+  private Step stepOf(Hmpp directive, Draft draft, Codelet codelet, Set<Call> calls) {
     boolean moves = directive.kind() == Kind.ADVANCEDLOAD || directive.kind() == Kind.DELEGATEDSTORE;
     long arrays = moves ? maskOf(directive, selectorsOf(directive), draft) : 0;
     List<Optional<Range>> arguments =
         draft.calls.stream()
             .filter(call -> directive.kind() == Kind.ADVANCEDLOAD && call.range().start() > directive.end())
             .findFirst()
-            .map(call -> argumentsFor(directive, call, codelet, arrays))
+            .map(call -> argumentsFor(directive, call, codelet, arrays, calls))
             .orElse(List.of());
     return new Step(directive, codelet, arrays, arguments);
   }
 
+  /** Whether a size or a condition may read an array. */
+  private static boolean steers(Codelet.Argument argument, Codelet codelet) {
+    return Stream.concat(
+            codelet.arguments().stream().flatMap(each -> each.extents().stream()),
+            codelet.variants().stream().flatMap(each -> each.directive().condition().stream()))
+        .anyMatch(Pattern.compile("\\b" + Pattern.quote(argument.parameter().name()) + "\\b").asPredicate())
+        || argument.sizesAnother();
+  }
+
   /** Empty unless all that a load needs is known where it stands. */
-  private List<Optional<Range>> argumentsFor(Hmpp load, Call call, Codelet codelet, long arrays) {
-    List<Call> calls = drafts.stream().flatMap(draft -> draft.calls.stream()).toList();
+  private List<Optional<Range>> argumentsFor(Hmpp load, Call call, Codelet codelet, long arrays, Set<Call> calls) {
     List<Optional<Range>> arguments = new ArrayList<>();
     for (int at = 0; at < codelet.arguments().size(); at++) {
       Codelet.Argument argument = codelet.arguments().get(at);
-      boolean wanted = argument.buffer() < 0 || argument.sizesAnother() || (arrays >> at & 1) != 0;
+      boolean wanted = argument.buffer() < 0 || steers(argument, codelet) || (arrays >> at & 1) != 0;
       Optional<Range> found =
           wanted ? call.argumentAt(at, load, unit.syntax(), text, calls) : Optional.empty();
       if (wanted && found.isEmpty()) {

@@ -14,7 +14,6 @@ final class Buffers {
   record Slot(Draft codelet, int index) {}
 
   private final List<Set<Slot>> classes = new ArrayList<>();
-  private final Set<Slot> stored = new HashSet<>();
 
   /** Two arrays of one codelet never share. */
   void share(List<Slot> slots) {
@@ -26,14 +25,6 @@ final class Buffers {
         first.addAll(own);
       }
     }
-  }
-
-  void store(Slot slot) {
-    stored.add(slot);
-  }
-
-  boolean isStored(Draft codelet, int index) {
-    return classOf(new Slot(codelet, index)).stream().anyMatch(stored::contains);
   }
 
   int numberOf(Draft codelet, int index) {

@@ -12,6 +12,7 @@ import heddle.syntax.Variable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -72,7 +73,7 @@ record Call(Hmpp directive, List<Word> words, List<List<Word>> arguments) {
    * The text of an argument, if it has no effect and means the same at an earlier directive: no code
    * between names its variables, but for other callsites.
    */
-  Optional<Range> argumentAt(int index, Hmpp earlier, Syntax syntax, CodeletText text, List<Call> calls) {
+  Optional<Range> argumentAt(int index, Hmpp earlier, Syntax syntax, CodeletText text, Set<Call> calls) {
     List<Word> argument = arguments.get(index);
     Range between = new Range(earlier.end(), directive.start());
     Range all = new Range(earlier.end(), range().end());

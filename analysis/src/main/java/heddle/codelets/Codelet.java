@@ -36,8 +36,7 @@ public record Codelet(
    * @param buffer its place among its group's, or -1 if it is no array
    * @param extents C for each stated one, outermost first
    * @param sizesAnother whether it holds the extents of the parameter before it
-   * @param manual whether every call takes it to be loaded
-   * @param kept whether its results wait for a {@code delegatedstore}
+   * @param manual whether the directives move it, and not the calls
    */
   public record Argument(
       Parameter parameter,
@@ -47,7 +46,6 @@ public record Codelet(
       boolean sizesAnother,
       boolean constant,
       boolean manual,
-      boolean kept,
       Optional<Conversion> conversion) {}
 
   public Hmpp directive() {

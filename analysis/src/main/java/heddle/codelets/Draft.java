@@ -203,7 +203,7 @@ final class Draft {
     Parameter parameter = parameter(index);
     if (!parameter.isArray()) {
       return new Argument(
-          parameter, -1, Usage.unknown(false), List.of(), false, false, false, false, Optional.empty());
+          parameter, -1, Usage.unknown(false), List.of(), false, false, false, Optional.empty());
     }
     boolean holder = holders.contains(index);
     boolean trusted = has(index, Property.IN) || has(index, Property.CONSTANT) || holder;
@@ -221,7 +221,6 @@ final class Draft {
         holder,
         has(index, Property.CONSTANT) && !usage.written(),
         manual,
-        manual && buffers.isStored(this, index),
         find(index, Property.AS).flatMap(as -> conversionOf(parameter, as)));
   }
 

@@ -30,9 +30,10 @@ public record Offloads(
    *
    * @param callee where the function's name and the parenthesis after it stand
    * @param loaded bit i is set if argument i is taken to be loaded
+   * @param kept likewise, if its results wait for a {@code delegatedstore}
    */
   public record Callsite(
-      Hmpp directive, Codelet codelet, Range callee, boolean asynchronous, long loaded) {}
+      Hmpp directive, Codelet codelet, Range callee, boolean asynchronous, long loaded, long kept) {}
 
   /**
    * What a directive that stands alone does to one codelet.

@@ -13,7 +13,7 @@ import java.util.Optional;
 /** What {@code check} says of HMPP directives. */
 public final class Verdicts {
   private static final String UNFOLLOWED =
-      "Heddle doesn't follow what the host does while a device holds data or runs";
+      "nothing shows what other names and functions do to data that a device holds";
 
   private Verdicts() {}
 
@@ -57,7 +57,7 @@ public final class Verdicts {
     if (call.isPresent()) {
       boolean holds =
           call.get().asynchronous()
-              || call.get().loaded() != 0
+              || (call.get().loaded() | call.get().kept()) != 0
               || call.get().codelet().arguments().stream().anyMatch(Codelet.Argument::constant);
       return holds ? Optional.of(UNFOLLOWED) : doubtOf(call.get().codelet());
     }

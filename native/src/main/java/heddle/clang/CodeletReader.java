@@ -135,7 +135,7 @@ public final class CodeletReader {
         definition.map(this::declarationOf),
         reached.stream().filter(Node::isInMainFile).map(macros::range).toList(),
         impurity,
-        obstacleOf(fullest),
+        obstacleOf(fullest, reached),
         cpp ? Extracts.NONE : new Extracts(unit, topLevel, lines, macros).of(fullest, List.of()));
   }
 
@@ -175,7 +175,7 @@ public final class CodeletReader {
             .anyMatch(layer -> clang_isConstQualifiedType(layer) != 0));
   }
 
-  private Optional<String> obstacleOf(Node function) {
+  private Optional<String> obstacleOf(Node function, Set<Node> reached) {
     if (cpp) {
       return Optional.of("it is C++");
     }
@@ -183,6 +183,9 @@ public final class CodeletReader {
         ? clang_isFunctionTypeVariadic(function.type()) != 0
         : parametersOf(function).findAny().isPresent()) {
       return Optional.of("its parameters have no fixed list");
+    }
+    if (reached.stream().anyMatch(AddressUses::areIn)) {
+      return Optional.of("it depends on where its arrays are");
     }
     return parametersOf(function)
         .filter(parameter -> !isSendable(Types.layers(parameter.type())))

@@ -125,11 +125,12 @@ public final class HostProgram {
   private void redirect(Callsite call) {
     replace(
         call.callee(),
-        "%s(%s, %s%s"
+        "%s(%s, %s, %s%s"
             .formatted(
                 Wrapper.nameOf(call.codelet()),
                 call.asynchronous() ? "HEDDLE_CALL_LATER" : "HEDDLE_CALL",
                 maskOf(call.loaded()),
+                maskOf(call.kept()),
                 call.codelet().arguments().isEmpty() ? "" : ", "));
   }
 
@@ -160,7 +161,7 @@ public final class HostProgram {
               ? "heddle_announce(" + codelet + ", " + arrays + ")"
               : step.call().stream()
                   .map(argument -> argument.map(this::inOneLine).orElse("0"))
-                  .collect(joining(", ", Wrapper.nameOf(step.codelet()) + "(HEDDLE_LOAD, " + arrays + ", ", ")"));
+                  .collect(joining(", ", Wrapper.nameOf(step.codelet()) + "(HEDDLE_LOAD, " + arrays + ", 0, ", ")"));
       case CODELET, CALLSITE, GROUP, MAP, MAPBYNAME -> throw new IllegalArgumentException(step.directive().name());
     };
   }

@@ -63,7 +63,7 @@ final class Wrapper {
                             .bytes(new Range(parameters.get(0).range().start(), Iterables.getLast(parameters).range().end())),
                         ISO_8859_1)
                     .replaceAll("\\bregister\\b", "");
-    return "static void %s(int heddle_action, heddle_set heddle_loaded%s)".formatted(nameOf(codelet), own);
+    return "static void %s(int heddle_action, heddle_set heddle_loaded, heddle_set heddle_kept%s)".formatted(nameOf(codelet), own);
   }
 
   String definition() {
@@ -71,8 +71,9 @@ final class Wrapper {
     List<Argument> arguments = codelet.arguments();
     lines.add(head(codelet.function().fullest()) + " {");
     lines.add("  heddle_span heddle_spans[" + (arguments.size() + 1) + "];");
-    lines.add("  heddle_call heddle_this = {&" + recordOf(codelet) + ", 0, 0, 0, 0, 0, 0, 0};");
-    lines.add("  heddle_this.spans = heddle_spans, heddle_this.action = heddle_action, heddle_this.loaded = heddle_loaded;");
+    lines.add("  heddle_call heddle_this = {&" + recordOf(codelet) + ", 0, 0, 0, 0, 0, 0, 0, 0};");
+    lines.add("  heddle_this.spans = heddle_spans, heddle_this.action = heddle_action;");
+    lines.add("  heddle_this.loaded = heddle_loaded, heddle_this.kept = heddle_kept;");
     for (int at = 0; at < arguments.size(); at++) {
       span("&heddle_spans[" + at + "]", arguments.get(at));
     }
@@ -171,8 +172,7 @@ final class Wrapper {
         Stream.of(
                 argument.usage().needed() ? "HEDDLE_NEEDED" : "",
                 argument.usage().written() ? "HEDDLE_WRITTEN" : "",
-                argument.constant() ? "HEDDLE_CONSTANT" : "",
-                argument.kept() ? "HEDDLE_KEPT" : "")
+                argument.constant() ? "HEDDLE_CONSTANT" : "")
             .filter(trait -> argument.buffer() >= 0 && !trait.isEmpty())
             .collect(joining(" | "));
     return "{%s, %d, %s, %s}"
