@@ -51,25 +51,30 @@ static bool converts(const heddle_codelet *codelet) {
   return false;
 }
 
-/* The buffer of an array that the call or the load touches, or null. */
-static heddle_buffer *buffer_of(const heddle_call *call, int index) {
+static bool touches(const heddle_call *call, int index) {
   bool wanted = call->action != HEDDLE_LOAD || heddle_has(call->loaded, index);
-  return wanted && !heddle_is_empty(heddle_range_of(call, index))
-             ? &call->codelet->group->holdings->buffers[call->codelet->parameters[index].buffer]
-             : NULL;
+  return wanted && !heddle_is_empty(heddle_range_of(call, index));
+}
+
+static bool changes(const heddle_call *call, int index) {
+  return touches(call, index) && heddle_writes(call, index);
+}
+
+static heddle_buffer *buffer_of(const heddle_call *call, int index) {
+  return &call->codelet->group->holdings->buffers[call->codelet->parameters[index].buffer];
 }
 
 static void describe(const heddle_call *call, bool in_place, heddle_argument *arguments) {
   for (int at = 0; at < call->codelet->parameter_count; at++) {
     const heddle_parameter *parameter = &call->codelet->parameters[at];
     const heddle_span *span = &call->spans[at];
-    const heddle_buffer *buffer = buffer_of(call, at);
     heddle_range range = heddle_range_of(call, at);
     if (parameter->buffer < 0) {
       arguments[at] = (heddle_argument){(void *)span->base, span->unit, 0, false};
-    } else if (!buffer) {
+    } else if (!touches(call, at)) {
       arguments[at] = (heddle_argument){(void *)span->base, 0, 0, true};
     } else {
+      const heddle_buffer *buffer = buffer_of(call, at);
       arguments[at] = (heddle_argument){
           in_place ? (char *)range.start
                    : buffer->memory + heddle_device_bytes(parameter, range.start - buffer->range.start),
@@ -110,8 +115,7 @@ static void set_active(const heddle_call *call, heddle_driver *driver, bool acti
   group->active = driver->device->busy = active;
   group->owner = pthread_self();
   for (int at = 0; at < call->codelet->parameter_count; at++) {
-    heddle_buffer *buffer = buffer_of(call, at);
-    if (buffer) buffer->writing = active && heddle_writes(call, at);
+    if (changes(call, at)) buffer_of(call, at)->writing = active;
   }
   if (!active) pthread_cond_broadcast(&heddle_changed);
 }
@@ -123,7 +127,7 @@ static const char *send(heddle_call *call, heddle_driver *driver) {
   if (is_busy(call, driver)) return "a busy device";
   bool uploads[HEDDLE_MOST_PARAMETERS] = {false};
   for (int at = 0; at < codelet->parameter_count; at++) {
-    if (buffer_of(call, at) && !heddle_bind(call, at, driver, &uploads[at])) return "a full device";
+    if (touches(call, at) && !heddle_bind(call, at, driver, &uploads[at])) return "a full device";
   }
   set_active(call, driver, true);
   pthread_mutex_unlock(&heddle_lock);
@@ -142,8 +146,8 @@ static const char *send(heddle_call *call, heddle_driver *driver) {
 /* Notes that the device has a call's results, or will have. */
 static void note_results(const heddle_call *call) {
   for (int at = 0; at < call->codelet->parameter_count; at++) {
+    if (!changes(call, at)) continue;
     heddle_buffer *buffer = buffer_of(call, at);
-    if (!buffer || !heddle_writes(call, at)) continue;
     heddle_range range = heddle_range_of(call, at);
     if (range.end - range.start > buffer->dirty.end - buffer->dirty.start) buffer->dirty = range;
     buffer->current = true;
@@ -155,8 +159,8 @@ static void note_results(const heddle_call *call) {
 static const char *recover(const heddle_call *call, heddle_driver *driver, int result) {
   if (result == HEDDLE_DECLINED) return "a plug-in that declined";
   for (int at = 0; at < call->codelet->parameter_count; at++) {
+    if (!changes(call, at)) continue;
     heddle_buffer *buffer = buffer_of(call, at);
-    if (!buffer || !heddle_writes(call, at)) continue;
     if (!heddle_is_empty(buffer->dirty)) {
       heddle_stop(call->codelet->label, "a call failed on %s, which has the only current copy of `%s`",
                   driver->device->name, buffer->parameter->name);
@@ -185,8 +189,7 @@ static const char *run_on_copies(heddle_call *call, heddle_driver *driver, bool 
   if (result == HEDDLE_DONE) {
     note_results(call);
     for (int at = 0; at < count; at++) {
-      heddle_buffer *buffer = buffer_of(call, at);
-      if (buffer && buffer->owed) heddle_write_back(buffer);
+      if (touches(call, at) && buffer_of(call, at)->owed) heddle_write_back(buffer_of(call, at));
     }
   } else {
     why_not = recover(call, driver, result);

@@ -40,6 +40,7 @@
         <include>docs/**</include>
         <include>examples/*.c</include>
         <include>examples/*.cpp</include>
+        <include>examples/hmpp/*</include>
       </includes>
       <fileMode>644</fileMode>
       <directoryMode>755</directoryMode>

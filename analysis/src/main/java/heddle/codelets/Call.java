@@ -100,7 +100,7 @@ record Call(Hmpp directive, List<Word> words, List<List<Word>> arguments) {
               .count();
       boolean steady =
           word.isName()
-              ? meanings == 1 && !mentioned.contains(word.text())
+              ? meanings <= 1 && !mentioned.contains(word.text())
               : Character.isDigit(word.text().charAt(0)) || PLAIN_OPERATORS.contains(word.text());
       if (calling || !steady) {
         return Optional.empty();

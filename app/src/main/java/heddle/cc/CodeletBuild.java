@@ -11,6 +11,7 @@ import heddle.api.FileResult;
 import heddle.api.Heddle;
 import heddle.api.Options;
 import heddle.api.ProjectException;
+import heddle.api.Target;
 import heddle.emit.codelet.RuntimeFiles;
 import heddle.project.Settings;
 import heddle.report.Spelling;
@@ -110,6 +111,7 @@ final class CodeletBuild {
     Path path = compiler.directory().resolve(source.first());
     Options options =
         configuration.optionsOf(settings).toBuilder()
+            .target(Target.CODELET)
             .commands(Map.of(path, List.of(new CompileCommand(probe.directory(), Likeness.flagsOf(probe)))))
             .build();
     FileResult result = Heddle.translate(path, options);

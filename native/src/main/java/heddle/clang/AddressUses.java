@@ -16,6 +16,7 @@ import com.google.common.collect.Streams;
 import com.google.common.graph.GraphBuilder;
 import com.google.common.graph.Graphs;
 import com.google.common.graph.MutableGraph;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -30,12 +31,16 @@ final class AddressUses {
           CXBinaryOperator_LOr);
 
   /** From each variable to those whose addresses it may hold. */
-  private final MutableGraph<Node> sources = GraphBuilder.directed().allowsSelfLoops(true).build();
+  private final MutableGraph<Long> sources = GraphBuilder.directed().allowsSelfLoops(true).build();
+
+  private final Set<Long> parameters = new HashSet<>();
 
   private AddressUses(Node function) {
     for (Node node : function.subtree()) {
-      if (node.is(CXCursor_VarDecl) && !Types.isNumber(node.type())) {
-        holdersIn(node).forEach(from -> sources.putEdge(node, from));
+      if (node.is(CXCursor_ParmDecl)) {
+        parameters.add(node.identity());
+      } else if (node.is(CXCursor_VarDecl) && !Types.isNumber(node.type())) {
+        holdersIn(node).forEach(from -> sources.putEdge(node.identity(), from));
       } else if (node.is(CXCursor_BinaryOperator)
           && node.binaryOperator() == CXBinaryOperator_Assign
           && !Types.isNumber(node.type())) {
@@ -62,18 +67,19 @@ final class AddressUses {
     return node.type().kind() == CXType_Pointer || Types.isArray(node.type());
   }
 
-  private static Stream<Node> holdersIn(Node expression) {
+  private static Stream<Long> holdersIn(Node expression) {
     return Streams.stream(expression.subtree())
         .filter(node -> node.is(CXCursor_DeclRefExpr))
         .flatMap(node -> node.referenced().stream())
-        .filter(node -> node.isVariable() && !Types.isNumber(node.type()));
+        .filter(node -> node.isVariable() && !Types.isNumber(node.type()))
+        .map(node -> node.identity());
   }
 
-  private Set<Node> parametersBehind(Node expression) {
+  private Set<Long> parametersBehind(Node expression) {
     holdersIn(expression).forEach(sources::addNode);
     return holdersIn(expression)
         .flatMap(holder -> Graphs.reachableNodes(sources, holder).stream())
-        .filter(node -> node.is(CXCursor_ParmDecl))
+        .filter(parameters::contains)
         .collect(toSet());
   }
 }

@@ -47,7 +47,7 @@ public final class HostProgram {
     List<Directive> lines = unit.syntax().directives();
     List<Range> watched =
         Stream.concat(
-                offloads.codelets().stream().flatMap(each -> each.function().code()),
+                offloads.codelets().stream().map(Codelet::function).flatMap(each -> Stream.concat(each.code(), each.extract().sources().stream())),
                 lines.stream().filter(HmppParser::isHmpp).map(Directive::range))
             .toList();
     String test = Branches.mark(lines, watched, program::insertLines);

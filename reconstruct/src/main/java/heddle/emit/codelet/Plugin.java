@@ -128,8 +128,12 @@ public final class Plugin {
         body.set(at, new Word(value, body.get(at).range(), body.get(at).spaced(), true));
       }
     }
-    String parameters = codelet.arguments().stream().map(this::declarationOf).collect(joining(",\n    "));
-    return out.append("\nvoid ")
+    String parameters =
+        codelet.arguments().stream()
+            .map(each -> (values.containsKey(each.parameter().name()) ? "__attribute__((unused)) " : "") + declarationOf(each))
+            .collect(joining(",\n    "));
+    // The program may export its own function of this name.
+    return out.append("\n__attribute__((visibility(\"hidden\")))\nvoid ")
         .append(codelet.function().name())
         .append(parameters.isEmpty() ? "(void)" : "(" + parameters + ")")
         .append(" { " + BODY)
