@@ -52,6 +52,11 @@ public record Access(
     return aliasType.isEmpty() || otherType.isEmpty() || aliasType.equals(otherType);
   }
 
+  /** Whether it is known to read a floating-point number. */
+  public boolean readsFraction() {
+    return !write && (aliasType.equals("double") || aliasType.equals("float"));
+  }
+
   /** The first subscript that it touches in its base's first dimension. */
   public Poly first() {
     return subscript(0);

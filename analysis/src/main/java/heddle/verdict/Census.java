@@ -39,26 +39,39 @@ final class Census {
     this.replay = new Replay(study, established);
   }
 
-  /** The inspector: tests that no iteration writes a byte that another one touches. */
-  List<Enforcement.Overhead> inspect(Proof proof) throws Refusal {
-    List<Base> bases = proof.remedies().inspected();
+  /**
+   * The inspector: tests that no iteration writes a byte that another one touches. One test serves
+   * every entry of a loop inside others, if all entries touch the same.
+   *
+   * @param tested the pairs that the guard has told apart already
+   */
+  List<Enforcement.Overhead> inspect(Proof proof, List<Proof.Overlap> tested) throws Refusal {
+    List<Base> listed = proof.remedies().inspected();
+    List<Base> bases =
+        listed.stream()
+            .filter(base -> !isOnlyReadApart(base, listed, proof.loop(), tested))
+            .toList();
     if (bases.isEmpty()) {
       return List.of();
     }
     Refusal impossible = new Refusal(proof.remedies().ifUninspected().orElseThrow());
     Loop loop = proof.loop();
+    Set<Base> steering = study.frozenBases();
     List<Replay.Visit> visits = new ArrayList<>();
     for (Access access : accessesOf(bases)) {
-      visits.add(
-          replay
-              .visit(access, 1, false)
-              .filter(visit -> visit.loops().contains(loop.id()))
-              .orElseThrow(() -> impossible));
+      // Elsewhere in the region, a write matters only if it could outdate the test.
+      if (access.loops().contains(loop.id()) || !Collections.disjoint(steering, bases)) {
+        visits.add(
+            replay
+                .visit(access, loop.around().size() + 1, false)
+                .map(visit -> visit.withoutRepeatsOf(loop.around()))
+                .filter(visit -> visit.loops().indexOf(loop.id()) == 0)
+                .orElseThrow(() -> impossible));
+      }
     }
-    if (!loop.around().isEmpty() || !Collections.disjoint(replay.followed(visits), bases)) {
+    if (!Collections.disjoint(replay.followed(visits), bases)) {
       throw impossible;
     }
-    Set<Base> steering = study.frozenBases();
     testDisjoint(
         guard,
         replay.write(
@@ -74,6 +87,20 @@ final class Census {
                   addressOf(visit, visit.high().plus(1), speller, named));
             }));
     return overheadsOf(visits);
+  }
+
+  /** Whether a loop just reads a base, and no other that it writes can overlap it any more. */
+  private boolean isOnlyReadApart(
+      Base base, List<Base> bases, Loop loop, List<Proof.Overlap> tested) {
+    return accessesOf(bases).stream()
+        .filter(access -> access.write() && access.loops().contains(loop.id()))
+        .map(Access::base)
+        .distinct()
+        .allMatch(
+            written ->
+                !written.equals(base)
+                    && (tested.contains(new Proof.Overlap(base, written, false))
+                        || tested.contains(new Proof.Overlap(written, base, false))));
   }
 
   /** Notes that an iteration touches the bytes from one address up to another. */

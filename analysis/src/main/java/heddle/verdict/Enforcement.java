@@ -44,6 +44,7 @@ public final class Enforcement {
   private final Guard guard;
   private final List<Proof> proofs;
   private final Map<Base, Bounds> scanned = new HashMap<>();
+  private final List<Proof.Overlap> overlaps;
   private final List<Proof.Overlap> untested = new ArrayList<>();
   private final List<Overhead> overheads = new ArrayList<>();
   private final Set<Base> mapped = new HashSet<>();
@@ -64,6 +65,7 @@ public final class Enforcement {
     this.study = study;
     this.guard = new Guard(study);
     this.proofs = proofs;
+    this.overlaps = overlaps;
     untested.addAll(overlaps);
     pinMacros();
     boolean plain =
@@ -179,7 +181,7 @@ public final class Enforcement {
     }
     for (Proof proof : proofs) {
       overheads.addAll(RisingLists.test(proof, study, guard));
-      overheads.addAll(new Census(study, guard, basis).inspect(proof));
+      overheads.addAll(new Census(study, guard, basis).inspect(proof, overlaps));
     }
   }
 
@@ -310,15 +312,21 @@ public final class Enforcement {
     Set<Base> followed = replay.followed(visits);
     boolean settled =
         untested.stream()
-            .filter(
-                overlap ->
-                    study.mayClobber(accessesOf(overlap.first()), accessesOf(overlap.second())))
             .noneMatch(
                 overlap ->
-                    followed.contains(overlap.first()) || followed.contains(overlap.second()));
+                    maySteer(overlap.first(), overlap.second(), followed)
+                        || maySteer(overlap.second(), overlap.first(), followed));
     return visits.size() == accesses.size() && base.isFixedIn(study.nest().id()) && settled
         ? Optional.of(visits.stream().map(Replay.Visit::withoutRepeats).toList())
         : Optional.empty();
+  }
+
+  /** Whether one base may overwrite what a scan follows in another: never a fraction. */
+  private boolean maySteer(Base writer, Base base, Set<Base> followed) {
+    return followed.contains(base)
+        && study.mayClobber(
+            accessesOf(writer),
+            accessesOf(base).stream().filter(each -> !each.readsFraction()).toList());
   }
 
   private List<Access> accessesOf(Base base) {

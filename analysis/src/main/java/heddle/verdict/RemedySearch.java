@@ -156,7 +156,7 @@ final class RemedySearch {
       return false;
     }
     // So it does for the blocks that a list of offsets marks off.
-    if (base.isFixedIn(loop.id()) && loop.around().isEmpty() && keepToABlock(accesses)) {
+    if (base.isFixedIn(loop.id()) && keepToABlock(accesses)) {
       return false;
     }
     // A member of a packed struct has no atomic instruction.
@@ -195,6 +195,7 @@ final class RemedySearch {
             .get(0)
             .filter(
                 ends -> ends.get(0).replace(counter, Poly.of(counter).plus(1)).equals(ends.get(1)))
+            .filter(ends -> !ends.get(0).mentions(atom -> loop.around().contains(atom.loop())))
             .isPresent();
   }
 

@@ -52,10 +52,15 @@ public final class Replay {
 
     /** The same elements, with a test in place of each loop whose iterations all visit the same. */
     Visit withoutRepeats() {
+      return withoutRepeatsOf(loops());
+    }
+
+    /** The same for just some of the loops. */
+    Visit withoutRepeatsOf(List<Integer> loops) {
       Visit shorter = this;
       for (int i = gates.size() - 1; i >= 0; i--) {
         Atom counter = gates.get(i).counter().orElse(null);
-        if (counter != null) {
+        if (counter != null && loops.contains(counter.loop())) {
           List<Gate> others = new ArrayList<>(shorter.gates);
           others.set(
               i,

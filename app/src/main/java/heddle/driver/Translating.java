@@ -155,14 +155,16 @@ final class Translating {
             .flatMap(line -> line.tokens().stream())
             .flatMap(token -> token.variable().stream())
             .toList();
-    Unit bare = new Unit(
-        Erasure.blanked(unit.source(), pragmas),
-        unit.syntax().forTranslation(lines, offered),
-        unit.routines(),
-        ImmutableMap.copyOf(Maps.transformValues(unit.globals(), own -> sharedIfIn(shared, own))),
-        unit.symbols(),
-        unit.linkage(),
-        unit.part());
+    Unit bare =
+        new Unit(
+            Erasure.blanked(unit.source(), pragmas),
+            unit.syntax().forTranslation(lines, offered),
+            unit.routines(),
+            ImmutableMap.copyOf(
+                Maps.transformValues(unit.globals(), own -> sharedIfIn(shared, own))),
+            unit.symbols(),
+            unit.linkage(),
+            unit.part());
     // No new directive takes the place of one that CUDA forgets, so its function has one thread.
     return options.target() == Target.CUDA ? bare.replacingItsOwn() : bare;
   }

@@ -1,12 +1,15 @@
 package heddle.cases;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Suppliers;
 import heddle.api.LoopResult;
 import heddle.api.Options;
+import heddle.api.Target;
 import heddle.testing.Annotated;
 import heddle.testing.Build;
+import heddle.testing.Cuda;
 import heddle.testing.Mode;
 import heddle.testing.Program;
 import heddle.testing.Results;
@@ -115,6 +118,21 @@ class ExamplesTest {
 
     assertThat(output.text()).contains("#pragma " + (mode == Mode.OPENACC ? "acc" : "omp"));
     example.assertRuns(output, build);
+  }
+
+  @Test
+  void asCudaTheMoleculesMoveOnceAndTheirNeighboursAreCached() {
+    Example example = EXAMPLES.get(0);
+    Annotated translated = example.program.translate(Target.CUDA);
+
+    Cuda.Usage usage =
+        Cuda.assertPrints(example.reference.get(), translated, List.of(example.arguments));
+
+    assertThat(
+            new String(translated.result().kernels().orElse(translated.result().output()), UTF_8))
+        .contains("__shared__ near_type near;");
+    assertThat(usage.launches()).isEqualTo(4);
+    assertThat(usage.out()).isEqualTo(2 * 8 * 120 * 3 * Double.BYTES);
   }
 
   @Test

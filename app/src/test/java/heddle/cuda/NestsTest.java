@@ -31,7 +31,15 @@ class NestsTest {
         Cuda.options()
             .cudaWithout(tunings)
             .functions(
-                List.of("product", "triangle", "factor", "sweep", "normalize", "rows", "count", "reverse"))
+                List.of(
+                    "product",
+                    "triangle",
+                    "factor",
+                    "sweep",
+                    "normalize",
+                    "rows",
+                    "count",
+                    "reverse"))
             .build());
   }
 
@@ -57,9 +65,9 @@ class NestsTest {
     assertThat(kernelsOf(TUNED.get()))
         .contains(
             "heddle::deposit",
-            "heddle::lanes()",
+            "start[i + 1]).along(heddle::lanes())",
             "heddle::atomic(bins[(int)value[i] & 3])",
-"__shared__ double row[300];",
+            "__shared__ double row[300];",
             "__restrict__ value");
     assertThat(TUNED.get().output().text()).contains("HEDDLE_PITCHED)");
 
@@ -78,7 +86,7 @@ class NestsTest {
 
     assertThat(kernelsOf(plain))
         .contains("#define HEDDLE_FIXED_BLOCKS", "#pragma unroll 1")
-        .doesNotContain("heddle::multiply", "heddle_grid", "__restrict__", "heddle::lanes()");
+        .doesNotContain("heddle::multiply", "heddle_grid", "__restrict__", "start[i + 1]).along(");
     assertThat(plain.output().text()).doesNotContain("HEDDLE_PITCHED)");
     assertThat(Cuda.assertPrints(EXPECTED.get(), plain).launches()).isGreaterThan(50);
   }

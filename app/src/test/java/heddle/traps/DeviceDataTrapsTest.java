@@ -1,7 +1,10 @@
 package heddle.traps;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import heddle.testing.Build;
 import heddle.testing.Mode;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -9,6 +12,55 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 /** Data that a device gets at through pointers in memory: by stand-ins, or in a deep copy. */
 @Execution(ExecutionMode.CONCURRENT)
 class DeviceDataTrapsTest {
+  @Test
+  void oneInspectorServesAllStepsThatTouchTheSame() {
+    Trap trap =
+        new Trap(
+            """
+            struct link { int block; double weight; };
+            void steady(int steps, int blocks, const int *start, const struct link *to, double *x, double *v) {
+              for (int t = 0; t < steps; t++) {
+                for (int b = 0; b < blocks; b++)
+                  for (int i = start[b]; i < start[b + 1]; i++)
+                    v[i] = v[i] / 2 + to[b].weight * x[to[b].block];
+                for (int i = 0; i < 12; i++) x[i] += v[i];
+              }
+            }
+            void moving(int steps, int n, const int *place, int *a) {
+              for (int t = 0; t < steps; t++) {
+                for (int i = 0; i < n; i++) a[place[t * n + i]] = 2 * a[place[t * n + i]] + i;
+                for (int i = 0; i < n; i++) a[i] += t;
+              }
+            }
+            void reordered(int steps, int n, int *place, int *a) {
+              for (int t = 0; t < steps; t++) {
+                for (int i = 0; i < n; i++) a[place[i]] = 2 * a[place[i]] + i;
+                for (int i = 0; i < n; i++) place[i] /= 2;
+              }
+            }
+            int main(void) {
+              int apart[] = {0, 3, 3, 8, 12}, shared[] = {0, 9, 2, 8, 12};
+              int place[] = {3, 1, 2, 0, 1, 1, 1, 1}, *a = ints(4);
+              struct link to[] = {{2, 1}, {0, 2}, {3, 3}, {1, 4}};
+              double x[12] = {1, 2, 3, 4, 5, 6, 7, 8, 9}, v[12] = {0};
+              steady(3, 4, apart, to, x, v);
+              steady(2, 4, shared, to, x, v);
+              steady(1, 4, apart, to, x, x);
+              steady(0, 4, NULL, NULL, NULL, NULL);
+              for (int i = 0; i < 12; i++) say((long)(64 * x[i]));
+              moving(2, 4, place, a);
+              reordered(3, 4, place, a);
+              show(a, 4);
+            }
+            """);
+
+    trap.parallelizes(Mode.OPENMP_GPU, "steady", "moving", "reordered").holdsOnDevices();
+    assertThat(trap.textOf("steady")).containsSubsequence("heddle_disjoint", "t < steps");
+    for (String function : List.of("moving", "reordered")) {
+      assertThat(trap.textOf(function).split("t < steps", 2)[0]).doesNotContain("heddle_disjoint");
+    }
+  }
+
   @Test
   void membersAndGlobalPointersGiveWayToLocalVariables() {
     new Trap(

@@ -1,12 +1,12 @@
 package heddle.ir;
 
-import heddle.syntax.Syntax;
-import java.util.ArrayList;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
+import heddle.syntax.Syntax;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -61,7 +61,15 @@ public final class Program {
     List<Unit> changed = new ArrayList<>(units);
     Unit old = units.get(file);
     changed.set(
-        file, new Unit(old.source(), syntax, old.routines(), old.globals(), old.symbols(), old.linkage(), old.part()));
+        file,
+        new Unit(
+            old.source(),
+            syntax,
+            old.routines(),
+            old.globals(),
+            old.symbols(),
+            old.linkage(),
+            old.part()));
     return new Program(changed, whole);
   }
 

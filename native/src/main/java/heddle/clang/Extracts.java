@@ -75,7 +75,9 @@ final class Extracts {
             macro -> {
               Optional<MacroSymbol> symbol =
                   symbols.stream()
-.filter(each -> each.spelling().equals(macro.name()) && mayVary(macro.place())).findFirst();
+                      .filter(
+                          each -> each.spelling().equals(macro.name()) && mayVary(macro.place()))
+                      .findFirst();
               symbol
                   .filter(any -> passes)
                   .map(own -> pass(macro, own.type()))

@@ -55,7 +55,6 @@ record Candidate(
   /** A block has 48 KiB, and Heddle's totals need a little. */
   private static final long MAX_CACHED_BYTES = 46 << 10;
 
-
   static Candidate of(Study study, Site site, Profile profile) throws Refusal {
     return of(study, site, profile, false);
   }
@@ -73,14 +72,15 @@ record Candidate(
             && profile.tunes(Tuning.TILES)
             && !all.isEmpty()
             && all.stream().allMatch(each -> each.fitsStack() && each.base().shape().array())
-            && all.stream().mapToLong(each -> each.variable().type().bytes()).sum() <= MAX_CACHED_BYTES;
+            && all.stream().mapToLong(each -> each.variable().type().bytes()).sum()
+                <= MAX_CACHED_BYTES;
     return fit
         ? Optional.of(of(study, site, profile, false, true)).filter(Candidate::cached)
         : Optional.empty();
   }
 
-  private static Candidate of(Study study, Site site, Profile profile, boolean mayScan, boolean cached)
-      throws Refusal {
+  private static Candidate of(
+      Study study, Site site, Profile profile, boolean mayScan, boolean cached) throws Refusal {
     Proof proof = checkedProof(study, site, profile);
     Body body = study.subject().body();
     Sharing sharing = proof.sharing();
@@ -101,7 +101,9 @@ record Candidate(
             .filter(found -> isCanonical(found, site, body, sharing))
             .filter(found -> !misleadsClang(found.counter(), site, body, sharing));
     if (header.isEmpty()
-        || (profile.device() ? needsClausesThatDevicesLack(proof, cached) : !areLinear(sharing, header))) {
+        || (profile.device()
+            ? needsClausesThatDevicesLack(proof, cached)
+            : !areLinear(sharing, header))) {
       return normalized(study, site, profile);
     }
     // Clauses that copy a value out leave the wrong one after no iterations.
@@ -129,7 +131,8 @@ record Candidate(
             ? EntryScan.of(study, loop, claim)
             : Optional.empty();
     Condition needs = scan.isPresent() ? Condition.always() : ensured(study, loop, claim);
-    return new Candidate(site, proof, header, Optional.empty(), needs, scan, profile.device(), cached);
+    return new Candidate(
+        site, proof, header, Optional.empty(), needs, scan, profile.device(), cached);
   }
 
   /** The loop under a new header, whether or not a directive would take its own. */
@@ -149,7 +152,14 @@ record Candidate(
     }
     Condition runs = ensured(study, proof.loop(), proof.loop().runs());
     return new Candidate(
-        site, proof, Optional.empty(), normalization, runs, Optional.empty(), profile.device(), false);
+        site,
+        proof,
+        Optional.empty(),
+        normalization,
+        runs,
+        Optional.empty(),
+        profile.device(),
+        false);
   }
 
   private static Proof checkedProof(Study study, Site site, Profile profile) throws Refusal {

@@ -85,13 +85,19 @@ final class DeviceRegions {
       throws Refusal {
     List<Stack> stacks = new ArrayList<>();
     for (Site site : kernelSites) {
-      DeviceStacks inner = new DeviceStacks(study, profile, frames.objectionToCopy(study).isEmpty());
+      DeviceStacks inner =
+          new DeviceStacks(study, profile, frames.objectionToCopy(study).isEmpty());
       Optional<Candidate> cached =
           deep
               ? Optional.empty()
-              : Candidate.cached(study, site, profile).filter(own -> !inner.of(own).lanes().isEmpty());
+              : Candidate.cached(study, site, profile)
+                  .filter(own -> !inner.of(own).lanes().isEmpty());
       Candidate outer =
-          cached.isPresent() ? cached.get() : deep ? Candidate.normalized(study, site, profile) : Candidate.of(study, site, profile);
+          cached.isPresent()
+              ? cached.get()
+              : deep
+                  ? Candidate.normalized(study, site, profile)
+                  : Candidate.of(study, site, profile);
       // Only the last step of a guard may allocate, as nothing would free what an earlier one did.
       if (deep && !outer.pooled().isEmpty()) {
         throw new Refusal(Cause.SHARED_SCRATCH.at(-1, outer.pooled().get(0).variable().name()));

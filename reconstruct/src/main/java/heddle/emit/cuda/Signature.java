@@ -125,7 +125,10 @@ final class Signature {
       String type = elementOf(capture, Optional.of("__typeof__(" + name + ")"));
       types.put(name, type);
       if (names(kernel.privates(), name)) {
-        opening.add((counts ? "[[maybe_unused]] " : names(kernel.cached(), name) ? "__shared__ " : "") + declare(capture, type, name) + ";");
+        opening.add(
+            (counts ? "[[maybe_unused]] " : names(kernel.cached(), name) ? "__shared__ " : "")
+                + declare(capture, type, name)
+                + ";");
       }
     } else if (total.isPresent() || names(kernel.results(), name)) {
       lend(capture, total);

@@ -46,7 +46,7 @@ template <typename T> struct range {
   __device__ range<T> name(T first, Bound bound, Step step = 1) {                         \
     typedef decltype(first + bound) Common;                                               \
     typedef typename range<T>::Word Word;                                                 \
-    Word gap = sign * ((Word)bound - (Word)first) - excluded;                             \
+    Word gap = (Word)sign * ((Word)bound - (Word)first) - excluded;                       \
     return range<T>(first, (Common)first relation (Common)bound, gap, step, sign);        \
   }
 HEDDLE_RANGE(below, <, 1, 1)
