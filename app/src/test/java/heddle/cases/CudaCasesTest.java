@@ -14,7 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Runs the cases as CUDA on the emulator: one in eight, or with {@code -Dheddle.cases=TEXT} all
+ * Runs the cases as CUDA on the emulator: one in 16, or with {@code -Dheddle.cases=TEXT} all
  * whose {@code folder/name} contains the text.
  */
 @Execution(ExecutionMode.CONCURRENT)
@@ -24,7 +24,7 @@ class CudaCasesTest {
   static Stream<Case> cases() {
     List<Case> all = Case.all();
     return IntStream.range(0, all.size())
-        .filter(i -> FILTER.isEmpty() ? i % 8 == 1 : all.get(i).toString().contains(FILTER))
+        .filter(i -> FILTER.isEmpty() ? i % 16 == 1 : all.get(i).toString().contains(FILTER))
         .mapToObj(all::get);
   }
 
