@@ -89,6 +89,22 @@ static void unannounced(double *x, double *y) {
   #pragma hmpp axpy release
 }
 
+static double table[N];
+
+static void bump_table(void) { table[2] += 1; }
+
+static void global(double *x, double *y) {
+  for (int step = 0; step < 3; step++) {
+    bump_table();
+    if (step == 0) {
+      #pragma hmpp axpy advancedload, args[x]
+    }
+    #pragma hmpp axpy callsite, args[x].advancedload=true
+    axpy(N, x[1], table, y);
+  }
+  #pragma hmpp axpy release
+}
+
 static void later(double *x, double *y) {
   #pragma hmpp axpy callsite, asynchronous
   axpy(N, 2, x, y);
@@ -188,8 +204,14 @@ static void threads(double *x, double *y) {
   pthread_t all[4];
   for (int at = 0; at < 4; at++) pthread_create(&all[at], NULL, share, y + 8 * at);
   for (int at = 0; at < 4; at++) pthread_join(all[at], NULL);
-  #pragma omp parallel for
-  for (int at = 0; at < 4; at++) share(x + 8 * at);
+  #pragma omp parallel default(none) shared(x, y)
+  {
+    #pragma omp for
+    for (int at = 0; at < 4; at++) share(x + 8 * at);
+    #pragma omp single
+    #pragma hmpp axpy synchronize
+    y[0] += 1;
+  }
 }
 
 static void forked(double *x, double *y) {
@@ -210,7 +232,8 @@ static const struct {
 } scenes[] = {SCENE(plain),   SCENE(variants), SCENE(overlap),     SCENE(resident),
               SCENE(skipped), SCENE(later),    SCENE(unannounced), SCENE(impatient),
               SCENE(busy),    SCENE(group),    SCENE(handed),      SCENE(peeking),
-              SCENE(freed),   SCENE(reloaded), SCENE(threads),     SCENE(forked)};
+              SCENE(freed),   SCENE(reloaded), SCENE(threads),     SCENE(forked),
+              SCENE(global)};
 
 int main(int argc, char **argv) {
   sem_init(&go, 0, 0);

@@ -21,7 +21,6 @@ import heddle.solver.Solver;
 import heddle.symbolic.Condition;
 import heddle.syntax.CodeletText;
 import heddle.syntax.Range;
-import heddle.syntax.SourceFunction;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -80,13 +79,12 @@ final class Assembly {
             directives.stream()
                 .filter(each -> each.kind().standsAlone() && means(each, draft))
                 .forEach(each -> steps.add(stepOf(each, draft, codelet, calls.keySet()))));
-    Timings timings = new Timings(text, calls, steps, remarks);
+    Timings timings = new Timings(unit.syntax().functions(), text, calls, steps, remarks);
     List<Callsite> callsites = new ArrayList<>();
     codelets.forEach(
         (draft, codelet) -> {
           for (Call call : draft.calls) {
-            SourceFunction caller = functionAt(call.directive()).orElseThrow();
-            callsites.add(timings.of(call, codelet, caller, preloadedBy(call.directive(), draft)));
+            callsites.add(timings.of(call, codelet, preloadedBy(call.directive(), draft)));
           }
         });
     remarks.sort(Comparator.comparingInt(remark -> remark.directive().start()));
@@ -116,8 +114,8 @@ final class Assembly {
     return drafts.stream().filter(draft -> means(directive, draft)).toList();
   }
 
-  private Optional<SourceFunction> functionAt(Hmpp directive) {
-    return unit.syntax().functions().stream().filter(each -> each.range().contains(directive.start())).findFirst();
+  private boolean isInFunction(Hmpp directive) {
+    return unit.syntax().functions().stream().anyMatch(each -> each.range().contains(directive.start()));
   }
 
   private void refuse(Hmpp directive, String message) {
@@ -158,7 +156,7 @@ final class Assembly {
     if (meant.isEmpty()) {
       String evidence = "no codelet in this file has the label `" + directive.label() + "`";
       remarks.add(Remark.fault(directive, Flaw.MISSING_CODELET, directive.label(), -1, evidence, ""));
-    } else if (call == null || draft == null || functionAt(directive).isEmpty()) {
+    } else if (call == null || draft == null || !isInFunction(directive)) {
       refuse(directive, "'hmpp callsite' must be followed by a call of '" + meant.get(0).function.name() + "'");
     } else if (directive.start() < draft.function.declaration().range().end()) {
       refuse(directive, "a callsite must come after its codelet");
@@ -189,7 +187,7 @@ final class Assembly {
   }
 
   private void apply(Hmpp directive) {
-    if (directive.kind().standsAlone() && functionAt(directive).isEmpty()) {
+    if (directive.kind().standsAlone() && !isInFunction(directive)) {
       refuse(directive, "'" + directive.name() + "' must be inside a function");
     }
     if (meantBy(directive).isEmpty()) {

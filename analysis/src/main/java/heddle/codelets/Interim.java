@@ -11,6 +11,7 @@ import heddle.syntax.Range;
 import heddle.syntax.SourceFunction;
 import heddle.syntax.SourceLoop;
 import heddle.syntax.Variable;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -22,13 +23,15 @@ import java.util.stream.Stream;
  * What a caller does with one array while the copies of it may differ.
  *
  * <p>It follows every way through the caller's text, and sees the array by the names in its
- * argument. For other names and other functions it takes the directives' word.
+ * argument, and a global one also in the file's other functions. For any other name it takes the
+ * directives' word.
  */
 final class Interim {
   private static final ImmutableSet<String> CHANGES =
       ImmutableSet.of(
           "=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "++", "--");
 
+  private final List<SourceFunction> functions;
   private final SourceFunction caller;
   private final CodeletText text;
   private final Call call;
@@ -36,8 +39,10 @@ final class Interim {
   private final Set<Word> passed;
 
   /** {@code passed} are the words by which callsites hand arrays to the run time. */
-  Interim(SourceFunction caller, CodeletText text, Call call, int index, Set<Word> passed) {
-    this.caller = caller;
+  Interim(List<SourceFunction> functions, CodeletText text, Call call, int index, Set<Word> passed) {
+    this.functions = functions;
+    this.caller =
+        functions.stream().filter(each -> each.range().contains(call.directive().start())).findFirst().orElseThrow();
     this.text = text;
     this.call = call;
     this.passed = passed;
@@ -64,19 +69,41 @@ final class Interim {
     int last = text.indexAt(rest.end()) - 1;
     IntPredicate leaves = at -> !elsewhere && (at == last || wordAt(at).is("return"));
     // The semicolon is in every loop that the call is in.
-    return new Ways(stores, drops, leaves.or(this::names)).meetFrom(rest.start() - 1);
+    return new Ways(stores, drops, leaves.or(orInCallees(this::names, stores))).meetFrom(rest.start() - 1);
   }
 
   /** Whether the host may change the array after one of some loads, and then get to the call. */
   boolean changesUnannounced(List<Hmpp> loads) {
     int target = text.indexAt(call.range().start());
     Ways ways = new Ways(loads, List.of(), at -> at == target);
-    return IntStream.range(text.indexAt(caller.range().start()), text.indexAt(caller.range().end()))
-        .filter(at -> names(at) && mayChange(at))
+    return wordsOf(caller)
+        .filter(orInCallees(at -> names(at) && mayChange(at), loads))
         .map(at -> wordAt(at).range().start())
         .anyMatch(
             offset ->
                 loads.stream().anyMatch(load -> mayPrecede(load, offset)) && ways.meetFrom(offset));
+  }
+
+  private IntStream wordsOf(SourceFunction function) {
+    return IntStream.range(text.indexAt(function.range().start()), text.indexAt(function.range().end()));
+  }
+
+  /** Adds the names of the functions that get to such a word, and have none of some directives. */
+  private IntPredicate orInCallees(IntPredicate test, List<Hmpp> directives) {
+    Set<String> found = new HashSet<>();
+    IntPredicate wider = test.or(at -> found.contains(wordAt(at).text()));
+    boolean grows = holders.stream().anyMatch(each -> each.storage() == Variable.Storage.GLOBAL);
+    while (grows) {
+      grows =
+          found.addAll(
+              functions.stream()
+                  .filter(each -> !each.name().equals(caller.name()))
+                  .filter(each -> directives.stream().map(Hmpp::start).noneMatch(each.range()::contains))
+                  .filter(each -> wordsOf(each).anyMatch(wider))
+                  .map(SourceFunction::name)
+                  .toList());
+    }
+    return wider;
   }
 
   private boolean mayPrecede(Hmpp load, int offset) {

@@ -21,13 +21,15 @@ import java.util.stream.IntStream;
  * itself, which is always right.
  */
 final class Timings {
+  private final List<SourceFunction> functions;
   private final CodeletText text;
   private final List<Step> steps;
   private final List<Remark> remarks;
   private final Set<Word> passed;
 
   /** The calls and the steps are all that the run time will know of. */
-  Timings(CodeletText text, Map<Call, Codelet> calls, List<Step> steps, List<Remark> remarks) {
+  Timings(List<SourceFunction> functions, CodeletText text, Map<Call, Codelet> calls, List<Step> steps, List<Remark> remarks) {
+    this.functions = functions;
     this.text = text;
     this.steps = steps;
     this.remarks = remarks;
@@ -44,7 +46,7 @@ final class Timings {
   }
 
   /** {@code preloaded} has a bit for each argument that the directive says is loaded. */
-  Callsite of(Call call, Codelet codelet, SourceFunction caller, long preloaded) {
+  Callsite of(Call call, Codelet codelet, long preloaded) {
     Hmpp directive = call.directive();
     List<Hmpp> waits = directivesOf(codelet, -1, Kind.SYNCHRONIZE, Kind.DELEGATEDSTORE, Kind.RELEASE);
     if (directive.asynchronous() && waits.isEmpty()) {
@@ -60,7 +62,7 @@ final class Timings {
     for (int at : arraysOf(codelet).toArray()) {
       Argument argument = codelet.arguments().get(at);
       String name = "`" + argument.parameter().name() + "`";
-      Interim interim = new Interim(caller, text, call, at, passed);
+      Interim interim = new Interim(functions, text, call, at, passed);
       List<Hmpp> loads = directivesOf(codelet, argument.buffer(), Kind.ADVANCEDLOAD);
       if (argument.manual() || (preloaded >> at & 1) != 0) {
         if (interim.changesUnannounced(loads)) {

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RuntimeTest {
   private static final String SCENES =
       "plain variants overlap resident skipped unannounced later impatient busy group handed"
-          + " peeking reloaded freed threads";
+          + " global peeking reloaded freed threads";
 
   private Translated calls;
 
@@ -173,6 +173,7 @@ class RuntimeTest {
     assertThat(calls.notes())
         .map(note -> note.replaceFirst("line \\d+: warning: the host may ", ""))
         .containsExactly(
+            "change `x` after its `advancedload`, so each call loads it",
             "change `x` after its `advancedload`, so each call loads it",
             "need `y` before it waits, so the call is made synchronous",
             "need `v` before a `delegatedstore`, so each call stores it",

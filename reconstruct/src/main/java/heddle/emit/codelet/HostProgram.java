@@ -17,10 +17,24 @@ import heddle.syntax.Range;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The user's file with calls of the run time for its directives. Its code keeps its line numbers. */
 public final class HostProgram {
+  /** A region with {@code default(none)} may call the function, but not name the variable. */
+  private static final String RECORD =
+      """
+      static heddle_codelet %1$s;
+      static __attribute__((unused)) heddle_codelet *heddle_of_%2$s(void) { return &%1$s; }
+      """;
+
+  /** The directives of other dialects that take the next statement. */
+  private static final Pattern GOVERNING =
+      Pattern.compile(
+          "(?s)(omp|acc)\\s++(?!(target\\s+)?(barrier|flush|taskwait|taskyield|cancel|update|wait|enter|exit"
+              + "|threadprivate|declare|init|shutdown|set|cache)).*");
+
   private final Unit unit;
   private final CodeletText text;
   private final Offloads offloads;
@@ -61,7 +75,7 @@ public final class HostProgram {
         .map(each -> "static heddle_group %s = {%d, 0};\n".formatted(Wrapper.groupOf(each), buffersIn(each.group())))
         .distinct()
         .forEach(head::append);
-    offloads.codelets().forEach(each -> head.append("static heddle_codelet " + Wrapper.recordOf(each) + ";\n"));
+    offloads.codelets().forEach(each -> head.append(RECORD.formatted(Wrapper.recordOf(each), each.name())));
     return head + "#line 1 " + Interface.quoted(name) + "\n";
   }
 
@@ -140,17 +154,24 @@ public final class HostProgram {
             .filter(step -> step.directive().equals(directive))
             .map(this::callOf)
             .collect(joining(", "));
-    // A directive is no statement, so after `if (c)` the next one stays the branch.
-    int before = text.indexAt(directive.start()) - 1;
-    boolean inBlock = before < 0 || ";{}".contains(text.words().get(before).text());
-    String code = calls.isEmpty() ? "" : inBlock ? calls + ";" : "if (" + calls + ", 0) {} else";
+    String code = calls.isEmpty() ? "" : isInBlock(directive) ? calls + ";" : "if (" + calls + ", 0) {} else";
     for (Range line : directive.lines()) {
       replace(line, line.start() == directive.start() ? code : "");
     }
   }
 
+  /** A directive is no statement, so after {@code if (c)} the next one stays the branch. */
+  private boolean isInBlock(Hmpp directive) {
+    CodeletText.Word before = text.words().get(text.indexAt(directive.start()) - 1);
+    return ";{}".contains(before.text())
+        && unit.syntax().directives().stream()
+            .filter(line -> line.active() && line.name().equals("pragma"))
+            .filter(line -> before.range().end() <= line.range().start() && line.range().start() < directive.start())
+            .noneMatch(line -> GOVERNING.matcher(line.argument()).matches());
+  }
+
   private String callOf(Step step) {
-    String codelet = "&" + Wrapper.recordOf(step.codelet());
+    String codelet = "heddle_of_" + step.codelet().name() + "()";
     String arrays = maskOf(step.arrays());
     return switch (step.directive().kind()) {
       case ACQUIRE, ALLOCATE -> "heddle_acquire(" + codelet + ")";
