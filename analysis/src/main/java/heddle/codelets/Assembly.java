@@ -66,7 +66,10 @@ final class Assembly {
             .collect(toSet());
     for (Draft draft : drafts) {
       if (!draft.isLeft() && (draft.calls.isEmpty() || left.contains(draft.group()))) {
-        String why = draft.calls.isEmpty() ? "has no callsite" : "runs the original, as one of its group must";
+        String why =
+            draft.calls.isEmpty()
+                ? "has no callsite"
+                : "runs the original, as one of its group must";
         remarks.add(Remark.doubt(draft.directive(), "`" + draft.label() + "` " + why));
       }
     }
@@ -115,7 +118,8 @@ final class Assembly {
   }
 
   private boolean isInFunction(Hmpp directive) {
-    return unit.syntax().functions().stream().anyMatch(each -> each.range().contains(directive.start()));
+    return unit.syntax().functions().stream()
+        .anyMatch(each -> each.range().contains(directive.start()));
   }
 
   private void refuse(Hmpp directive, String message) {
@@ -125,7 +129,8 @@ final class Assembly {
   private void declare(Hmpp directive) {
     CodeletText.Function function = text.functionAfter(directive.end()).orElse(null);
     Draft known =
-        drafts.stream().filter(draft -> draft.label().equals(directive.label()))
+        drafts.stream()
+            .filter(draft -> draft.label().equals(directive.label()))
             .filter(draft -> draft.directive().group().equals(directive.group()))
             .findFirst()
             .orElse(null);
@@ -141,7 +146,9 @@ final class Assembly {
     } else if (known.function.name().equals(function.name())) {
       known.directives.add(directive);
     } else {
-      refuse(directive, "the label '" + directive.label() + "' is that of '" + known.function.name() + "'");
+      refuse(
+          directive,
+          "the label '" + directive.label() + "' is that of '" + known.function.name() + "'");
     }
   }
 
@@ -155,9 +162,12 @@ final class Assembly {
             .orElse(null);
     if (meant.isEmpty()) {
       String evidence = "no codelet in this file has the label `" + directive.label() + "`";
-      remarks.add(Remark.fault(directive, Flaw.MISSING_CODELET, directive.label(), -1, evidence, ""));
+      remarks.add(
+          Remark.fault(directive, Flaw.MISSING_CODELET, directive.label(), -1, evidence, ""));
     } else if (call == null || draft == null || !isInFunction(directive)) {
-      refuse(directive, "'hmpp callsite' must be followed by a call of '" + meant.get(0).function.name() + "'");
+      refuse(
+          directive,
+          "'hmpp callsite' must be followed by a call of '" + meant.get(0).function.name() + "'");
     } else if (directive.start() < draft.function.declaration().range().end()) {
       refuse(directive, "a callsite must come after its codelet");
     } else if (call.arguments().size() == draft.function.parameters().size()) {
@@ -183,7 +193,10 @@ final class Assembly {
   private static List<Selector> selectorsOf(Hmpp directive) {
     return directive.settings().isEmpty()
         ? List.of(new Selector("", "", 0, Integer.MAX_VALUE, false))
-        : directive.settings().stream().flatMap(each -> each.selectors().stream()).distinct().toList();
+        : directive.settings().stream()
+            .flatMap(each -> each.selectors().stream())
+            .distinct()
+            .toList();
   }
 
   private void apply(Hmpp directive) {
@@ -192,19 +205,24 @@ final class Assembly {
     }
     if (meantBy(directive).isEmpty()) {
       if (directive.kind() != Kind.CALLSITE && directive.kind() != Kind.CODELET) {
-        remarks.add(Remark.doubt(directive, "`" + directive.name() + "` means no codelet of this file"));
+        remarks.add(
+            Remark.doubt(directive, "`" + directive.name() + "` means no codelet of this file"));
       }
       return;
     }
-    for (Selector selector : directive.settings().isEmpty() ? List.<Selector>of() : selectorsOf(directive)) {
+    for (Selector selector :
+        directive.settings().isEmpty() ? List.<Selector>of() : selectorsOf(directive)) {
       if (slotsOf(directive, selector).findAny().isEmpty()) {
-        String name = selector.name().isEmpty() ? String.valueOf(selector.first()) : selector.name();
+        String name =
+            selector.name().isEmpty() ? String.valueOf(selector.first()) : selector.name();
         remarks.add(Remark.doubt(directive, "the codelet has no argument `" + name + "`"));
       }
     }
     for (Setting setting : directive.settings()) {
       List<Slot> slots = arraysOf(directive, setting.selectors());
-      slots.forEach(slot -> slot.codelet().state(slot.index(), directive, setting.property(), setting.values()));
+      slots.forEach(
+          slot ->
+              slot.codelet().state(slot.index(), directive, setting.property(), setting.values()));
       if (directive.kind() == Kind.MAP || directive.kind() == Kind.MAPBYNAME) {
         share(slots);
       }
@@ -262,11 +280,14 @@ final class Assembly {
   }
 
   private Step stepOf(Hmpp directive, Draft draft, Codelet codelet, Set<Call> calls) {
-    boolean moves = directive.kind() == Kind.ADVANCEDLOAD || directive.kind() == Kind.DELEGATEDSTORE;
+    boolean moves =
+        directive.kind() == Kind.ADVANCEDLOAD || directive.kind() == Kind.DELEGATEDSTORE;
     long arrays = moves ? maskOf(directive, selectorsOf(directive), draft) : 0;
     List<Optional<Range>> arguments =
         draft.calls.stream()
-            .filter(call -> directive.kind() == Kind.ADVANCEDLOAD && call.range().start() > directive.end())
+            .filter(
+                call ->
+                    directive.kind() == Kind.ADVANCEDLOAD && call.range().start() > directive.end())
             .findFirst()
             .map(call -> argumentsFor(directive, call, codelet, arrays, calls))
             .orElse(List.of());
@@ -276,18 +297,22 @@ final class Assembly {
   /** Whether a size or a condition may read an array. */
   private static boolean steers(Codelet.Argument argument, Codelet codelet) {
     return Stream.concat(
-            codelet.arguments().stream().flatMap(each -> each.extents().stream()),
-            codelet.variants().stream().flatMap(each -> each.directive().condition().stream()))
-        .anyMatch(Pattern.compile("\\b" + Pattern.quote(argument.parameter().name()) + "\\b").asPredicate())
+                codelet.arguments().stream().flatMap(each -> each.extents().stream()),
+                codelet.variants().stream().flatMap(each -> each.directive().condition().stream()))
+            .anyMatch(
+                Pattern.compile("\\b" + Pattern.quote(argument.parameter().name()) + "\\b")
+                    .asPredicate())
         || argument.sizesAnother();
   }
 
   /** Empty unless all that a load needs is known where it stands. */
-  private List<Optional<Range>> argumentsFor(Hmpp load, Call call, Codelet codelet, long arrays, Set<Call> calls) {
+  private List<Optional<Range>> argumentsFor(
+      Hmpp load, Call call, Codelet codelet, long arrays, Set<Call> calls) {
     List<Optional<Range>> arguments = new ArrayList<>();
     for (int at = 0; at < codelet.arguments().size(); at++) {
       Codelet.Argument argument = codelet.arguments().get(at);
-      boolean wanted = argument.buffer() < 0 || steers(argument, codelet) || (arrays >> at & 1) != 0;
+      boolean wanted =
+          argument.buffer() < 0 || steers(argument, codelet) || (arrays >> at & 1) != 0;
       Optional<Range> found =
           wanted ? call.argumentAt(at, load, unit.syntax(), text, calls) : Optional.empty();
       if (wanted && found.isEmpty()) {

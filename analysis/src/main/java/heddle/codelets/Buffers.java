@@ -20,7 +20,8 @@ final class Buffers {
     for (Slot slot : slots) {
       Set<Slot> first = classOf(slots.get(0));
       Set<Slot> own = classOf(slot);
-      if (own.stream().noneMatch(one -> first.stream().map(Slot::codelet).anyMatch(one.codelet()::equals))) {
+      if (own.stream()
+          .noneMatch(one -> first.stream().map(Slot::codelet).anyMatch(one.codelet()::equals))) {
         classes.remove(own);
         first.addAll(own);
       }

@@ -65,20 +65,27 @@ record Call(Hmpp directive, List<Word> words, List<List<Word>> arguments) {
 
   /** The variable that an argument is, or that it takes the address or the target of. */
   Optional<String> variableAt(int index) {
-    List<Word> rest = arguments.get(index).stream().filter(word -> !"*&()".contains(word.text())).toList();
-    return rest.size() == 1 && rest.get(0).isName() ? Optional.of(rest.get(0).text()) : Optional.empty();
+    List<Word> rest =
+        arguments.get(index).stream().filter(word -> !"*&()".contains(word.text())).toList();
+    return rest.size() == 1 && rest.get(0).isName()
+        ? Optional.of(rest.get(0).text())
+        : Optional.empty();
   }
 
   /**
-   * The text of an argument, if it has no effect and means the same at an earlier directive: no code
-   * between names its variables, but for other callsites.
+   * The text of an argument, if it has no effect and means the same at an earlier directive: no
+   * code between names its variables, but for other callsites.
    */
-  Optional<Range> argumentAt(int index, Hmpp earlier, Syntax syntax, CodeletText text, Set<Call> calls) {
+  Optional<Range> argumentAt(
+      int index, Hmpp earlier, Syntax syntax, CodeletText text, Set<Call> calls) {
     List<Word> argument = arguments.get(index);
     Range between = new Range(earlier.end(), directive.start());
     Range all = new Range(earlier.end(), range().end());
     SourceFunction caller =
-        syntax.functions().stream().filter(each -> each.range().contains(all)).findFirst().orElse(null);
+        syntax.functions().stream()
+            .filter(each -> each.range().contains(all))
+            .findFirst()
+            .orElse(null);
     if (caller == null
         || words.stream().anyMatch(word -> word.is(",") && word.expanded())
         || syntax.directives().stream()

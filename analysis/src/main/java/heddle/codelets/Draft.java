@@ -55,7 +55,10 @@ final class Draft {
     this.holders = Sizes.holdersAmong(function.parameters());
     this.usages =
         new Usages(
-            unit, function, holders.stream().map(at -> parameter(at).name()).collect(toSet()), prover);
+            unit,
+            function,
+            holders.stream().map(at -> parameter(at).name()).collect(toSet()),
+            prover);
   }
 
   Hmpp directive() {
@@ -103,7 +106,8 @@ final class Draft {
 
   void state(int index, Hmpp directive, Property property, List<Value> values) {
     boolean inCaller = property == Property.SIZE && directive.kind() != Hmpp.Kind.CODELET;
-    List<Value> own = inCaller ? values.stream().flatMap(each -> inOwnNames(each).stream()).toList() : values;
+    List<Value> own =
+        inCaller ? values.stream().flatMap(each -> inOwnNames(each).stream()).toList() : values;
     if (own.size() == values.size()) {
       stated.put(index, new Stated(directive, property, own));
     }
@@ -142,7 +146,8 @@ final class Draft {
 
   private void leave(String why) {
     if (!left) {
-      remarks.add(Remark.doubt(directive(), "`" + label() + "` can't be offloaded: " + why + "; " + LEFT));
+      remarks.add(
+          Remark.doubt(directive(), "`" + label() + "` can't be offloaded: " + why + "; " + LEFT));
     }
     left = true;
   }
@@ -155,7 +160,13 @@ final class Draft {
               if (found.sure()) {
                 String evidence = "`" + label() + "` isn't pure: it " + found.deed();
                 remarks.add(
-                    Remark.fault(directive(), Flaw.IMPURE_CODELET, found.name(), found.offset(), evidence, LEFT));
+                    Remark.fault(
+                        directive(),
+                        Flaw.IMPURE_CODELET,
+                        found.name(),
+                        found.offset(),
+                        evidence,
+                        LEFT));
                 left = true;
               }
               leave("it " + found.deed());
@@ -170,7 +181,8 @@ final class Draft {
     List<Parameter> declared = function.declaration().parameters();
     for (int at = 0; at < function.parameters().size(); at++) {
       String name = at < declared.size() ? declared.get(at).name() : "?";
-      if (parameter(at).name().isEmpty() || !(name.isEmpty() || name.equals(parameter(at).name()))) {
+      if (parameter(at).name().isEmpty()
+          || !(name.isEmpty() || name.equals(parameter(at).name()))) {
         leave("its parameters lack names, or have others in its definition");
       }
     }
@@ -178,7 +190,9 @@ final class Draft {
       remarks.add(
           Remark.doubt(
               directive(),
-              "`" + function.name() + "` isn't defined in this file, so Heddle trusts its directive and writes no plug-in"));
+              "`"
+                  + function.name()
+                  + "` isn't defined in this file, so Heddle trusts its directive and writes no plug-in"));
     }
   }
 
@@ -186,14 +200,18 @@ final class Draft {
   Codelet finish(List<String> backendsOfGroup, Buffers buffers) {
     checkFunction();
     List<Argument> arguments =
-        IntStream.range(0, function.parameters().size()).mapToObj(at -> argument(at, buffers)).toList();
+        IntStream.range(0, function.parameters().size())
+            .mapToObj(at -> argument(at, buffers))
+            .toList();
     List<String> usual = backendsOfGroup.isEmpty() ? List.of("cuda") : backendsOfGroup;
     return new Codelet(
         name(),
         group(),
         function,
         directives.stream()
-            .map(each -> new Codelet.Variant(each, each.backends().isEmpty() ? usual : each.backends()))
+            .map(
+                each ->
+                    new Codelet.Variant(each, each.backends().isEmpty() ? usual : each.backends()))
             .toList(),
         arguments,
         usages.requirements());
@@ -207,7 +225,8 @@ final class Draft {
     }
     boolean holder = holders.contains(index);
     boolean trusted = has(index, Property.IN) || has(index, Property.CONSTANT) || holder;
-    Usage usage = function.definition().isEmpty() && trusted ? Usage.unknown(false) : usages.of(parameter);
+    Usage usage =
+        function.definition().isEmpty() && trusted ? Usage.unknown(false) : usages.of(parameter);
     if (holder && usage.write().isPresent()) {
       leave("it changes the extents in `" + parameter.name() + "`");
     }
@@ -236,7 +255,8 @@ final class Draft {
       String claim =
           each.property() == Property.OUT
               ? "only an output, and the codelet reads its old values"
-              : (each.property() == Property.IN ? "only an input" : "constant") + ", and the codelet writes it";
+              : (each.property() == Property.IN ? "only an input" : "constant")
+                  + ", and the codelet writes it";
       against.ifPresent(
           offset ->
               remarks.add(
@@ -262,18 +282,24 @@ final class Draft {
                         : Sizes.declaredBy(parameter, text));
     Optional<Bounds> beyond = Sizes.beyond(parameter, extents, usage, prover);
     if (beyond.isPresent()) {
-      String last = new Speller(unit.syntax(), any -> false, Speller.Style.PROSE).spell(beyond.get().high()).print();
+      String last =
+          new Speller(unit.syntax(), any -> false, Speller.Style.PROSE)
+              .spell(beyond.get().high())
+              .print();
       remarks.add(
           Remark.fault(
               size.map(Stated::directive).orElse(directive()),
               Flaw.SHORT_SECTION,
               parameter.name(),
               -1,
-              "the codelet touches `%s[%s]`, which is past its stated size".formatted(parameter.name(), last),
+              "the codelet touches `%s[%s]`, which is past its stated size"
+                  .formatted(parameter.name(), last),
               "Heddle's own bounds are used"));
     }
     if (extents.isEmpty() && !usage.isExact()) {
-      leave("the size of `%s` can't be inferred, so state `args[%<s].size`".formatted(parameter.name()));
+      leave(
+          "the size of `%s` can't be inferred, so state `args[%<s].size`"
+              .formatted(parameter.name()));
     }
     return extents.stream().map(Value::written).toList();
   }

@@ -39,10 +39,14 @@ final class Interim {
   private final Set<Word> passed;
 
   /** {@code passed} are the words by which callsites hand arrays to the run time. */
-  Interim(List<SourceFunction> functions, CodeletText text, Call call, int index, Set<Word> passed) {
+  Interim(
+      List<SourceFunction> functions, CodeletText text, Call call, int index, Set<Word> passed) {
     this.functions = functions;
     this.caller =
-        functions.stream().filter(each -> each.range().contains(call.directive().start())).findFirst().orElseThrow();
+        functions.stream()
+            .filter(each -> each.range().contains(call.directive().start()))
+            .findFirst()
+            .orElseThrow();
     this.text = text;
     this.call = call;
     this.passed = passed;
@@ -69,7 +73,8 @@ final class Interim {
     int last = text.indexAt(rest.end()) - 1;
     IntPredicate leaves = at -> !elsewhere && (at == last || wordAt(at).is("return"));
     // The semicolon is in every loop that the call is in.
-    return new Ways(stores, drops, leaves.or(orInCallees(this::names, stores))).meetFrom(rest.start() - 1);
+    return new Ways(stores, drops, leaves.or(orInCallees(this::names, stores)))
+        .meetFrom(rest.start() - 1);
   }
 
   /** Whether the host may change the array after one of some loads, and then get to the call. */
@@ -85,7 +90,8 @@ final class Interim {
   }
 
   private IntStream wordsOf(SourceFunction function) {
-    return IntStream.range(text.indexAt(function.range().start()), text.indexAt(function.range().end()));
+    return IntStream.range(
+        text.indexAt(function.range().start()), text.indexAt(function.range().end()));
   }
 
   /** Adds the names of the functions that get to such a word, and have none of some directives. */
@@ -98,7 +104,9 @@ final class Interim {
           found.addAll(
               functions.stream()
                   .filter(each -> !each.name().equals(caller.name()))
-                  .filter(each -> directives.stream().map(Hmpp::start).noneMatch(each.range()::contains))
+                  .filter(
+                      each ->
+                          directives.stream().map(Hmpp::start).noneMatch(each.range()::contains))
                   .filter(each -> wordsOf(each).anyMatch(wider))
                   .map(SourceFunction::name)
                   .toList());

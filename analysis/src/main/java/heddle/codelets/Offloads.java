@@ -33,7 +33,12 @@ public record Offloads(
    * @param kept likewise, if its results wait for a {@code delegatedstore}
    */
   public record Callsite(
-      Hmpp directive, Codelet codelet, Range callee, boolean asynchronous, long loaded, long kept) {}
+      Hmpp directive,
+      Codelet codelet,
+      Range callee,
+      boolean asynchronous,
+      long loaded,
+      long kept) {}
 
   /**
    * What a directive that stands alone does to one codelet.

@@ -26,7 +26,10 @@ final class Sizes {
   /** The places of the parameters that hold extents, if every other array is followed by one. */
   static List<Integer> holdersAmong(List<Parameter> parameters) {
     List<Integer> arrays =
-        IntStream.range(0, parameters.size()).filter(at -> parameters.get(at).isArray()).boxed().toList();
+        IntStream.range(0, parameters.size())
+            .filter(at -> parameters.get(at).isArray())
+            .boxed()
+            .toList();
     List<Integer> holders =
         IntStream.range(0, arrays.size() / 2)
             .map(pair -> arrays.get(2 * pair) + 1)
@@ -72,7 +75,8 @@ final class Sizes {
   }
 
   /** Bounds that leave the extents in every call that touches the array at all. */
-  static Optional<Bounds> beyond(Parameter parameter, List<Value> extents, Usage usage, Prover prover) {
+  static Optional<Bounds> beyond(
+      Parameter parameter, List<Value> extents, Usage usage, Prover prover) {
     int rank = parameter.extents().size();
     if (extents.isEmpty() || (rank > 1 && extents.size() != rank)) {
       return Optional.empty();
@@ -91,7 +95,11 @@ final class Sizes {
             bounds ->
                 new Reader(product, bounds)
                     .all()
-                    .filter(size -> prover.assuming(bounds.when()).proves(Condition.atMost(size, bounds.high())))
+                    .filter(
+                        size ->
+                            prover
+                                .assuming(bounds.when())
+                                .proves(Condition.atMost(size, bounds.high())))
                     .isPresent())
         .findFirst();
   }
@@ -145,7 +153,10 @@ final class Sizes {
               .or(
                   () ->
                       bounds.high().atoms().stream()
-                          .filter(atom -> atom instanceof Atom.Entry entry && entry.variable().name().equals(token))
+                          .filter(
+                              atom ->
+                                  atom instanceof Atom.Entry entry
+                                      && entry.variable().name().equals(token))
                           .findFirst()
                           .map(Poly::of));
       understood &= value.isPresent();

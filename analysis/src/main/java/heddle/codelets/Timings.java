@@ -17,8 +17,8 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * Decides which transfers and waits of a call are left to other directives. The call makes any other
- * itself, which is always right.
+ * Decides which transfers and waits of a call are left to other directives. The call makes any
+ * other itself, which is always right.
  */
 final class Timings {
   private final List<SourceFunction> functions;
@@ -28,7 +28,12 @@ final class Timings {
   private final Set<Word> passed;
 
   /** The calls and the steps are all that the run time will know of. */
-  Timings(List<SourceFunction> functions, CodeletText text, Map<Call, Codelet> calls, List<Step> steps, List<Remark> remarks) {
+  Timings(
+      List<SourceFunction> functions,
+      CodeletText text,
+      Map<Call, Codelet> calls,
+      List<Step> steps,
+      List<Remark> remarks) {
     this.functions = functions;
     this.text = text;
     this.steps = steps;
@@ -48,7 +53,8 @@ final class Timings {
   /** {@code preloaded} has a bit for each argument that the directive says is loaded. */
   Callsite of(Call call, Codelet codelet, long preloaded) {
     Hmpp directive = call.directive();
-    List<Hmpp> waits = directivesOf(codelet, -1, Kind.SYNCHRONIZE, Kind.DELEGATEDSTORE, Kind.RELEASE);
+    List<Hmpp> waits =
+        directivesOf(codelet, -1, Kind.SYNCHRONIZE, Kind.DELEGATEDSTORE, Kind.RELEASE);
     if (directive.asynchronous() && waits.isEmpty()) {
       doubt(call, "nothing in this file waits for the call, so it is made synchronous");
     }
@@ -66,7 +72,9 @@ final class Timings {
       List<Hmpp> loads = directivesOf(codelet, argument.buffer(), Kind.ADVANCEDLOAD);
       if (argument.manual() || (preloaded >> at & 1) != 0) {
         if (interim.changesUnannounced(loads)) {
-          doubt(call, "the host may change " + name + " after its `advancedload`, so each call loads it");
+          doubt(
+              call,
+              "the host may change " + name + " after its `advancedload`, so each call loads it");
         } else {
           loaded |= 1L << at;
         }
@@ -76,15 +84,23 @@ final class Timings {
       }
       List<Hmpp> stores = directivesOf(codelet, argument.buffer(), Kind.DELEGATEDSTORE);
       if (argument.manual() && !stores.isEmpty()) {
-        List<Hmpp> drops = ImmutableList.<Hmpp>builder().addAll(loads).addAll(directivesOf(codelet, -1, Kind.RELEASE)).build();
+        List<Hmpp> drops =
+            ImmutableList.<Hmpp>builder()
+                .addAll(loads)
+                .addAll(directivesOf(codelet, -1, Kind.RELEASE))
+                .build();
         if (!interim.needsResults(stores, drops)) {
           kept |= 1L << at;
           continue;
         }
-        doubt(call, "the host may need " + name + " before a `delegatedstore`, so each call stores it");
+        doubt(
+            call,
+            "the host may need " + name + " before a `delegatedstore`, so each call stores it");
       }
       if (later && interim.needsResults(waits, List.of())) {
-        doubt(call, "the host may need " + name + " before it waits, so the call is made synchronous");
+        doubt(
+            call,
+            "the host may need " + name + " before it waits, so the call is made synchronous");
         later = false;
       }
     }

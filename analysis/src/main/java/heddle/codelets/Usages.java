@@ -73,14 +73,16 @@ final class Usages {
     // Once the arguments are in their variables, each of those stands for its own.
     int start =
         body.instructions().stream()
-                .filter(step -> step.operands().stream().anyMatch(Operand.Argument.class::isInstance))
+                .filter(
+                    step -> step.operands().stream().anyMatch(Operand.Argument.class::isInstance))
                 .mapToInt(step -> lastUse(body, step))
                 .max()
                 .orElse(-1)
             + 1;
     try {
       return Optional.of(
-          new Passages(unit, callee -> bodies.computeIfAbsent(callee.name(), any -> new Body(callee)))
+          new Passages(
+                  unit, callee -> bodies.computeIfAbsent(callee.name(), any -> new Body(callee)))
               .of(body, text, body.instructions().get(start), Optional.empty(), path -> false)
               .nest());
     } catch (Refusal e) {
@@ -132,7 +134,8 @@ final class Usages {
     return footprint.accesses().stream()
         .filter(Access::write)
         .allMatch(
-            write -> write.address().equals(first.address()) && write.domain().equals(first.domain()));
+            write ->
+                write.address().equals(first.address()) && write.domain().equals(first.domain()));
   }
 
   private boolean require(Nest.Requirement requirement, int region) {
@@ -149,7 +152,8 @@ final class Usages {
         return false;
       }
       requirements.add(
-          Condition.any(List.of(slack.get().when().not(), Condition.nonNegative(slack.get().low()))));
+          Condition.any(
+              List.of(slack.get().when().not(), Condition.nonNegative(slack.get().low()))));
     }
     return true;
   }
@@ -178,7 +182,10 @@ final class Usages {
         tests.stream().filter(test -> test.values().allMatch(this::isSpelled)).toList();
     return Optional.of(
             new Bounds(
-                bounds.low(), bounds.high(), Condition.all(kept), bounds.exact() && kept.equals(tests)))
+                bounds.low(),
+                bounds.high(),
+                Condition.all(kept),
+                bounds.exact() && kept.equals(tests)))
         .filter(any -> isSpelled(bounds.low()) && isSpelled(bounds.high()));
   }
 
@@ -213,7 +220,11 @@ final class Usages {
             && footprint.base().shape().rank() == 1
             && write.address().bytes().equals(subscript.times(write.bytes()))
             && write.bytes() == footprint.base().shape().elementBytes()
-            && subscript.withoutConstant().asAtom().filter(Atom.Counter.class::isInstance).isPresent();
+            && subscript
+                .withoutConstant()
+                .asAtom()
+                .filter(Atom.Counter.class::isInstance)
+                .isPresent();
     return walks
         && prover
             .assuming(bounds.when())

@@ -17,7 +17,9 @@ public final class Verdicts {
 
   private Verdicts() {}
 
-  /** A directive that only declares or allocates has a verdict only if something is wrong with it. */
+  /**
+   * A directive that only declares or allocates has a verdict only if something is wrong with it.
+   */
   public static List<Judgement> of(List<Hmpp> directives, Offloads offloads) {
     List<Judgement> judgements = new ArrayList<>();
     for (Hmpp directive : directives) {
@@ -53,7 +55,9 @@ public final class Verdicts {
       return Optional.of("its codelet isn't offloaded");
     }
     Optional<Callsite> call =
-        offloads.callsites().stream().filter(each -> each.directive().equals(directive)).findFirst();
+        offloads.callsites().stream()
+            .filter(each -> each.directive().equals(directive))
+            .findFirst();
     if (call.isPresent()) {
       boolean holds =
           call.get().asynchronous()
@@ -63,7 +67,8 @@ public final class Verdicts {
     }
     return directive.kind() == Hmpp.Kind.CODELET
         ? offloads.codelets().stream()
-            .filter(each -> each.variants().stream().anyMatch(own -> own.directive().equals(directive)))
+            .filter(
+                each -> each.variants().stream().anyMatch(own -> own.directive().equals(directive)))
             .findFirst()
             .flatMap(Verdicts::doubtOf)
         : Optional.of(UNFOLLOWED);
@@ -73,6 +78,10 @@ public final class Verdicts {
     return codelet.arguments().stream()
         .filter(each -> each.buffer() >= 0 && each.usage().reach().isEmpty())
         .findFirst()
-        .map(each -> "nothing shows that `" + each.parameter().name() + "` stays within its stated size");
+        .map(
+            each ->
+                "nothing shows that `"
+                    + each.parameter().name()
+                    + "` stays within its stated size");
   }
 }

@@ -39,7 +39,11 @@ public record Hmpp(
 
     /** Whether it does something where it stands, and has no statement. */
     public boolean standsAlone() {
-      return this != CODELET && this != CALLSITE && this != GROUP && this != MAP && this != MAPBYNAME;
+      return this != CODELET
+          && this != CALLSITE
+          && this != GROUP
+          && this != MAP
+          && this != MAPBYNAME;
     }
   }
 

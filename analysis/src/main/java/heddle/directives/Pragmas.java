@@ -19,7 +19,8 @@ import java.util.List;
 
 /** Finds the pragmas that keep Heddle away from a loop. */
 public final class Pragmas {
-  private static final ImmutableSet<String> DIALECTS = ImmutableSet.of("omp", "acc", "api", "hmpp", "HMPP");
+  private static final ImmutableSet<String> DIALECTS =
+      ImmutableSet.of("omp", "acc", "api", "hmpp", "HMPP");
 
   /** Pragmas that must stand right before their loop, where a directive would have to go. */
   private static final ImmutableList<String> HINTS =

@@ -29,7 +29,7 @@ final class AnalysisOptions {
       paramLabel = "TARGET",
       completionCandidates = Targets.class,
       description =
-          "openmp (the default), openmp-gpu or openacc; cuda or api to annotate or translate; pgi to translate.")
+          "openmp (the default), openmp-gpu or openacc; cuda or api to annotate or translate; pgi to translate; codelet to translate or compile HMPP.")
   @Nullable String target;
 
   @Option(

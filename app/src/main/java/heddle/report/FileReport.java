@@ -8,11 +8,14 @@ import com.google.common.base.Strings;
 import heddle.api.ConstructResult;
 import heddle.api.Failure;
 import heddle.api.FileResult;
+import heddle.emit.codelet.RuntimeFiles;
 import heddle.api.LoopResult;
 import heddle.api.Statistics;
 import heddle.syntax.SourceText;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * One file of a report.
@@ -98,12 +101,21 @@ public record FileReport(
         Optional.of(new String(file.input(), ISO_8859_1)),
         file.changed() ? Edit.between(file.input(), file.output()) : List.of(),
         Optional.of(OutputNames.cuda(file.path().toString())).filter(any -> file.isCuda()),
-        file.kernels().stream()
-            .map(
-                text ->
-                    new Beside(
-                        OutputNames.kernels(file.path().toString()), new String(text, ISO_8859_1)))
-            .toList());
+        besideOf(file));
+  }
+
+  /** The run time of codelets is the same for all files, and is left out. */
+  private static List<Beside> besideOf(FileResult file) {
+    Map<String, byte[]> texts = new TreeMap<>();
+    file.kernels().ifPresent(text -> texts.put(OutputNames.kernels(file.path().toString()), text));
+    file.companions().forEach((name, text) -> {
+      if (!RuntimeFiles.ALL.contains(name.substring(RuntimeFiles.DIRECTORY.length()))) {
+        texts.put(file.path().resolveSibling(name).toString(), text);
+      }
+    });
+    return texts.entrySet().stream()
+        .map(each -> new Beside(each.getKey(), new String(each.getValue(), ISO_8859_1)))
+        .toList();
   }
 
   /** Empty if the report doesn't hold the source. */

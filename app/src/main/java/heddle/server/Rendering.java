@@ -9,7 +9,11 @@ import heddle.report.UnifiedDiff;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import heddle.api.Target;
+import heddle.emit.codelet.RuntimeFiles;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
@@ -42,7 +46,20 @@ enum Rendering {
             UnifiedDiff.of(more.path(), new byte[0], more.text().getBytes(ISO_8859_1)));
       }
     }
+    runtimeOf(report).forEach((path, text) -> bytes.writeBytes(UnifiedDiff.of(path, new byte[0], text)));
     return bytes.toByteArray();
+  }
+
+  /** The run time of codelets, once for each directory that needs it. */
+  private static Map<String, byte[]> runtimeOf(RunReport report) {
+    Map<String, byte[]> files = new TreeMap<>();
+    for (FileReport file : report.files()) {
+      if (report.target() == Target.CODELET && file.changed()) {
+        String directory = file.path().substring(0, file.path().lastIndexOf('/') + 1) + RuntimeFiles.DIRECTORY;
+        RuntimeFiles.ALL.forEach(name -> files.put(directory + name, RuntimeFiles.read(name)));
+      }
+    }
+    return files;
   }
 
   private static byte[] zip(RunReport report) throws IOException {
@@ -56,6 +73,9 @@ enum Rendering {
             add(zip, more.path(), more.text().getBytes(ISO_8859_1), names);
           }
         }
+      }
+      for (Map.Entry<String, byte[]> file : runtimeOf(report).entrySet()) {
+        add(zip, file.getKey(), file.getValue(), names);
       }
     }
     return bytes.toByteArray();

@@ -46,9 +46,6 @@ record Request(
   /** The options that decide which directives are written. */
   private static Options.Builder writing(Command command, Fields fields) {
     Target target = fields.choice("target", Target.class).orElse(Target.OPENMP);
-    if (target == Target.CODELET) {
-      throw fields.wrong("target", "codelet is only for the command line, as it writes a directory");
-    }
     if (command == Command.ANNOTATE && !target.isAnnotatable()) {
       throw fields.wrong("target", Spelling.of(target) + " is only for translate");
     }

@@ -42,6 +42,7 @@ final class Case {
         // These are large unless they get arguments, and have a test of their own.
         .filter(program -> !program.text().contains("#pragma api"))
         .filter(program -> !program.path().getParent().endsWith("openmp"))
+        .filter(program -> !program.path().getParent().endsWith("hmpp"))
         .map(Case::new)
         .toList();
   }

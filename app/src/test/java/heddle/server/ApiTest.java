@@ -20,6 +20,9 @@ import java.io.IOException;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -103,6 +106,26 @@ class ApiTest {
     CLIENT
         .run("check", Client.request("a.c", "void f(void) {\n#pragma omp parallel private(\n{}\n}"))
         .assertProblem(422, "bad-input", "line 2, column");
+  }
+
+  @Test
+  void codeletsComeWithTheirPlugInsAndTheRunTime() throws IOException {
+    String source = "#pragma hmpp f codelet, target=SSE\nvoid f(int *y) { *y = 1; }\n"
+        + "void g(int *y) {\n#pragma hmpp f callsite\nf(y);\n}\n";
+    ObjectNode request = Client.request("src/a.c", source).put("target", "codelet");
+    request.putArray("render").add("zip");
+
+    Client.Reply reply = CLIENT.run("translate", request);
+
+    assertThat(reply.text()).contains("#line 1 \"src/a.c\"", "heddle_call_f(HEDDLE_CALL");
+    List<String> names = new ArrayList<>();
+    try (ZipInputStream zip =
+        new ZipInputStream(new ByteArrayInputStream(reply.json().at("/rendered/zip").binaryValue()))) {
+      for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
+        names.add(entry.getName());
+      }
+    }
+    assertThat(names).contains("src/a.c", "src/codelets/a.f.openmp.c", "src/codelets/Makefile");
   }
 
   @Test

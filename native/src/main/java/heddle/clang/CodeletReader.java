@@ -224,7 +224,8 @@ public final class CodeletReader {
                   ? node.referenced().flatMap(target -> impurityIn(target, reached))
                   : Optional.empty();
       if (found.isPresent()) {
-        return found.map(own -> new Impurity(node.start().offset(), own.name(), own.deed(), own.sure()));
+        return found.map(
+            own -> new Impurity(node.start().offset(), own.name(), own.deed(), own.sure()));
       }
     }
     return Optional.empty();

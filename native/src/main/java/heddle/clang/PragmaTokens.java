@@ -11,7 +11,8 @@ import java.util.Optional;
 
 /** Expands the macros of a parallel dialect's pragma, and looks its names up. */
 final class PragmaTokens {
-  private static final ImmutableSet<String> DIALECTS = ImmutableSet.of("omp", "acc", "api", "hmpp", "HMPP");
+  private static final ImmutableSet<String> DIALECTS =
+      ImmutableSet.of("omp", "acc", "api", "hmpp", "HMPP");
   private static final ImmutableList<String> PAIRS =
       ImmutableList.of("->", "++", "--", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "::");
 
