@@ -92,7 +92,7 @@ final class Draft {
         .filter(any -> selector.label().isEmpty() || selector.label().equals(label()))
         .filter(
             at ->
-                selector.ofCaller() && !calls.isEmpty()
+                (selector.ofCaller() && !calls.isEmpty())
                     ? variableAt(at).filter(selector.name()::equals).isPresent()
                     : selector.name().isEmpty()
                         ? selector.first() <= at && at <= selector.last()

@@ -2,6 +2,7 @@ package heddle.directives;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
@@ -19,8 +20,7 @@ import java.util.List;
 
 /** Finds the pragmas that keep Heddle away from a loop. */
 public final class Pragmas {
-  private static final ImmutableSet<String> DIALECTS =
-      ImmutableSet.of("omp", "acc", "api", "hmpp", "HMPP");
+  private static final ImmutableSet<String> DIALECTS = ImmutableSet.of("omp", "acc", "api");
 
   /** Pragmas that must stand right before their loop, where a directive would have to go. */
   private static final ImmutableList<String> HINTS =
@@ -114,7 +114,8 @@ public final class Pragmas {
   }
 
   private static boolean isParallel(Directive pragma) {
-    return DIALECTS.contains(wordsOf(pragma).get(0));
+    String dialect = wordsOf(pragma).get(0);
+    return DIALECTS.contains(dialect) || Ascii.equalsIgnoreCase(dialect, "hmpp");
   }
 
   private static boolean isHint(Directive pragma) {

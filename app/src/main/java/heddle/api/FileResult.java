@@ -193,8 +193,8 @@ public final class FileResult implements Serializable {
   }
 
   /**
-   * For {@link Target#CODELET}, the sources of the plug-ins and of the run time, by their paths from
-   * the output's directory.
+   * For {@link Target#CODELET}, the sources of the plug-ins and of the run time, by their paths
+   * from the output's directory.
    */
   public SortedMap<String, byte[]> companions() {
     return copyOf(companions);

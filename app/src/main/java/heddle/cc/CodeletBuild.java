@@ -62,7 +62,9 @@ final class CodeletBuild {
         Path own = Files.createDirectory(scratch.resolve(String.valueOf(objects.size())));
         objects.add(own + ".o");
         List<String> stage =
-            call.links() ? List.of("-c", "-o", own + ".o") : call.wordsOf(Call.Role.STAGE, Call.Role.OUTPUT);
+            call.links()
+                ? List.of("-c", "-o", own + ".o")
+                : call.wordsOf(Call.Role.STAGE, Call.Role.OUTPUT);
         status = Math.max(status, compile(source, own, stage));
       }
       if (status != 0 || !call.links()) {
@@ -76,8 +78,10 @@ final class CodeletBuild {
     }
   }
 
-  private int compile(Call.Argument source, Path scratch, List<String> stage) throws ProjectException, IOException {
-    List<String> dependencies = DependencyFile.of(call, source).map(DependencyFile::flags).orElse(List.of());
+  private int compile(Call.Argument source, Path scratch, List<String> stage)
+      throws ProjectException, IOException {
+    List<String> dependencies =
+        DependencyFile.of(call, source).map(DependencyFile::flags).orElse(List.of());
     Optional<Path> copy = Optional.empty();
     try {
       copy = translate(source, scratch, dependencies);
@@ -100,7 +104,9 @@ final class CodeletBuild {
   private Optional<Path> translate(Call.Argument source, Path scratch, List<String> dependencies)
       throws ProjectException, IOException, Refusal {
     if (!source.isAnnotatable(compiler.directory())
-        || !Ascii.toLowerCase(Files.readString(compiler.directory().resolve(source.first()), ISO_8859_1)).contains("hmpp")) {
+        || !Ascii.toLowerCase(
+                Files.readString(compiler.directory().resolve(source.first()), ISO_8859_1))
+            .contains("hmpp")) {
       return Optional.empty();
     }
     Probe probe = Probe.of(call, source, dependencies);
@@ -112,7 +118,9 @@ final class CodeletBuild {
     Options options =
         configuration.optionsOf(settings).toBuilder()
             .target(Target.CODELET)
-            .commands(Map.of(path, List.of(new CompileCommand(probe.directory(), Likeness.flagsOf(probe)))))
+            .commands(
+                Map.of(
+                    path, List.of(new CompileCommand(probe.directory(), Likeness.flagsOf(probe)))))
             .build();
     FileResult result = Heddle.translate(path, options);
     if (result.failure().isPresent()) {
@@ -139,7 +147,11 @@ final class CodeletBuild {
   private String imagesOf(Call.Argument source, Path plugins) throws IOException {
     Compiler.Outcome outcome = make(plugins, "-k", "plugins");
     if (!outcome.succeeded()) {
-      say("heddle: warning: a plug-in of " + source.first() + " doesn't build: " + firstErrorOf(outcome));
+      say(
+          "heddle: warning: a plug-in of "
+              + source.first()
+              + " doesn't build: "
+              + firstErrorOf(outcome));
     }
     List<Path> built;
     try (Stream<Path> files = Files.list(plugins)) {
@@ -159,15 +171,26 @@ final class CodeletBuild {
   private Compiler.Outcome make(Path directory, String... goals) {
     List<String> words =
         compiler.words().stream()
-            .map(word -> word.contains("/") ? compiler.directory().resolve(word).toAbsolutePath().toString() : word)
+            .map(
+                word ->
+                    word.contains("/")
+                        ? compiler.directory().resolve(word).toAbsolutePath().toString()
+                        : word)
             .toList();
-    List<String> arguments = new ArrayList<>(List.of("-s", "CC=" + String.join(" ", words), "CFLAGS=-O3"));
+    List<String> arguments =
+        new ArrayList<>(List.of("-s", "CC=" + String.join(" ", words), "CFLAGS=-O3"));
     arguments.addAll(List.of(goals));
-    return new Compiler(List.of("env", "-u", "MAKEFLAGS", "-u", "MFLAGS", "make"), directory).attempt(arguments);
+    return new Compiler(List.of("env", "-u", "MAKEFLAGS", "-u", "MFLAGS", "make"), directory)
+        .attempt(arguments);
   }
 
   private static String firstErrorOf(Compiler.Outcome outcome) {
-    return outcome.text().lines().filter(line -> line.contains("error")).findFirst().orElse(outcome.text().strip());
+    return outcome
+        .text()
+        .lines()
+        .filter(line -> line.contains("error"))
+        .findFirst()
+        .orElse(outcome.text().strip());
   }
 
   /** The run time, built once for each compiler. */
@@ -177,7 +200,8 @@ final class CodeletBuild {
     Cache cache = new Cache(caches.resolve(Cache.DIRECTORY), Cache.BYTES);
     String name = key.finish();
     Optional<Path> known = cache.find(name);
-    return (known.isPresent() ? known.get() : cache.store(name, this::buildLibrary)).resolve("libheddle.a");
+    return (known.isPresent() ? known.get() : cache.store(name, this::buildLibrary))
+        .resolve("libheddle.a");
   }
 
   private void buildLibrary(Path directory) throws IOException {

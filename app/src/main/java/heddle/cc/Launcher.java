@@ -87,7 +87,8 @@ public final class Launcher {
     try {
       return new CodeletBuild(configuration, call, caches, err).run();
     } catch (IOException | UncheckedIOException e) {
-      throw new ProjectException("cannot build codelets: " + Cause.inChainOf(e).orElse(String.valueOf(e.getMessage())));
+      throw new ProjectException(
+          "cannot build codelets: " + Cause.inChainOf(e).orElse(String.valueOf(e.getMessage())));
     }
   }
 

@@ -108,7 +108,8 @@ final class Cc extends Subcommand {
     Cc parsed = new Cc();
     try {
       Main.parser(parsed).parseArgs(options.toArray(String[]::new));
-      return parsed.analysis.toOptions(List.of(), defaults, target -> target.isBuildable() || target == Target.CODELET);
+      return parsed.analysis.toOptions(
+          List.of(), defaults, target -> target.isBuildable() || target == Target.CODELET);
     } catch (ParameterException | UsageException e) {
       throw new ProjectException(String.valueOf(e.getMessage()));
     }

@@ -41,7 +41,8 @@ final class CodeletFiles {
     if (!Files.exists(mark)) {
       try (Stream<Path> others = Files.list(directory)) {
         if (others.findAny().isPresent()) {
-          throw new IOException(directory + " is in the way, and has files that Heddle didn't write");
+          throw new IOException(
+              directory + " is in the way, and has files that Heddle didn't write");
         }
       }
       Files.createFile(mark);

@@ -161,7 +161,8 @@ sealed interface Destination {
       for (Map.Entry<String, byte[]> each : file.companions().entrySet()) {
         Path path = file.path().toRealPath().resolveSibling(each.getKey());
         if (patched.add(path)) {
-          terminal.emit(UnifiedDiff.of(nameOf(path).toString(), CodeletFiles.current(path), each.getValue()));
+          terminal.emit(
+              UnifiedDiff.of(nameOf(path).toString(), CodeletFiles.current(path), each.getValue()));
         }
       }
     }

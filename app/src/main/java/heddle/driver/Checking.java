@@ -67,7 +67,11 @@ final class Checking {
     String errors =
         readings.stream()
             .map(Linked::reading)
-            .flatMap(reading -> Stream.concat(mistakesOf(reading), reading.hmpp().stream().flatMap(own -> own.offloads().mistakes().stream())))
+            .flatMap(
+                reading ->
+                    Stream.concat(
+                        mistakesOf(reading),
+                        reading.hmpp().stream().flatMap(own -> own.offloads().mistakes().stream())))
             .distinct()
             .map(this::describe)
             .collect(joining("\n"));
@@ -144,7 +148,11 @@ final class Checking {
     return Stream.concat(
             judgeTree(linked).stream().filter(each -> each.construct().notation() != Notation.HMPP),
             linked.reading.hmpp().stream()
-                .flatMap(own -> Verdicts.of(HmppParser.parse(linked.reading.syntax()).directives(), own.offloads()).stream()))
+                .flatMap(
+                    own ->
+                        Verdicts.of(
+                            HmppParser.parse(linked.reading.syntax()).directives(), own.offloads())
+                            .stream()))
         .toList();
   }
 

@@ -54,7 +54,13 @@ final class CodeletStage {
   private final Map<String, byte[]> files = new TreeMap<>();
   private final Map<Integer, LoopResult> loops = new TreeMap<>();
 
-  CodeletStage(Path path, Options options, Driver.View view, SourceText input, Stripped stripped, int threads) {
+  CodeletStage(
+      Path path,
+      Options options,
+      Driver.View view,
+      SourceText input,
+      Stripped stripped,
+      int threads) {
     this.path = path;
     this.options = options;
     this.view = view;
@@ -83,7 +89,8 @@ final class CodeletStage {
     if (offloads.codelets().isEmpty()) {
       return resultOf(input.bytes(), 0);
     }
-    String stem = MoreFiles.getNameWithoutExtension(path).replaceAll("[^\\w-]", "_").replaceFirst("^-", "_");
+    String stem =
+        MoreFiles.getNameWithoutExtension(path).replaceAll("[^\\w-]", "_").replaceFirst("^-", "_");
     List<String> flags = flags().stream().filter(MEANING.asMatchPredicate()).toList();
     List<Plugin> plugins = new ArrayList<>();
     for (Codelet codelet : offloads.codelets()) {
@@ -94,26 +101,44 @@ final class CodeletStage {
     String name = new String(path.toString().getBytes(UTF_8), ISO_8859_1);
     String program = HostProgram.of(name, unit, reading.text(), offloads, plugins);
     String whole = RuntimeFiles.withHeaders(program);
-    List<Problem> problems = FrontEnd.check(view.translation().with(whole.getBytes(ISO_8859_1)), view.flags());
+    List<Problem> problems =
+        FrontEnd.check(view.translation().with(whole.getBytes(ISO_8859_1)), view.flags());
     if (!problems.isEmpty()) {
       Problem first = problems.get(0);
-      String message = "line " + lineOf(whole, first.offset()) + ": a directive doesn't compile: " + first.message();
+      String message =
+          "line "
+              + lineOf(whole, first.offset())
+              + ": a directive doesn't compile: "
+              + first.message();
       return FileResult.failed(path, input.bytes(), Failure.badInput(message));
     }
-    plugins.stream().filter(each -> each.codelet().function().definition().isPresent()).forEach(this::generate);
-    RuntimeFiles.ALL.forEach(file -> files.put(RuntimeFiles.DIRECTORY + file, RuntimeFiles.read(file)));
+    plugins.stream()
+        .filter(each -> each.codelet().function().definition().isPresent())
+        .forEach(this::generate);
+    RuntimeFiles.ALL.forEach(
+        file -> files.put(RuntimeFiles.DIRECTORY + file, RuntimeFiles.read(file)));
     return resultOf(program.getBytes(ISO_8859_1), offloads.directives().size());
   }
 
   private FileResult resultOf(byte[] output, int directives) {
     return FileResult.annotated(
-            path, input.bytes(), output, notes, List.copyOf(loops.values()), new Statistics(0, 0, directives, 0))
+            path,
+            input.bytes(),
+            output,
+            notes,
+            List.copyOf(loops.values()),
+            new Statistics(0, 0, directives, 0))
         .withCompanions(files);
   }
 
   private String describe(Mistake mistake) {
     int offset = stripped.inputOffset(mistake.offset());
-    return "line " + input.line(offset) + ", column " + input.column(offset) + ": " + mistake.message();
+    return "line "
+        + input.line(offset)
+        + ", column "
+        + input.column(offset)
+        + ": "
+        + mistake.message();
   }
 
   private void note(int offset, String text) {
@@ -124,7 +149,10 @@ final class CodeletStage {
   private static int lineOf(String text, int offset) {
     int line = 0;
     for (String each : Splitter.on('\n').split(text.substring(0, Math.max(0, offset)))) {
-      line = each.matches("#line \\d{1,9}( .*)?") ? Integer.parseInt(each.split(" ", 3)[1]) - 1 : line + 1;
+      line =
+          each.matches("#line \\d{1,9}( .*)?")
+              ? Integer.parseInt(each.split(" ", 3)[1]) - 1
+              : line + 1;
     }
     return line;
   }
@@ -157,19 +185,24 @@ final class CodeletStage {
   }
 
   private void generate(Plugin plugin) {
-    boolean specialized = plugin.canSpecialize() && errorIn(plugin, plugin.function(true)).isEmpty();
+    boolean specialized =
+        plugin.canSpecialize() && errorIn(plugin, plugin.function(true)).isEmpty();
     String function = plugin.function(specialized);
-    Optional<String> obstacle = plugin.obstacle().or(() -> errorIn(plugin, plugin.forThreads(function)));
+    Optional<String> obstacle =
+        plugin.obstacle().or(() -> errorIn(plugin, plugin.forThreads(function)));
     if (obstacle.isPresent()) {
       lacks(plugin, "plug-in", obstacle.get());
       return;
     }
-    FileResult onHost = annotate(plugin, function, options.toBuilder().target(Target.OPENMP).twoVersions(true));
+    FileResult onHost =
+        annotate(plugin, function, options.toBuilder().target(Target.OPENMP).twoVersions(true));
     add(plugin.name() + ".openmp.c", plugin.forThreads(new String(onHost.output(), ISO_8859_1)));
     record(plugin, onHost);
-    if (plugin.variant().backends().contains("cuda") || plugin.variant().backends().contains("mpi")) {
+    if (plugin.variant().backends().contains("cuda")
+        || plugin.variant().backends().contains("mpi")) {
       // The user has said that the codelet is worth a device.
-      Options.Builder cuda = options.toBuilder().target(Target.CUDA).keepsName(true).restructure(false);
+      Options.Builder cuda =
+          options.toBuilder().target(Target.CUDA).keepsName(true).restructure(false);
       addCuda(plugin, annotate(plugin, function, cuda.minWork(options.minWork().orElse(0))));
     }
   }
@@ -177,7 +210,9 @@ final class CodeletStage {
   private void addCuda(Plugin plugin, FileResult result) {
     if (result.kernels().isEmpty()) {
       String why =
-          result.loops().stream().flatMap(loop -> loop.reason().stream()).findFirst()
+          result.loops().stream()
+              .flatMap(loop -> loop.reason().stream())
+              .findFirst()
               .map(reason -> "no loop becomes a kernel (" + reason.message() + ")")
               .orElse("it has no loop");
       lacks(plugin, "CUDA plug-in", why);
@@ -190,7 +225,9 @@ final class CodeletStage {
       return;
     }
     add(plugin.name() + ".cuda.c", half);
-    add(plugin.name() + ".kernels.cu", Plugin.withLoans(new String(result.kernels().get(), ISO_8859_1)));
+    add(
+        plugin.name() + ".kernels.cu",
+        Plugin.withLoans(new String(result.kernels().get(), ISO_8859_1)));
     record(plugin, result);
   }
 
@@ -203,16 +240,25 @@ final class CodeletStage {
     Backend backend = Backend.of(own);
     Translation translation = translationOf(plugin, function);
     try {
-      Unit unit = FrontEnd.read(translation, backend.analysisFlags(flags()), FrontEnd.Order.CLANG_FIRST);
-      Driver.View whole = new Driver.View(translation, flags(), new Linker(List.of(unit), false).link(unit));
+      Unit unit =
+          FrontEnd.read(translation, backend.analysisFlags(flags()), FrontEnd.Order.CLANG_FIRST);
+      Driver.View whole =
+          new Driver.View(translation, flags(), new Linker(List.of(unit), false).link(unit));
       return new Driver(translation.root(), own, backend, List.of(whole))
-          .annotate(unit.source(), new Stripped(unit.source(), List.of()), List.of(), threads, regions -> List.of());
+          .annotate(
+              unit.source(),
+              new Stripped(unit.source(), List.of()),
+              List.of(),
+              threads,
+              regions -> List.of());
     } catch (CompileException e) {
       throw new IllegalStateException(e);
     }
   }
 
-  /** Gives the codelet's own loops their results in a plug-in. One that got a directive keeps its. */
+  /**
+   * Gives the codelet's own loops their results in a plug-in. One that got a directive keeps its.
+   */
   private void record(Plugin plugin, FileResult result) {
     String function = plugin.codelet().function().name();
     Streams.forEachPair(
@@ -223,7 +269,10 @@ final class CodeletStage {
         result.loops().stream().filter(loop -> loop.function().equals(function)),
         (loop, found) -> {
           int offset = stripped.inputOffset(loop.range().start());
-          loops.merge(offset, at(offset, found), (old, fresh) -> fresh.action() == LoopResult.Action.LEFT ? old : fresh);
+          loops.merge(
+              offset,
+              at(offset, found),
+              (old, fresh) -> fresh.action() == LoopResult.Action.LEFT ? old : fresh);
         });
   }
 

@@ -49,7 +49,9 @@ record Probing(
       obstacle = Optional.of(firstError(String.valueOf(e.getMessage())));
     }
     Optional<HmppReading> hmpp =
-        Optional.of(plain).filter(own -> HmppReading.isNeeded(own.syntax())).map(own -> HmppReading.of(translation, flags, own));
+        Optional.of(plain)
+            .filter(own -> HmppReading.isNeeded(own.syntax()))
+            .map(own -> HmppReading.of(translation, flags, own));
     return new Probing(translation, flags, plain.syntax(), text, unit, obstacle, hmpp);
   }
 

@@ -193,7 +193,8 @@ public final class Run {
           .check(remarks);
     }
     if (task == Task.TRANSLATE && options.target() == Target.CODELET) {
-      return new CodeletStage(path, options, views.get(0), file.input(), file.stripped(), threadsFor(file))
+      return new CodeletStage(
+              path, options, views.get(0), file.input(), file.stripped(), threadsFor(file))
           .translate(remarks);
     }
     if (task == Task.TRANSLATE) {

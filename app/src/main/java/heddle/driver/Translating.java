@@ -68,8 +68,14 @@ final class Translating {
     this.hmpp =
         Optional.of(first.unit())
             .filter(own -> HmppReading.isNeeded(own.syntax()))
-            .map(own -> HmppReading.of(first.translation(), Backend.of(options).analysisFlags(first.flags()), own));
-    this.departure = hmpp.map(own -> Departure.of(first.unit().syntax(), own.text())).orElse(Departure.NONE);
+            .map(
+                own ->
+                    HmppReading.of(
+                        first.translation(),
+                        Backend.of(options).analysisFlags(first.flags()),
+                        own));
+    this.departure =
+        hmpp.map(own -> Departure.of(first.unit().syntax(), own.text())).orElse(Departure.NONE);
     this.views = departure.happens() ? changed(views, Departure::withoutHmpp) : views;
     this.unit = this.views.get(0).unit();
     this.input = input;
@@ -80,7 +86,9 @@ final class Translating {
   FileResult translate(List<String> remarks, int threads) {
     Constructs tree = Constructs.of(unit.syntax());
     String errors =
-        Stream.concat(tree.mistakes().stream().map(this::describe), hmpp.stream().flatMap(own -> own.errors(this::describe).lines()))
+        Stream.concat(
+                tree.mistakes().stream().map(this::describe),
+                hmpp.stream().flatMap(own -> own.errors(this::describe).lines()))
             .collect(joining("\n"));
     if (!errors.isEmpty()) {
       return FileResult.failed(path, input.bytes(), Failure.badInput(errors));
@@ -228,18 +236,23 @@ final class Translating {
   private static List<Driver.View> changed(List<Driver.View> views, UnaryOperator<Unit> change) {
     IdentityHashMap<Unit, Unit> units = new IdentityHashMap<>();
     return views.stream()
-        .map(view -> new Driver.View(view.translation(), view.flags(), units.computeIfAbsent(view.unit(), change)))
+        .map(
+            view ->
+                new Driver.View(
+                    view.translation(), view.flags(), units.computeIfAbsent(view.unit(), change)))
         .toList();
   }
 
   private FileResult carryOut(Translated translated, List<String> remarks, int threads) {
-    boolean nested = departure.happens() && translated.directives() > 0 && options.target() != Target.OPENMP;
+    boolean nested =
+        departure.happens() && translated.directives() > 0 && options.target() != Target.OPENMP;
     ImmutableSet<Integer> offered =
         ImmutableSet.<Integer>builder()
             .addAll(translated.offered(stripped.annotatedIn(braces.source())))
             .addAll(nested ? List.of() : departure.offered())
             .build();
-    List<Driver.View> bare = changed(views, each -> without(each, translated.erased(), translated.forgotten(), offered));
+    List<Driver.View> bare =
+        changed(views, each -> without(each, translated.erased(), translated.forgotten(), offered));
     // The user has said that these loops are worth it, and owns what takes their directives' place.
     boolean adopted = translated.changesDirectives() || departure.happens();
     Options chosen =
@@ -274,7 +287,8 @@ final class Translating {
         .ifPresent(
             first ->
                 notes.add(
-                    "line " + braces.spaced().line(stripped.inputOffset(first.start()))
+                    "line "
+                        + braces.spaced().line(stripped.inputOffset(first.start()))
                         + ": HMPP's own transfers are dropped, and each call moves what it needs"));
     for (Translated.Remark remark :
         translated.remarks(range -> whySerial(loops, ranges.indexOf(range)))) {

@@ -8,9 +8,9 @@ import com.google.common.base.Strings;
 import heddle.api.ConstructResult;
 import heddle.api.Failure;
 import heddle.api.FileResult;
-import heddle.emit.codelet.RuntimeFiles;
 import heddle.api.LoopResult;
 import heddle.api.Statistics;
+import heddle.emit.codelet.RuntimeFiles;
 import heddle.syntax.SourceText;
 import java.util.List;
 import java.util.Map;
@@ -108,11 +108,13 @@ public record FileReport(
   private static List<Beside> besideOf(FileResult file) {
     Map<String, byte[]> texts = new TreeMap<>();
     file.kernels().ifPresent(text -> texts.put(OutputNames.kernels(file.path().toString()), text));
-    file.companions().forEach((name, text) -> {
-      if (!RuntimeFiles.ALL.contains(name.substring(RuntimeFiles.DIRECTORY.length()))) {
-        texts.put(file.path().resolveSibling(name).toString(), text);
-      }
-    });
+    file.companions()
+        .forEach(
+            (name, text) -> {
+              if (!RuntimeFiles.ALL.contains(name.substring(RuntimeFiles.DIRECTORY.length()))) {
+                texts.put(file.path().resolveSibling(name).toString(), text);
+              }
+            });
     return texts.entrySet().stream()
         .map(each -> new Beside(each.getKey(), new String(each.getValue(), ISO_8859_1)))
         .toList();

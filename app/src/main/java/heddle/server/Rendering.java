@@ -2,6 +2,8 @@ package heddle.server;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import heddle.api.Target;
+import heddle.emit.codelet.RuntimeFiles;
 import heddle.report.FileReport;
 import heddle.report.Format;
 import heddle.report.RunReport;
@@ -12,8 +14,6 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import heddle.api.Target;
-import heddle.emit.codelet.RuntimeFiles;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
@@ -46,7 +46,8 @@ enum Rendering {
             UnifiedDiff.of(more.path(), new byte[0], more.text().getBytes(ISO_8859_1)));
       }
     }
-    runtimeOf(report).forEach((path, text) -> bytes.writeBytes(UnifiedDiff.of(path, new byte[0], text)));
+    runtimeOf(report)
+        .forEach((path, text) -> bytes.writeBytes(UnifiedDiff.of(path, new byte[0], text)));
     return bytes.toByteArray();
   }
 
@@ -55,7 +56,8 @@ enum Rendering {
     Map<String, byte[]> files = new TreeMap<>();
     for (FileReport file : report.files()) {
       if (report.target() == Target.CODELET && file.changed()) {
-        String directory = file.path().substring(0, file.path().lastIndexOf('/') + 1) + RuntimeFiles.DIRECTORY;
+        String directory =
+            file.path().substring(0, file.path().lastIndexOf('/') + 1) + RuntimeFiles.DIRECTORY;
         RuntimeFiles.ALL.forEach(name -> files.put(directory + name, RuntimeFiles.read(name)));
       }
     }

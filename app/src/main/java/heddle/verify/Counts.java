@@ -129,7 +129,8 @@ record Counts(
   private static String header(Target target, Path file, int slots) throws IOException {
     String workers =
         switch (target) {
-          case API, PGI, CUDA, CODELET -> throw new IllegalArgumentException("no compiler builds " + target);
+          case API, PGI, CUDA, CODELET ->
+              throw new IllegalArgumentException("no compiler builds " + target);
           case OPENMP -> "(heddle_count_threads() > 1)";
           case OPENMP_GPU -> "(heddle_count_omp_devices() > 0)";
           case OPENACC -> "(heddle_count_acc_devices(HEDDLE_ACC_DEVICE_NOT_HOST) > 0)";

@@ -43,12 +43,16 @@ class CodeletBuildTest extends Tree {
     assertThat(cc("--target codelet gcc program.o -o program")).isEmpty();
 
     assertThat(outputOnThreads("program")).isEqualTo("14\n");
-    assertThat(traced().err()).contains("program.twice on cuda: no device", "twice: runs on openmp 0");
+    assertThat(traced().err())
+        .contains("program.twice on cuda: no device", "twice: runs on openmp 0");
 
     String manual = Files.readString(Path.of("../docs/codelets.md"));
     int start = manual.indexOf("#include \"heddle_plugin.h\"");
-    file("own.c", manual.substring(start, manual.indexOf("```", start)).replace("2 * in", "3 * in"));
-    run("gcc -shared -fPIC own.c -o program.twice.openmp.so -I" + Path.of("../runtime").toAbsolutePath());
+    file(
+        "own.c", manual.substring(start, manual.indexOf("```", start)).replace("2 * in", "3 * in"));
+    run(
+        "gcc -shared -fPIC own.c -o program.twice.openmp.so -I"
+            + Path.of("../runtime").toAbsolutePath());
     assertThat(traced().out()).isEqualTo("21\n");
   }
 
@@ -57,7 +61,8 @@ class CodeletBuildTest extends Tree {
     file("program.c", PROGRAM.replace("twice callsite", "thrice callsite"));
 
     assertThat(cc("--target codelet gcc -c program.c"))
-        .contains("program.c is compiled as it is", "no codelet in this file has the label `thrice`");
+        .contains(
+            "program.c is compiled as it is", "no codelet in this file has the label `thrice`");
     run("gcc program.o -o program");
     assertThat(traced().out()).isEqualTo("14\n");
   }

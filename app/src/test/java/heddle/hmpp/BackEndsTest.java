@@ -25,11 +25,15 @@ class BackEndsTest {
             -xc++ $name.kernels.cu -xnone $name.cuda.o -o $name.cuda.so
         done""");
 
-    assertThat(bodies.notes()).singleElement().asString().contains("`between`", "where its arrays are");
+    assertThat(bodies.notes())
+        .singleElement()
+        .asString()
+        .contains("`between`", "where its arrays are");
     Execution run = runBoth(bodies, "");
     assertThat(Translated.traceOf(run))
         .filteredOn(line -> line.contains(": runs "))
-        .containsExactly("mixed: runs on cuda 0", "optional: runs on cuda 0", "optional: runs on cuda 0");
+        .containsExactly(
+            "mixed: runs on cuda 0", "optional: runs on cuda 0", "optional: runs on cuda 0");
     assertThat(run.err()).contains("launches ").doesNotContain("launches 0 ");
     for (String device : List.of("absent", "full")) {
       assertThat(bodies.run("EMULATE=" + device + " ./bodies").out()).isEqualTo(run.out());
@@ -42,7 +46,8 @@ class BackEndsTest {
 
   private static Execution runBoth(Translated bodies, String flags) {
     Execution run =
-        bodies.run("gcc " + flags + " bodies.c codelets/libheddle.a -o bodies; HEDDLE_TRACE=1 ./bodies");
+        bodies.run(
+            "gcc " + flags + " bodies.c codelets/libheddle.a -o bodies; HEDDLE_TRACE=1 ./bodies");
     assertThat(run.out()).isEqualTo(bodies.run("gcc " + flags + " original.c; ./a.out").out());
     return run;
   }

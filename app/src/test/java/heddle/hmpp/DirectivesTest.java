@@ -23,7 +23,7 @@ class DirectivesTest {
           int total;
           #pragma hmpp add codelet, target=SSE
           void add(int n, int *y) { for (int i = 0; i < n; i++) total += y[i]; }
-          #pragma HMPP copy CODELET, target=SSE, args[2-2].io=in, args[x].size={n - 1}
+          #pragma Hmpp copy CODELET, target=SSE, args[2-2].io=in, args[x].size={n - 1}
           void copy(int n, const int *x, int *y) {
             #pragma hmppcg parallel
             for (int i = 0; i < n; i++) y[i] = x[i];
@@ -47,9 +47,15 @@ class DirectivesTest {
     Program program = FAULTY.withText(FAULTY.text().replace("add callsite", "sum callsite"));
 
     assertThat(program.check().constructs())
-        .flatMap(each -> each.findings().stream().map(found -> each.line() + " " + found.code()).toList())
+        .flatMap(
+            each ->
+                each.findings().stream().map(found -> each.line() + " " + found.code()).toList())
         .containsExactly(
-            "3 impure-codelet", "5 short-section", "5 wrong-direction", "10 wrong-direction", "18 missing-codelet");
+            "3 impure-codelet",
+            "5 short-section",
+            "5 wrong-direction",
+            "10 wrong-direction",
+            "18 missing-codelet");
   }
 
   @Test
@@ -60,10 +66,16 @@ class DirectivesTest {
         .satisfiesExactly(
             note -> assertThat(note).startsWith("line 3: warning: `add` isn't pure"),
             note -> assertThat(note).startsWith("line 5: warning:").contains("`x[n - 1]`"),
-            note -> assertThat(note).startsWith("line 5: warning: `y` is stated to be only an input"),
-            note -> assertThat(note).startsWith("line 10: warning: `y` is stated to be only an output"));
+            note ->
+                assertThat(note).startsWith("line 5: warning: `y` is stated to be only an input"),
+            note ->
+                assertThat(note)
+                    .startsWith("line 10: warning: `y` is stated to be only an output"));
     assertThat(translated.output().text())
-        .contains("{\"y\", 1, HEDDLE_WRITTEN,", "{\"y\", 0, HEDDLE_NEEDED | HEDDLE_WRITTEN,", "  add(8, y);");
+        .contains(
+            "{\"y\", 1, HEDDLE_WRITTEN,",
+            "{\"y\", 0, HEDDLE_NEEDED | HEDDLE_WRITTEN,",
+            "  add(8, y);");
   }
 
   @Test
@@ -84,7 +96,8 @@ class DirectivesTest {
             """);
 
     FileResult result =
-        Heddle.translate(program.path(), program.bytes(), Options.builder().target(Target.CODELET).build());
+        Heddle.translate(
+            program.path(), program.bytes(), Options.builder().target(Target.CODELET).build());
 
     assertThat(result.failure().orElseThrow().message().lines())
         .containsExactly(
@@ -116,7 +129,10 @@ class DirectivesTest {
                     .replace("STORE", "\n#pragma hmpp f delegatedstore\n"))
             .translate(Target.CODELET);
 
-    assertThat(Pattern.compile("HEDDLE_CALL, 0x2u, (0x.)u").matcher(translated.output().text()).results())
+    assertThat(
+            Pattern.compile("HEDDLE_CALL, 0x2u, (0x.)u")
+                .matcher(translated.output().text())
+                .results())
         .map(call -> call.group(1).equals("0x2"))
         .containsExactly(true, false, false, false, false, true, false, false, false);
   }

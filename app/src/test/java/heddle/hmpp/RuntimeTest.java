@@ -61,7 +61,8 @@ class RuntimeTest {
   @ParameterizedTest
   @ValueSource(strings = {"", "cuda", "openmp", "worker", "none"})
   void everyBackEndGivesTheOriginalsResults(String target) {
-    List<String> trace = play(calls, "ASAN_OPTIONS=detect_leaks=1 HEDDLE_TARGET=" + target, SCENES + " forked");
+    List<String> trace =
+        play(calls, "ASAN_OPTIONS=detect_leaks=1 HEDDLE_TARGET=" + target, SCENES + " forked");
 
     assertThat(trace)
         .contains(
@@ -80,7 +81,8 @@ class RuntimeTest {
     build(other, "clang-19 -fsanitize=thread");
 
     for (String target : List.of("cuda", "openmp", "worker")) {
-      assertThat(play(other, "HEDDLE_TARGET=" + target, SCENES)).contains("axpy: starts on " + target + " 0");
+      assertThat(play(other, "HEDDLE_TARGET=" + target, SCENES))
+          .contains("axpy: starts on " + target + " 0");
     }
   }
 
@@ -111,7 +113,8 @@ class RuntimeTest {
   void soDoesAFileThatIsNoPlugIn(String making, String why, @TempDir Path own) {
     calls.run("file='" + own + "/calls.axpy.2.cuda.so'; " + making);
 
-    assertThat(play(calls, "HEDDLE_TARGET=cuda HEDDLE_PLUGINS='" + own + "'", "plain resident later"))
+    assertThat(
+            play(calls, "HEDDLE_TARGET=cuda HEDDLE_PLUGINS='" + own + "'", "plain resident later"))
         .contains("axpy: runs the original: " + why);
   }
 
@@ -128,18 +131,24 @@ class RuntimeTest {
             "axpy: runs the original: a false condition",
             "axpy: runs on cuda 0",
             "axpy: runs on openmp 0");
-    assertThat(calls.directory().resolve("codelets/calls.axpy.openmp.c")).content().contains("i < ((int)16)");
+    assertThat(calls.directory().resolve("codelets/calls.axpy.openmp.c"))
+        .content()
+        .contains("i < ((int)16)");
   }
 
   @Test
   void overlappingArgumentsStayOnTheHost() {
-    assertThat(deedsOf("overlap")).containsExactly("axpy: runs the original: overlapping arguments");
+    assertThat(deedsOf("overlap"))
+        .containsExactly("axpy: runs the original: overlapping arguments");
   }
 
   @Test
   void aBusyDeviceLeavesTheNextCallToTheHost() {
     assertThat(deedsOf("busy"))
-        .endsWith("axpy: starts on cuda 0", "scale: runs the original: a busy device", "axpy: download y");
+        .endsWith(
+            "axpy: starts on cuda 0",
+            "scale: runs the original: a busy device",
+            "axpy: download y");
   }
 
   @Test
@@ -149,7 +158,8 @@ class RuntimeTest {
 
   @Test
   void theCallMakesUpForASkippedLoad() {
-    assertThat(deedsOf("skipped")).startsWith("axpy: upload x", "axpy: upload y", "axpy: runs on cuda 0");
+    assertThat(deedsOf("skipped"))
+        .startsWith("axpy: upload x", "axpy: upload y", "axpy: runs on cuda 0");
     assertThat(deedsOf("unannounced")).filteredOn("axpy: upload x"::equals).hasSizeGreaterThan(2);
   }
 
@@ -198,6 +208,7 @@ class RuntimeTest {
 
   @Test
   void aRankTakesItsOwnDevice() {
-    assertThat(play(calls, "OMPI_COMM_WORLD_LOCAL_RANK=3", "plain")).contains("axpy: runs on cuda 1");
+    assertThat(play(calls, "OMPI_COMM_WORLD_LOCAL_RANK=3", "plain"))
+        .contains("axpy: runs on cuda 1");
   }
 }

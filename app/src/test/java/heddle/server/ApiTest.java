@@ -18,10 +18,9 @@ import heddle.server.Client.Reply;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.http.HttpRequest.BodyPublishers;
-import java.util.List;
-import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.AfterAll;
@@ -110,8 +109,15 @@ class ApiTest {
 
   @Test
   void codeletsComeWithTheirPlugInsAndTheRunTime() throws IOException {
-    String source = "#pragma hmpp f codelet, target=SSE\nvoid f(int *y) { *y = 1; }\n"
-        + "void g(int *y) {\n#pragma hmpp f callsite\nf(y);\n}\n";
+    String source =
+        """
+        #pragma hmpp f codelet, target=SSE
+        void f(int *y) { *y = 1; }
+        void g(int *y) {
+          #pragma hmpp f callsite
+          f(y);
+        }
+        """;
     ObjectNode request = Client.request("src/a.c", source).put("target", "codelet");
     request.putArray("render").add("zip");
 
@@ -120,7 +126,8 @@ class ApiTest {
     assertThat(reply.text()).contains("#line 1 \"src/a.c\"", "heddle_call_f(HEDDLE_CALL");
     List<String> names = new ArrayList<>();
     try (ZipInputStream zip =
-        new ZipInputStream(new ByteArrayInputStream(reply.json().at("/rendered/zip").binaryValue()))) {
+        new ZipInputStream(
+            new ByteArrayInputStream(reply.json().at("/rendered/zip").binaryValue()))) {
       for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
         names.add(entry.getName());
       }

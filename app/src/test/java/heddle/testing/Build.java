@@ -79,7 +79,8 @@ public record Build(
       case OPENMP -> CLANG_RACES;
       case OPENMP_GPU -> CLANG_DEVICE;
       case OPENACC -> GCC_OPENACC;
-      case API, PGI, CUDA, CODELET -> throw new IllegalArgumentException("no compiler builds " + target);
+      case API, PGI, CUDA, CODELET ->
+          throw new IllegalArgumentException("no compiler builds " + target);
     };
   }
 

@@ -1,5 +1,6 @@
 package heddle.clang;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
@@ -11,8 +12,7 @@ import java.util.Optional;
 
 /** Expands the macros of a parallel dialect's pragma, and looks its names up. */
 final class PragmaTokens {
-  private static final ImmutableSet<String> DIALECTS =
-      ImmutableSet.of("omp", "acc", "api", "hmpp", "HMPP");
+  private static final ImmutableSet<String> DIALECTS = ImmutableSet.of("omp", "acc", "api");
   private static final ImmutableList<String> PAIRS =
       ImmutableList.of("->", "++", "--", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "::");
 
@@ -38,7 +38,8 @@ final class PragmaTokens {
   }
 
   private List<Lexeme> read(List<Token> written, Optional<Range> operator) {
-    if (written.isEmpty() || !DIALECTS.contains(written.get(0).text())) {
+    String dialect = written.isEmpty() ? "" : written.get(0).text();
+    if (!DIALECTS.contains(dialect) && !Ascii.equalsIgnoreCase(dialect, "hmpp")) {
       return List.of();
     }
     int offset = operator.map(Range::start).orElse(written.get(0).start());

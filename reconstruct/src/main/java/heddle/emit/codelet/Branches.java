@@ -19,14 +19,16 @@ final class Branches {
   private Branches() {}
 
   /** Passes on the lines to insert and their offsets, and returns the function. */
-  static String mark(List<Directive> lines, List<Range> watched, BiConsumer<Integer, String> insert) {
+  static String mark(
+      List<Directive> lines, List<Range> watched, BiConsumer<Integer, String> insert) {
     Deque<Directive> open = new ArrayDeque<>();
     List<Directive> marked = new ArrayList<>();
     for (Directive line : lines) {
       boolean sibling = line.name().startsWith("el");
       if ((sibling || line.name().equals("endif")) && !open.isEmpty()) {
         Directive head = open.pop();
-        if (watched.stream().anyMatch(new Range(head.range().start(), line.range().end())::overlaps)) {
+        if (watched.stream()
+            .anyMatch(new Range(head.range().start(), line.range().end())::overlaps)) {
           marked.add(head);
         }
       }

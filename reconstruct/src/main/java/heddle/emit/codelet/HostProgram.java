@@ -20,7 +20,9 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The user's file with calls of the run time for its directives. Its code keeps its line numbers. */
+/**
+ * The user's file with calls of the run time for its directives. Its code keeps its line numbers.
+ */
 public final class HostProgram {
   /** A region with {@code default(none)} may call the function, but not name the variable. */
   private static final String RECORD =
@@ -51,17 +53,22 @@ public final class HostProgram {
   }
 
   /** {@code name} is what diagnostics and {@code __FILE__} are to call the file. */
-  public static String of(String name, Unit unit, CodeletText text, Offloads offloads, List<Plugin> plugins) {
+  public static String of(
+      String name, Unit unit, CodeletText text, Offloads offloads, List<Plugin> plugins) {
     HostProgram program = new HostProgram(unit, text, offloads);
     for (Codelet codelet : offloads.codelets()) {
-      program.wrap(codelet, plugins.stream().filter(each -> each.codelet().name().equals(codelet.name())).toList());
+      program.wrap(
+          codelet,
+          plugins.stream().filter(each -> each.codelet().name().equals(codelet.name())).toList());
     }
     offloads.directives().forEach(program::carryOut);
     offloads.callsites().forEach(program::redirect);
     List<Directive> lines = unit.syntax().directives();
     List<Range> watched =
         Stream.concat(
-                offloads.codelets().stream().map(Codelet::function).flatMap(each -> Stream.concat(each.code(), each.extract().sources().stream())),
+                offloads.codelets().stream()
+                    .map(Codelet::function)
+                    .flatMap(each -> Stream.concat(each.code(), each.extract().sources().stream())),
                 lines.stream().filter(HmppParser::isHmpp).map(Directive::range))
             .toList();
     String test = Branches.mark(lines, watched, program::insertLines);
@@ -69,13 +76,19 @@ public final class HostProgram {
   }
 
   private String head(String name) {
-    StringBuilder head = new StringBuilder("#include \"" + RuntimeFiles.DIRECTORY + "heddle_codelet.h\"\n");
+    StringBuilder head =
+        new StringBuilder("#include \"" + RuntimeFiles.DIRECTORY + "heddle_codelet.h\"\n");
     head.append("static int heddle_same_branches(void);\n");
     offloads.codelets().stream()
-        .map(each -> "static heddle_group %s = {%d, 0};\n".formatted(Wrapper.groupOf(each), buffersIn(each.group())))
+        .map(
+            each ->
+                "static heddle_group %s = {%d, 0};\n"
+                    .formatted(Wrapper.groupOf(each), buffersIn(each.group())))
         .distinct()
         .forEach(head::append);
-    offloads.codelets().forEach(each -> head.append(RECORD.formatted(Wrapper.recordOf(each), each.name())));
+    offloads
+        .codelets()
+        .forEach(each -> head.append(RECORD.formatted(Wrapper.recordOf(each), each.name())));
     return head + "#line 1 " + Interface.quoted(name) + "\n";
   }
 
@@ -89,7 +102,9 @@ public final class HostProgram {
   }
 
   private String edited() {
-    edits.sort(Comparator.comparingInt((Edit edit) -> edit.range().start()).thenComparingInt(edit -> edit.range().end()));
+    edits.sort(
+        Comparator.comparingInt((Edit edit) -> edit.range().start())
+            .thenComparingInt(edit -> edit.range().end()));
     StringBuilder out = new StringBuilder();
     int done = unit.source().start();
     for (Edit edit : edits) {
@@ -100,7 +115,10 @@ public final class HostProgram {
   }
 
   private void insertLines(int offset, String lines) {
-    edits.add(new Edit(new Range(offset, offset), "\n" + lines + "\n#line " + unit.source().line(offset) + "\n"));
+    edits.add(
+        new Edit(
+            new Range(offset, offset),
+            "\n" + lines + "\n#line " + unit.source().line(offset) + "\n"));
   }
 
   private void replace(Range range, String code) {
@@ -154,7 +172,8 @@ public final class HostProgram {
             .filter(step -> step.directive().equals(directive))
             .map(this::callOf)
             .collect(joining(", "));
-    String code = calls.isEmpty() ? "" : isInBlock(directive) ? calls + ";" : "if (" + calls + ", 0) {} else";
+    String code =
+        calls.isEmpty() ? "" : isInBlock(directive) ? calls + ";" : "if (" + calls + ", 0) {} else";
     for (Range line : directive.lines()) {
       replace(line, line.start() == directive.start() ? code : "");
     }
@@ -166,7 +185,10 @@ public final class HostProgram {
     return ";{}".contains(before.text())
         && unit.syntax().directives().stream()
             .filter(line -> line.active() && line.name().equals("pragma"))
-            .filter(line -> before.range().end() <= line.range().start() && line.range().start() < directive.start())
+            .filter(
+                line ->
+                    before.range().end() <= line.range().start()
+                        && line.range().start() < directive.start())
             .noneMatch(line -> GOVERNING.matcher(line.argument()).matches());
   }
 
@@ -182,8 +204,13 @@ public final class HostProgram {
               ? "heddle_announce(" + codelet + ", " + arrays + ")"
               : step.call().stream()
                   .map(argument -> argument.map(this::inOneLine).orElse("0"))
-                  .collect(joining(", ", Wrapper.nameOf(step.codelet()) + "(HEDDLE_LOAD, " + arrays + ", 0, ", ")"));
-      case CODELET, CALLSITE, GROUP, MAP, MAPBYNAME -> throw new IllegalArgumentException(step.directive().name());
+                  .collect(
+                      joining(
+                          ", ",
+                          Wrapper.nameOf(step.codelet()) + "(HEDDLE_LOAD, " + arrays + ", 0, ",
+                          ")"));
+      case CODELET, CALLSITE, GROUP, MAP, MAPBYNAME ->
+          throw new IllegalArgumentException(step.directive().name());
     };
   }
 

@@ -18,15 +18,20 @@ final class HostUses {
 
   /** The text is Heddle's own: its macros are expanded, but for those that an emitter wrote. */
   private static final Pattern TOKEN =
-      Pattern.compile("(?s)/\\*.*?\\*/|\"(?:[^\"\\\\]|\\\\.)*+\"|'(?:[^'\\\\]|\\\\.)*+'|[\\w$\\x80-\\xff]+|--|->|\\S");
+      Pattern.compile(
+          "(?s)/\\*.*?\\*/|\"(?:[^\"\\\\]|\\\\.)*+\"|'(?:[^'\\\\]|\\\\.)*+'|[\\w$\\x80-\\xff]+|--|->|\\S");
 
   private HostUses() {}
 
   static String marked(String annotated, List<Parameter> parameters) {
     int body = annotated.lastIndexOf(Plugin.BODY) + Plugin.BODY.length();
-    List<String> arrays = parameters.stream().map(each -> each.isArray() ? each.name() : "").toList();
+    List<String> arrays =
+        parameters.stream().map(each -> each.isArray() ? each.name() : "").toList();
     List<MatchResult> tokens =
-        TOKEN.matcher(annotated).region(body, annotated.length()).results()
+        TOKEN
+            .matcher(annotated)
+            .region(body, annotated.length())
+            .results()
             .filter(token -> !token.group().startsWith("/*"))
             .toList();
     StringBuilder out = new StringBuilder(annotated.substring(0, body));
@@ -49,7 +54,11 @@ final class HostUses {
                   && ",)".contains(tokens.get(at + 1).group()));
       if (arrays.contains(word) && !exempt) {
         out.append(annotated, done, tokens.get(at).start());
-        out.append("HEDDLE_ON_HOST(").append(arrays.indexOf(word)).append(", ").append(word).append(')');
+        out.append("HEDDLE_ON_HOST(")
+            .append(arrays.indexOf(word))
+            .append(", ")
+            .append(word)
+            .append(')');
         done = tokens.get(at).end();
       }
     }

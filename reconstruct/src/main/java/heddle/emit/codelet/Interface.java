@@ -35,7 +35,9 @@ final class Interface {
   }
 
   static String headOf(String name) {
-    return "static int " + name + "(int heddle_number, int heddle_count, const heddle_argument *heddle_all)";
+    return "static int "
+        + name
+        + "(int heddle_number, int heddle_count, const heddle_argument *heddle_all)";
   }
 
   /** A call of the codelet's function on the arguments that the run time gives. */
@@ -45,7 +47,8 @@ final class Interface {
             at ->
                 codelet.arguments().get(at).parameter().isArray()
                     ? array.apply(at)
-                    : "HEDDLE_VALUE(%s, heddle_all[%d])".formatted(elementOf(codelet.arguments().get(at)), at))
+                    : "HEDDLE_VALUE(%s, heddle_all[%d])"
+                        .formatted(elementOf(codelet.arguments().get(at)), at))
         .collect(joining(",\n      ", codelet.function().name() + "(", ");"));
   }
 

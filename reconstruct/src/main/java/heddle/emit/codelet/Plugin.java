@@ -25,16 +25,17 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
- * The source of one variant's plug-ins: the codelet's function as this build has it, with its macros
- * expanded and with copies of all that it needs. Its arrays are {@code restrict}, as the run time has
- * tested that.
+ * The source of one variant's plug-ins: the codelet's function as this build has it, with its
+ * macros expanded and with copies of all that it needs. Its arrays are {@code restrict}, as the run
+ * time has tested that.
  */
 public final class Plugin {
   /** Follows the brace that opens the function. */
   static final String BODY = "/* The codelet. */";
 
   private static final Pattern FIXED =
-      Pattern.compile("[ (]*(?:([A-Za-z_]\\w*) *== *([1-9]\\d{0,8}|0)|([1-9]\\d{0,8}|0) *== *([A-Za-z_]\\w*))[ )]*");
+      Pattern.compile(
+          "[ (]*(?:([A-Za-z_]\\w*) *== *([1-9]\\d{0,8}|0)|([1-9]\\d{0,8}|0) *== *([A-Za-z_]\\w*))[ )]*");
 
   private final String stem;
   private final Codelet codelet;
@@ -44,7 +45,13 @@ public final class Plugin {
   private final List<String> flags;
 
   /** {@code flags} are those of the user's build that change what code means. */
-  public Plugin(String stem, Codelet codelet, int variant, CodeletText text, SourceText source, List<String> flags) {
+  public Plugin(
+      String stem,
+      Codelet codelet,
+      int variant,
+      CodeletText text,
+      SourceText source,
+      List<String> flags) {
     this.stem = stem;
     this.codelet = codelet;
     this.variant = variant;
@@ -70,7 +77,10 @@ public final class Plugin {
   String origin() {
     return codelet.function().definition().isEmpty()
         ? ""
-        : Hashing.sha256().hashString(flags + function(true), ISO_8859_1).toString().substring(0, 16);
+        : Hashing.sha256()
+            .hashString(flags + function(true), ISO_8859_1)
+            .toString()
+            .substring(0, 16);
   }
 
   /** The integers that the condition holds to one value. */
@@ -89,7 +99,10 @@ public final class Plugin {
         codelet.function().parameters().stream()
             .filter(each -> each.name().equals(test.group(1 + 3 * side)) && !each.isArray())
             .filter(each -> each.number().filter(CType.Integral.class::isInstance).isPresent())
-            .forEach(each -> values.put(each.name(), "((" + each.element() + ")" + test.group(2 + side) + ")"));
+            .forEach(
+                each ->
+                    values.put(
+                        each.name(), "((" + each.element() + ")" + test.group(2 + side) + ")"));
       }
       depth += opened;
     }
@@ -101,8 +114,8 @@ public final class Plugin {
   }
 
   /**
-   * The text to annotate. If it is specialized, it compiles only if the function neither changes nor
-   * hides a fixed parameter.
+   * The text to annotate. If it is specialized, it compiles only if the function neither changes
+   * nor hides a fixed parameter.
    */
   public String function(boolean specialized) {
     StringBuilder out = new StringBuilder();
@@ -110,14 +123,19 @@ public final class Plugin {
     for (Closure.Piece piece : codelet.function().extract().pieces()) {
       // The others are overloads that only C++ needs.
       if (piece.order() >= 0) {
-        piece.macros().forEach(macro -> out.append("#define ").append(macro.definition()).append('\n'));
+        piece
+            .macros()
+            .forEach(macro -> out.append("#define ").append(macro.definition()).append('\n'));
         out.append(piece.text().replace("\r\n", "\n")).append('\n');
         piece.macros().forEach(macro -> out.append("#undef ").append(macro.name()).append('\n'));
       }
     }
     codelet.function().parameters().stream()
         .filter(each -> each.number().isEmpty())
-        .map(each -> "extern char heddle_layout[sizeof(%s) == %d ? 1 : -1];\n".formatted(each.element(), each.elementBytes()))
+        .map(
+            each ->
+                "extern char heddle_layout[sizeof(%s) == %d ? 1 : -1];\n"
+                    .formatted(each.element(), each.elementBytes()))
         .distinct()
         .forEach(out::append);
     Map<String, String> values = specialized ? fixedValues() : Map.of();
@@ -130,7 +148,10 @@ public final class Plugin {
     }
     String parameters =
         codelet.arguments().stream()
-            .map(each -> (values.containsKey(each.parameter().name()) ? "__attribute__((unused)) " : "") + declarationOf(each))
+            .map(
+                each ->
+                    (values.containsKey(each.parameter().name()) ? "__attribute__((unused)) " : "")
+                        + declarationOf(each))
             .collect(joining(",\n    "));
     // The program may export its own function of this name.
     return out.append("\n__attribute__((visibility(\"hidden\")))\nvoid ")
@@ -146,7 +167,11 @@ public final class Plugin {
     Parameter parameter = argument.parameter();
     List<Word> words = new ArrayList<>(text.in(parameter.range()));
     words.removeIf(word -> word.text().matches("register|_*restrict_*"));
-    int name = IntStream.range(0, words.size()).filter(at -> words.get(at).is(parameter.name())).findFirst().orElseThrow();
+    int name =
+        IntStream.range(0, words.size())
+            .filter(at -> words.get(at).is(parameter.name()))
+            .findFirst()
+            .orElseThrow();
     Word restrict = new Word("__restrict", words.get(name).range(), false, true);
     if (name + 1 < words.size() && words.get(name + 1).is("[")) {
       words.add(name + 2, restrict);
@@ -156,8 +181,15 @@ public final class Plugin {
     if (argument.conversion().isEmpty()) {
       return spell(words);
     }
-    int declarator = IntStream.rangeClosed(0, name).filter(at -> at == name || "*(".contains(words.get(at).text())).findFirst().orElseThrow();
-    return (parameter.readOnly() ? "const " : "") + Interface.elementOf(argument) + " " + spell(words.subList(declarator, words.size()));
+    int declarator =
+        IntStream.rangeClosed(0, name)
+            .filter(at -> at == name || "*(".contains(words.get(at).text()))
+            .findFirst()
+            .orElseThrow();
+    return (parameter.readOnly() ? "const " : "")
+        + Interface.elementOf(argument)
+        + " "
+        + spell(words.subList(declarator, words.size()));
   }
 
   /** With the user's line breaks and indents. */
@@ -170,7 +202,8 @@ public final class Plugin {
       if (line > source.line(last.range().start())) {
         Range own = source.lineRange(line);
         out.append('\n').append(source.text(own).replaceFirst("(?s)[^ \t].*", ""));
-      } else if (at > 0 && (word.spaced() || ((word.expanded() || last.expanded()) && mayFuse(last, word)))) {
+      } else if (at > 0
+          && (word.spaced() || ((word.expanded() || last.expanded()) && mayFuse(last, word)))) {
         out.append(' ');
       }
       out.append(word.text());
@@ -194,7 +227,8 @@ public final class Plugin {
             HEDDLE_PLUGIN_VERSION, %s,
             %s, %s, heddle_plugin_run};
         """
-        .formatted(Interface.quoted(Interface.signatureOf(codelet)), Interface.quoted(origin()), memory);
+        .formatted(
+            Interface.quoted(Interface.signatureOf(codelet)), Interface.quoted(origin()), memory);
   }
 
   private static String withoutMarkers(String annotated) {
@@ -213,7 +247,11 @@ public final class Plugin {
   /** The half in C, from the function with launches of kernels. */
   public String forCuda(String annotated) {
     List<Argument> arguments = codelet.arguments();
-    long written = IntStream.range(0, arguments.size()).filter(at -> arguments.get(at).usage().written()).mapToLong(at -> 1L << at).sum();
+    long written =
+        IntStream.range(0, arguments.size())
+            .filter(at -> arguments.get(at).usage().written())
+            .mapToLong(at -> 1L << at)
+            .sum();
     String run =
         """
 

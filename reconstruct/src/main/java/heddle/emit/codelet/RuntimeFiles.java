@@ -17,7 +17,14 @@ public final class RuntimeFiles {
   /** Those that make up {@code libheddle.a}. */
   public static final ImmutableList<String> LIBRARY =
       ImmutableList.of(
-          "buffers.c", "calls.c", "directives.c", "drivers.c", "loader.c", "messages.c", "transfers.c", "workers.c");
+          "buffers.c",
+          "calls.c",
+          "directives.c",
+          "drivers.c",
+          "loader.c",
+          "messages.c",
+          "transfers.c",
+          "workers.c");
 
   public static final ImmutableList<String> ALL =
       ImmutableList.<String>builder()
@@ -43,6 +50,8 @@ public final class RuntimeFiles {
   public static String withHeaders(String text) {
     return INCLUDE
         .matcher(text)
-        .replaceAll(line -> Matcher.quoteReplacement(withHeaders(new String(read(line.group(1)), ISO_8859_1))));
+        .replaceAll(
+            line ->
+                Matcher.quoteReplacement(withHeaders(new String(read(line.group(1)), ISO_8859_1))));
   }
 }

@@ -60,10 +60,14 @@ final class Wrapper {
             : ",\n    "
                 + new String(
                         unit.source()
-                            .bytes(new Range(parameters.get(0).range().start(), Iterables.getLast(parameters).range().end())),
+                            .bytes(
+                                new Range(
+                                    parameters.get(0).range().start(),
+                                    Iterables.getLast(parameters).range().end())),
                         ISO_8859_1)
                     .replaceAll("\\bregister\\b", "");
-    return "static void %s(int heddle_action, heddle_set heddle_loaded, heddle_set heddle_kept%s)".formatted(nameOf(codelet), own);
+    return "static void %s(int heddle_action, heddle_set heddle_loaded, heddle_set heddle_kept%s)"
+        .formatted(nameOf(codelet), own);
   }
 
   String definition() {
@@ -78,10 +82,13 @@ final class Wrapper {
       span("&heddle_spans[" + at + "]", arguments.get(at));
     }
     if (!codelet.requirements().isEmpty()) {
-      refuseUnless(speller.spell(Condition.all(codelet.requirements())).print(), "a subscript that wraps around");
+      refuseUnless(
+          speller.spell(Condition.all(codelet.requirements())).print(),
+          "a subscript that wraps around");
     }
     refuseUnless(
-        Stream.concat(Stream.of(Branches.TEST), codelet.function().extract().pins().stream()).collect(joining("\n      && ")),
+        Stream.concat(Stream.of(Branches.TEST), codelet.function().extract().pins().stream())
+            .collect(joining("\n      && ")),
         "a build with other macros than the translation had");
     for (int at = 0; at < plugins.size(); at++) {
       Hmpp directive = plugins.get(at).variant().directive();
@@ -92,7 +99,10 @@ final class Wrapper {
       lines.add("  " + test + "heddle_this.variants |= (heddle_set)1 << " + at + ";");
     }
     lines.add("  if (heddle_start(&heddle_this)) return;");
-    lines.add(arguments.stream().map(each -> each.parameter().name()).collect(joining(", ", "  " + codelet.function().name() + "(", ");")));
+    lines.add(
+        arguments.stream()
+            .map(each -> each.parameter().name())
+            .collect(joining(", ", "  " + codelet.function().name() + "(", ");")));
     lines.add("  heddle_finish(&heddle_this);");
     lines.add("}");
     return String.join("\n", lines);
@@ -107,10 +117,15 @@ final class Wrapper {
     if (argument.buffer() < 0) {
       lines.add("  heddle_argue(%s, &%s, sizeof %<s, 1);".formatted(span, name));
     } else if (argument.usage().reach().isEmpty()) {
-      lines.add("  heddle_argue(%s, %s, sizeof *%<s, %s / (heddle_index)sizeof *%2$s);".formatted(span, name, bytesOf(argument)));
+      lines.add(
+          "  heddle_argue(%s, %s, sizeof *%<s, %s / (heddle_index)sizeof *%2$s);"
+              .formatted(span, name, bytesOf(argument)));
     } else {
       lines.add("  heddle_argue(%s, %s, sizeof *%<s, 0);".formatted(span, name));
-      argument.usage().reach().get().stream().map(bounds -> cover(span, bounds)).distinct().forEach(lines::add);
+      argument.usage().reach().get().stream()
+          .map(bounds -> cover(span, bounds))
+          .distinct()
+          .forEach(lines::add);
       if (!argument.usage().isExact()) {
         refuseUnless("heddle_fits(" + span + ", " + bytesOf(argument) + ")", TOO_SMALL);
       }
@@ -119,7 +134,9 @@ final class Wrapper {
 
   private String cover(String span, Bounds bounds) {
     return (bounds.when().isTrue() ? "  " : "  if (" + speller.spell(bounds.when()).print() + ") ")
-        + "heddle_cover(%s, %s, %s);".formatted(span, speller.spell(bounds.low()).print(), speller.spell(bounds.high()).print());
+        + "heddle_cover(%s, %s, %s);"
+            .formatted(
+                span, speller.spell(bounds.low()).print(), speller.spell(bounds.high()).print());
   }
 
   /** Where an array has rows, their length is that of its type. */
@@ -129,14 +146,23 @@ final class Wrapper {
     return argument.extents().stream()
         .limit(inRows ? 1 : argument.extents().size())
         .map(extent -> " * (heddle_index)(" + extent + ")")
-        .collect(joining("", "(heddle_index)sizeof " + "*".repeat(inRows ? 1 : rank) + argument.parameter().name(), ""));
+        .collect(
+            joining(
+                "",
+                "(heddle_index)sizeof "
+                    + "*".repeat(inRows ? 1 : rank)
+                    + argument.parameter().name(),
+                ""));
   }
 
   private void tables() {
     String name = codelet.name();
     boolean runsAsItIs =
         codelet.arguments().stream()
-            .allMatch(each -> each.conversion().isEmpty() && (each.buffer() >= 0 || each.parameter().number().isPresent()));
+            .allMatch(
+                each ->
+                    each.conversion().isEmpty()
+                        && (each.buffer() >= 0 || each.parameter().number().isPresent()));
     if (runsAsItIs) {
       lines.add(Interface.hostRunOf(codelet, "heddle_original_" + name).strip());
     }
@@ -147,10 +173,15 @@ final class Wrapper {
         plugins.stream()
             .map(
                 each ->
-                    Stream.of(each.name(), String.join(":", each.variant().backends()), each.origin())
+                    Stream.of(
+                            each.name(), String.join(":", each.variant().backends()), each.origin())
                         .map(Interface::quoted)
                         .collect(joining(", ", "{", "}")))
-            .collect(joining(",\n    ", "static const heddle_variant heddle_variants_" + name + "[] = {\n    ", "};")));
+            .collect(
+                joining(
+                    ",\n    ",
+                    "static const heddle_variant heddle_variants_" + name + "[] = {\n    ",
+                    "};")));
     lines.add(
         """
         static heddle_codelet %s = {
@@ -182,12 +213,19 @@ final class Wrapper {
             traits.isEmpty() ? "0" : traits,
             argument
                 .conversion()
-                .map(to -> codeOf(argument.parameter().number().orElseThrow()) + ", " + codeOf(to.type()))
+                .map(
+                    to ->
+                        codeOf(argument.parameter().number().orElseThrow())
+                            + ", "
+                            + codeOf(to.type()))
                 .orElse("0, 0"));
   }
 
   private static String codeOf(CType type) {
-    String kind = type instanceof CType.Integral integer ? (integer.signed() ? "SIGNED" : "UNSIGNED") : "FLOATING";
+    String kind =
+        type instanceof CType.Integral integer
+            ? (integer.signed() ? "SIGNED" : "UNSIGNED")
+            : "FLOATING";
     return "HEDDLE_" + kind + " + " + type.bytes();
   }
 }
