@@ -160,7 +160,9 @@ final class Assembly {
             .filter(each -> call != null && each.function.name().equals(call.callee()))
             .findFirst()
             .orElse(null);
-    if (meant.isEmpty()) {
+    if (meant.isEmpty() && text.labelsInHeaders().contains(directive.label())) {
+      remarks.add(Remark.doubt(directive, "a header declares `" + directive.label() + "`, so the call runs the original; move that directive here"));
+    } else if (meant.isEmpty()) {
       String evidence = "no codelet in this file has the label `" + directive.label() + "`";
       remarks.add(
           Remark.fault(directive, Flaw.MISSING_CODELET, directive.label(), -1, evidence, ""));

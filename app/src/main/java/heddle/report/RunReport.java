@@ -2,8 +2,11 @@ package heddle.report;
 
 import heddle.api.FileResult;
 import heddle.api.Target;
+import heddle.emit.codelet.RuntimeFiles;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * The one model of a run. The JSON report is this record, and every other format is made from it
@@ -24,6 +27,19 @@ public record RunReport(
       Target target, List<FileResult> files, Optional<Measurements> measurements) {
     return new RunReport(
         VERSION, target, measurements, files.stream().map(FileReport::of).toList());
+  }
+
+  /** The run time of codelets, once for each directory that needs it. */
+  public Map<String, byte[]> runtimeFiles() {
+    Map<String, byte[]> texts = new TreeMap<>();
+    for (FileReport file : files) {
+      if (target == Target.CODELET && file.changed()) {
+        String directory =
+            file.path().substring(0, file.path().lastIndexOf('/') + 1) + RuntimeFiles.DIRECTORY;
+        RuntimeFiles.ALL.forEach(name -> texts.put(directory + name, RuntimeFiles.read(name)));
+      }
+    }
+    return texts;
   }
 
   /** Whether it is of a check that found some directive. */

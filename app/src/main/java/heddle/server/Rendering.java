@@ -46,22 +46,9 @@ enum Rendering {
             UnifiedDiff.of(more.path(), new byte[0], more.text().getBytes(ISO_8859_1)));
       }
     }
-    runtimeOf(report)
+    report.runtimeFiles()
         .forEach((path, text) -> bytes.writeBytes(UnifiedDiff.of(path, new byte[0], text)));
     return bytes.toByteArray();
-  }
-
-  /** The run time of codelets, once for each directory that needs it. */
-  private static Map<String, byte[]> runtimeOf(RunReport report) {
-    Map<String, byte[]> files = new TreeMap<>();
-    for (FileReport file : report.files()) {
-      if (report.target() == Target.CODELET && file.changed()) {
-        String directory =
-            file.path().substring(0, file.path().lastIndexOf('/') + 1) + RuntimeFiles.DIRECTORY;
-        RuntimeFiles.ALL.forEach(name -> files.put(directory + name, RuntimeFiles.read(name)));
-      }
-    }
-    return files;
   }
 
   private static byte[] zip(RunReport report) throws IOException {
@@ -76,7 +63,7 @@ enum Rendering {
           }
         }
       }
-      for (Map.Entry<String, byte[]> file : runtimeOf(report).entrySet()) {
+      for (Map.Entry<String, byte[]> file : report.runtimeFiles().entrySet()) {
         add(zip, file.getKey(), file.getValue(), names);
       }
     }

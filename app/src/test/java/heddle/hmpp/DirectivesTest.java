@@ -2,7 +2,12 @@ package heddle.hmpp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import heddle.api.ConstructResult;
 import heddle.api.FileResult;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
 import heddle.api.Heddle;
 import heddle.api.Options;
 import heddle.api.Target;
@@ -76,6 +81,20 @@ class DirectivesTest {
             "{\"y\", 1, HEDDLE_WRITTEN,",
             "{\"y\", 0, HEDDLE_NEEDED | HEDDLE_WRITTEN,",
             "  add(8, y);");
+  }
+
+  @Test
+  void aCodeletOfAHeaderIsNoFault(@TempDir Path directory) throws IOException {
+    Files.writeString(directory.resolve("f.h"), "#pragma hmpp f codelet\nvoid f(int *y);\n");
+    String text = "#include \"f.h\"\nvoid g(int *y) {\n#pragma hmpp f callsite\nf(y);\n}\n";
+    Program program = Program.read(Files.writeString(directory.resolve("g.c"), text));
+
+    assertThat(program.check().constructs())
+        .map(ConstructResult::verdict)
+        .containsExactly(ConstructResult.Verdict.UNDECIDED);
+    FileResult result = program.translate(Target.CODELET).result();
+    assertThat(result.changed()).isFalse();
+    assertThat(result.notes()).singleElement().asString().contains("a header declares `f`");
   }
 
   @Test

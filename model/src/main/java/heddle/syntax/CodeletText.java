@@ -10,8 +10,9 @@ import java.util.stream.Stream;
  * @param words all the code that the parser sees, in order
  * @param functions those that an HMPP directive stands before
  * @param headers the headers of standard C that it includes
+ * @param labelsInHeaders those of the codelets that the user's headers declare
  */
-public record CodeletText(List<Word> words, List<Function> functions, List<String> headers) {
+public record CodeletText(List<Word> words, List<Function> functions, List<String> headers, List<String> labelsInHeaders) {
 
   /**
    * A token.

@@ -40,6 +40,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.bytedeco.llvm.clang.CXFile;
 import org.bytedeco.llvm.clang.CXType;
 
 /** Reads the functions that HMPP directives stand before, with all that they need. */
@@ -93,7 +94,25 @@ public final class CodeletReader {
             .toList();
     List<String> headers =
         unit.inclusions().stream().map(Node::name).filter(HEADERS::contains).distinct().toList();
-    return new CodeletText(words(), functions, headers);
+    return new CodeletText(words(), functions, headers, labelsInHeaders());
+  }
+
+  private List<String> labelsInHeaders() {
+    List<String> labels = new ArrayList<>();
+    for (CXFile file : unit.usersFiles(topLevel)) {
+      if (unit.numberOf(file) == unit.mainNumber()) {
+        continue;
+      }
+      List<Token> tokens = unit.lexer().tokensIf(file, any -> true);
+      for (int at = 2; at < tokens.size(); at++) {
+        String before = tokens.get(at - 2).text();
+        if (Ascii.equalsIgnoreCase(tokens.get(at).text(), "codelet")
+            && (before.equals(">") || Ascii.equalsIgnoreCase(before, "hmpp"))) {
+          labels.add(tokens.get(at - 1).text());
+        }
+      }
+    }
+    return List.copyOf(labels);
   }
 
   private static boolean has(Lines.Line line, String word) {
