@@ -161,7 +161,12 @@ final class Assembly {
             .findFirst()
             .orElse(null);
     if (meant.isEmpty() && text.labelsInHeaders().contains(directive.label())) {
-      remarks.add(Remark.doubt(directive, "a header declares `" + directive.label() + "`, so the call runs the original; move that directive here"));
+      remarks.add(
+          Remark.doubt(
+              directive,
+              "a header declares `"
+                  + directive.label()
+                  + "`, so the call runs the original; move that directive here"));
     } else if (meant.isEmpty()) {
       String evidence = "no codelet in this file has the label `" + directive.label() + "`";
       remarks.add(

@@ -2,8 +2,6 @@ package heddle.server;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import heddle.api.Target;
-import heddle.emit.codelet.RuntimeFiles;
 import heddle.report.FileReport;
 import heddle.report.Format;
 import heddle.report.RunReport;
@@ -13,7 +11,6 @@ import java.io.IOException;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
@@ -46,7 +43,8 @@ enum Rendering {
             UnifiedDiff.of(more.path(), new byte[0], more.text().getBytes(ISO_8859_1)));
       }
     }
-    report.runtimeFiles()
+    report
+        .runtimeFiles()
         .forEach((path, text) -> bytes.writeBytes(UnifiedDiff.of(path, new byte[0], text)));
     return bytes.toByteArray();
   }

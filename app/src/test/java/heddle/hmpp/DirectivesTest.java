@@ -4,18 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import heddle.api.ConstructResult;
 import heddle.api.FileResult;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
 import heddle.api.Heddle;
 import heddle.api.Options;
 import heddle.api.Target;
 import heddle.testing.Annotated;
 import heddle.testing.Build;
 import heddle.testing.Program;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 

@@ -12,7 +12,11 @@ import java.util.stream.Stream;
  * @param headers the headers of standard C that it includes
  * @param labelsInHeaders those of the codelets that the user's headers declare
  */
-public record CodeletText(List<Word> words, List<Function> functions, List<String> headers, List<String> labelsInHeaders) {
+public record CodeletText(
+    List<Word> words,
+    List<Function> functions,
+    List<String> headers,
+    List<String> labelsInHeaders) {
 
   /**
    * A token.
