@@ -38,6 +38,9 @@ static const char *spawn(const char *daemon) {
   MPI_Comm_dup(MPI_COMM_SELF, &self);
   MPI_Comm_set_errhandler(self, MPI_ERRORS_RETURN);
   MPI_Info_create(&where);
+  /* After a spawn that found no slot, Open MPI never ends. */
+  MPI_Info_set(where, "map_by", "slot:OVERSUBSCRIBE");
+  MPI_Info_set(where, "bind_to", "none");
   if (host) MPI_Info_set(where, "host", host);
   connected = MPI_Comm_spawn(daemon, MPI_ARGV_NULL, 1, where, 0, self, &peer, MPI_ERRCODES_IGNORE) ==
               MPI_SUCCESS;

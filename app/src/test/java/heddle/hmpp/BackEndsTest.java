@@ -61,7 +61,7 @@ class BackEndsTest {
         mpicc original.c $SOURCES/mpi.c -o original
         mpicc ranks.c $SOURCES/mpi.c codelets/libheddle.a -o ranks""");
     String mpirun =
-        "mpirun --allow-run-as-root --oversubscribe -n 2 --mca pml ob1 --mca btl self,tcp"
+        "mpirun --allow-run-as-root --host localhost:2 -n 2 --mca pml ob1 --mca btl self,tcp"
             + " --mca btl_tcp_if_include lo --mca oob_tcp_if_include lo --mca mpi_yield_when_idle 1 ";
 
     Execution run = ranks.run(mpirun + "-x HEDDLE_TARGET=mpi -x HEDDLE_TRACE=1 ./ranks");
