@@ -14,6 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -24,6 +25,7 @@ final class Tables {
   private final Study study;
   private final List<Access> accesses;
   private final List<RowTable> tables;
+  private final Set<String> written;
 
   Tables(Study study) throws Refusal {
     this.study = study;
@@ -37,6 +39,7 @@ final class Tables {
             .filter(table -> writes().noneMatch(table.holder()::equals))
             .distinct()
             .toList();
+    this.written = writes().map(this::arrayOf).collect(Collectors.toSet());
     // The nest takes an integer in `a[k]` to keep its value while only `a[i]` is written.
     for (Base steering : study.nest().steeringBases()) {
       if (of(steering).isPresent() && isWritten(steering)) {
@@ -64,7 +67,7 @@ final class Tables {
 
   /** Whether the nest writes any part of that array. */
   boolean isWritten(Base base) {
-    return writes().map(this::arrayOf).anyMatch(arrayOf(base)::equals);
+    return written.contains(arrayOf(base));
   }
 
   /** Whether a base holds the pointers of a table. The nest only reads those. */

@@ -218,25 +218,9 @@ public final class Enforcement {
         .filter(
             bounds ->
                 !mapped.contains(base)
-                    || (bounds.exact() && !single && !leavesItsArray(base, bounds)))
+                    || (bounds.exact() && !single && !bounds.leaveTheArray(base)))
         .or(footprint::whole)
         .or(() -> Optional.ofNullable(scanned.get(base)));
-  }
-
-  /**
-   * The loop is undefined if it runs, but compilers reject such a section even if it never does.
-   */
-  public static boolean leavesItsArray(Base base, Bounds bounds) {
-    if (!(base instanceof Base.Storage storage
-        && storage.variable().type() instanceof CType.Array array)) {
-      return false;
-    }
-    Poly low = bounds.low().withPresentMacros();
-    Poly high = bounds.high().withPresentMacros();
-    return (low.isConstant() && low.leadingSign() < 0)
-        || (array.length() >= 0
-            && Stream.of(low, high, high.minus(low))
-                .anyMatch(end -> end.isConstant() && end.plus(-array.length()).leadingSign() >= 0));
   }
 
   private Refusal unmappable(Base base) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import heddle.api.LoopResult;
 import heddle.api.Target;
 import heddle.testing.Annotated;
+import heddle.testing.Build;
 import heddle.testing.Cuda;
 import heddle.testing.Program;
 import java.io.IOException;
@@ -298,6 +299,27 @@ class CudaTrapsTest {
             .annotate(Cuda.options().build());
 
     assertThat(Cuda.assertSameResults(annotated).launches()).isGreaterThan(6);
+  }
+
+  @Test
+  void nvccBuildsLoopsOverMembersAndPointersWithoutAWarning() {
+    Annotated annotated =
+        Program.cpp(
+                DATA
+                    + """
+                    struct Cells {
+                      int n = 900;
+                      double *at = a;
+                      void plain() { for (int i = 0; i < n; i++) at[i] += 1; }
+                      void closed() { [this] { for (int i = 0; i < n; i++) at[i] *= 2; }(); }
+                    } cells;
+                    void walk(double *p, int n) { while (n-- > 0) *p++ += 3; }
+                    int main() { SHOW(cells.plain()); SHOW(cells.closed()); SHOW(walk(b, 900)); }
+                    """)
+            .annotate(Cuda.options().build());
+
+    assertThat(withKernels(annotated)).containsExactly("plain", "walk");
+    Cuda.assertBuildsWithNvcc(Build.REFERENCE.run(annotated.input()).out(), annotated);
   }
 
   @Test

@@ -54,12 +54,20 @@ public final class CudaReader {
       return new AsCpp(
           own.isClosed(),
           second.problems().stream()
-              .map(Problem::message)
+              .map(problem -> withItsPlace(problem, translation.source()))
               .findFirst()
               .or(() -> own.differenceFrom(new Meanings(second))));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private static String withItsPlace(Problem problem, SourceText source) {
+    return problem.offset() < 0
+        ? problem.message()
+        : "line %d, column %d: %s"
+            .formatted(
+                source.line(problem.offset()), source.column(problem.offset()), problem.message());
   }
 
   /** The first error that a file has as C++, after declarations like those of CUDA. */

@@ -111,7 +111,7 @@ final class Updates {
     if (own == null || !hasSections || !isPlain(own.low()) || !isPlain(own.high())) {
       return Optional.empty();
     }
-    if (Enforcement.leavesItsArray(base, own)) {
+    if (own.leaveTheArray(base)) {
       return Optional.empty();
     }
     Condition all = prover.essence(own.when());

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import com.google.common.hash.Hashing;
 import heddle.diagnostic.Cause;
 import heddle.diagnostic.Refusal;
@@ -25,6 +26,7 @@ import heddle.syntax.Expression;
 import heddle.syntax.Range;
 import heddle.syntax.SourceFunction;
 import heddle.syntax.SourceText;
+import heddle.syntax.Statement;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -94,6 +96,7 @@ public final class CudaWriter {
         throw refusal("a call that its text doesn't spell out");
       }
     }
+    checkNoMemberInLambda(region);
     Set<String> pitched = pitchedIn(region, needs);
     Signature.Setting setting =
         new Signature.Setting(
@@ -144,6 +147,20 @@ public final class CudaWriter {
       throw refusal("a macro that its function defines");
     }
     return closure;
+  }
+
+  /** In a lambda, nvcc turns {@code this} under {@code sizeof} or {@code __typeof__} into 0. */
+  private void checkNoMemberInLambda(Region region) throws Refusal {
+    if (unit.syntax().functions().stream()
+            .anyMatch(each -> each.range().contains(region.range()) && !each.outerOwner().isEmpty())
+        && Streams.concat(
+                new Statement.Block(region.setup()).lines("").stream(),
+                new Statement.Block(region.rewrite().before()).lines("").stream(),
+                region.guard().stream().map(Expression::print),
+                region.transfers().stream().map(Transfer::print))
+            .anyMatch(text -> Conditionals.wordsOf(text).contains("this"))) {
+      throw refusal("for nvcc, a member in a lambda");
+    }
   }
 
   private static Refusal refusal(String what) {

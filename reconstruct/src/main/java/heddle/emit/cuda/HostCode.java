@@ -78,11 +78,9 @@ final class HostCode implements Dialect {
     } else {
       tests.addAll(last);
     }
-    if (before.stream()
-        .anyMatch(
-            each -> each instanceof Statement.Declaration own && own.name().equals(Grid.TURN))) {
-      before.add(Statement.use(Grid.TURN));
-    }
+    // Only a kernel has this counter, and declares it itself.
+    before.removeIf(
+        each -> each instanceof Statement.Declaration own && own.name().equals(Grid.TURN));
     Map<Range, String> replacements = replacements(region, launchers);
     for (Update update : region.residence().updates()) {
       if (update.offset() == region.range().start()) {
