@@ -30,7 +30,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Turns proofs into the tests of a guard: conditions first, and then the tests of data. */
 public final class Enforcement {

@@ -14,8 +14,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Runs the cases as CUDA on the emulator: one in 16, or with {@code -Dheddle.cases=TEXT} all
- * whose {@code folder/name} contains the text.
+ * Runs the cases as CUDA on the emulator: one in 16, or with {@code -Dheddle.cases=TEXT} all whose
+ * {@code folder/name} contains the text.
  */
 @Execution(ExecutionMode.CONCURRENT)
 class CudaCasesTest {
