@@ -98,7 +98,7 @@ class SettingsTest extends Workspace {
           [heddle]                | unknown key 'heddle'
           min-work = -1           | 'min-work' must be 0 or more
           min-work = "9"          | 'min-work' must be a whole number
-          target = "cuda"         | unknown target 'cuda'; choose from
+          target = "opencl"       | unknown target 'opencl'; choose from
           target = openmp         | not valid TOML
           version = 1             | not valid TOML
           acc-kernels = true      | 'acc-kernels' needs

@@ -183,6 +183,7 @@ class BenchTest {
             int cudaMemcpy() { return cudaDeviceSynchronize(); }
             int cudaMemcpy2D() { return cudaMemcpy(); }
             int cudaFree() { return 0; }
+            int cudaFuncGetAttributes() { return 0; }
             """);
     write(
         "cuda/deep/p.c",
@@ -192,6 +193,7 @@ class BenchTest {
     List<String> arguments = suite("");
     String flags =
         "flags=-DBENCH_CUDA -Wl,--wrap=cudaMalloc,--wrap=cudaFree,--wrap=cudaMemcpy,--wrap=cudaMemcpy2D "
+            + "-Wl,--wrap=cudaFuncGetAttributes "
             + library;
     arguments.add("--runs=1");
     arguments.add("--variant=gpu;like=serial;from=" + directory + "/cuda;" + flags);
