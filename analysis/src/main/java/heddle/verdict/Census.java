@@ -114,7 +114,7 @@ final class Census {
         new Statement.Declaration(
             "struct heddle_log", "heddle_log", Expression.of("{0, 0, 0, 0}")));
     guard.run(scan);
-    guard.add(new Expression.Call("heddle_disjoint", List.of(LOG)));
+    guard.addAnew(new Expression.Call("heddle_disjoint", List.of(LOG)));
   }
 
   /**

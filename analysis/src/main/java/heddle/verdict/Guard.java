@@ -90,6 +90,14 @@ public final class Guard {
     }
   }
 
+  /**
+   * Adds a test of what the last statements found. An equal test before those doesn't settle it.
+   */
+  void addAnew(Expression test) {
+    conditions.add(test);
+    tests.add(test);
+  }
+
   void describe(Expression whatStatementsTest) {
     conditions.add(whatStatementsTest);
   }

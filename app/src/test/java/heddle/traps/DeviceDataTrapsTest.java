@@ -38,6 +38,12 @@ class DeviceDataTrapsTest {
                 for (int i = 0; i < n; i++) place[i] /= 2;
               }
             }
+            void twice(int steps, int n, const int *first, const int *second, int *a) {
+              for (int t = 0; t < steps; t++) {
+                for (int i = 0; i < n; i++) a[first[i]] = 2 * a[first[i]] + i;
+                for (int i = 0; i < n; i++) a[second[i]] = 2 * a[second[i]] + i;
+              }
+            }
             int main(void) {
               int apart[] = {0, 3, 3, 8, 12}, shared[] = {0, 9, 2, 8, 12};
               int place[] = {3, 1, 2, 0, 1, 1, 1, 1}, *a = ints(4);
@@ -48,13 +54,17 @@ class DeviceDataTrapsTest {
               steady(1, 4, apart, to, x, x);
               steady(0, 4, NULL, NULL, NULL, NULL);
               for (int i = 0; i < 12; i++) say((long)(64 * x[i]));
+              twice(2, 4, place, place, a);
+              twice(2, 4, place, place + 4, a);
               moving(2, 4, place, a);
               reordered(3, 4, place, a);
               show(a, 4);
             }
             """);
 
-    trap.parallelizes(Mode.OPENMP_GPU, "steady", "moving", "reordered").holdsOnDevices();
+    trap.parallelizes(Mode.OPENMP_GPU, "steady", "moving", "reordered", "twice").holdsOnDevices();
+    assertThat(trap.textOf("twice"))
+        .containsSubsequence("heddle_disjoint", "heddle_touch", "heddle_disjoint", "t < steps");
     assertThat(trap.textOf("steady")).containsSubsequence("heddle_disjoint", "t < steps");
     for (String function : List.of("moving", "reordered")) {
       assertThat(trap.textOf(function).split("t < steps", 2)[0]).doesNotContain("heddle_disjoint");
