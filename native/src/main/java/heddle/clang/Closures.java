@@ -137,6 +137,7 @@ final class Closures {
     private final Set<Node> callees = new LinkedHashSet<>();
     private final List<String> obstacles = new ArrayList<>();
     private final List<String> unmarkable = new ArrayList<>();
+    private final HostTypes hostTypes = new HostTypes();
     private boolean callsConstexpr;
 
     Walk(Node statement) {
@@ -228,6 +229,12 @@ final class Closures {
     private void visit(Node code) {
       Range own = macros.range(code);
       for (Node node : code.subtree()) {
+        if (node.isExpression() || node.isVariable()) {
+          hostTypes
+              .firstIn(node.type())
+              .map(type -> Libclang.take(clang_getTypeSpelling(type)))
+              .ifPresent(name -> obstacles.add("a type that is or holds `" + name + "`"));
+        }
         Node target =
             node.is(CXCursor_DeclRefExpr)
                     || node.is(CXCursor_CallExpr)

@@ -12,6 +12,7 @@ import heddle.symbolic.Atom;
 import heddle.symbolic.Base;
 import heddle.syntax.CType;
 import heddle.syntax.Range;
+import heddle.syntax.Syntax;
 import heddle.verdict.Proof;
 import heddle.verdict.Study;
 import java.util.ArrayList;
@@ -91,6 +92,9 @@ record Placement(
         checkMappable(study, base);
         moved.add(base);
       }
+    }
+    if (profile.outlines() && study.subject().function().instance()) {
+      checkLayouts(study, Iterables.concat(moved, staged));
     }
     Placement placement =
         new Placement(
@@ -193,6 +197,33 @@ record Placement(
                   + study.nameOf(base)
                   + "`, which has static members or is not trivially copyable,"));
     }
+  }
+
+  /**
+   * CUDA lays out a {@code long double} in another way, and lacks other types. The front end finds
+   * those in a kernel's text, which doesn't show the types of a template's instance.
+   */
+  private static void checkLayouts(Study study, Iterable<Base> bases) throws Refusal {
+    for (Base base : bases) {
+      if (!isLaidOutAlike(base.shape().element(), study.subject().unit().syntax())) {
+        throw new Refusal(
+            Cause.NOT_ON_DEVICE.at(
+                -1, "the type of `" + study.nameOf(base) + "`, whose layout may differ,"));
+      }
+    }
+  }
+
+  private static boolean isLaidOutAlike(CType type, Syntax syntax) {
+    if (type instanceof CType.Struct struct) {
+      return syntax.members().getOrDefault(struct.key(), List.of()).stream()
+          .allMatch(member -> isLaidOutAlike(member.type(), syntax));
+    }
+    if (type instanceof CType.Array array) {
+      return isLaidOutAlike(array.element(), syntax);
+    }
+    return type instanceof CType.Floating
+        ? type.bytes() == Float.BYTES || type.bytes() == Double.BYTES
+        : !(type instanceof CType.Other) || type.bytes() <= Double.BYTES;
   }
 
   static boolean isScalar(Base base) {
