@@ -50,6 +50,25 @@ class CudaFilesTest extends Workspace {
   }
 
   @Test
+  void keepsTheKernelsThatATranslationNeeds() throws IOException {
+    Path source =
+        file(
+            "a.c",
+            """
+            void fill(int n, double *a) {
+              #pragma omp parallel for
+              for (int i = 0; i < n; i++) a[i] = i;
+            }
+            """);
+    heddle("translate", source, "--target", "cuda", "--in-place").succeeded();
+    String kernels = Files.readString(directory.resolve("a_kernels.cu"));
+
+    cuda(source, "--in-place").succeeded();
+
+    assertThat(directory.resolve("a_kernels.cu")).hasContent(kernels);
+  }
+
+  @Test
   void losesNoFileToANameThatItDerives() throws IOException {
     Path source = file("a.c", ONLY_C);
     file("twins/b.c", SOURCE);

@@ -66,6 +66,10 @@ public final class CudaWriter {
   private final Form form;
   private final Map<String, Closure> closures;
   private final String hash;
+
+  /** Whether it has launches of its own. A new file of kernels would replace the one they need. */
+  private final boolean translated;
+
   private final Set<String> names = new HashSet<>();
   private final Map<Region, Prepared> prepared = new LinkedHashMap<>();
 
@@ -80,10 +84,18 @@ public final class CudaWriter {
     String text =
         CharMatcher.whitespace().removeFrom(new String(unit.source().bytes(), ISO_8859_1));
     this.hash = Hashing.sha256().hashString(text, ISO_8859_1).toString().substring(0, 6);
+    this.translated =
+        unit.routines().values().stream()
+            .flatMap(routine -> routine.blocks().stream())
+            .flatMap(block -> block.instructions().stream())
+            .anyMatch(step -> step.callee().equals("heddle_begin"));
   }
 
   /** Makes a region ready for {@link #write}, or refuses it. */
   public void prepare(Region region) throws Refusal {
+    if (translated) {
+      throw refusal("in a file that `translate` has given kernels, another loop");
+    }
     List<Outlined> kernels = Outlined.allOf(region, new Bodies(unit, profile.tunes(Tuning.UNROLL)));
     List<Closure> needs = new ArrayList<>();
     for (Outlined kernel : kernels) {
