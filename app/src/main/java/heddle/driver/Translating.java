@@ -96,10 +96,31 @@ final class Translating {
     Translator translator = new Translator(tree, factsOf(tree, threads), aimOf(options.target()));
     Translated translated = translator.translate(options::selects, Map.of());
     Map<Integer, String> faults = faultsOf(translated);
-    return carryOut(
-        faults.isEmpty() ? translated : translator.translate(options::selects, faults),
-        remarks,
-        threads);
+    if (!faults.isEmpty()) {
+      translated = translator.translate(options::selects, faults);
+    }
+    FileResult planned = plan(translated, threads);
+    // Only writing a kernel shows that CUDA can't have it, and its threads are better than nothing.
+    Map<Integer, String> losses = lossesOf(translated, planned);
+    if (!losses.isEmpty()) {
+      faults.putAll(losses);
+      translated = translator.translate(options::selects, faults);
+      planned = plan(translated, threads);
+    }
+    return finish(translated, planned, remarks);
+  }
+
+  private Map<Integer, String> lossesOf(Translated translated, FileResult planned) {
+    List<Range> ranges = planned.instrumentation().loops();
+    return options.target() != Target.CUDA
+        ? Map.of()
+        : translated.losses(
+            range ->
+                Optional.of(ranges.indexOf(range))
+                    .filter(at -> at >= 0)
+                    .flatMap(at -> planned.loops().get(at).reason())
+                    .filter(why -> why.code().equals(Cause.NOT_ON_DEVICE.code()))
+                    .map(why -> why.message()));
   }
 
   private String describe(Constructs.Mistake mistake) {
@@ -243,31 +264,46 @@ final class Translating {
         .toList();
   }
 
-  private FileResult carryOut(Translated translated, List<String> remarks, int threads) {
-    boolean nested =
-        departure.happens() && translated.directives() > 0 && options.target() != Target.OPENMP;
+  private boolean isNested(Translated translated) {
+    return departure.happens() && translated.directives() > 0 && options.target() != Target.OPENMP;
+  }
+
+  /**
+   * The user has said that these loops are worth it, and owns what takes their directives' place.
+   */
+  private boolean isAdopted(Translated translated) {
+    return translated.changesDirectives() || departure.happens();
+  }
+
+  private FileResult plan(Translated translated, int threads) {
     ImmutableSet<Integer> offered =
         ImmutableSet.<Integer>builder()
             .addAll(translated.offered(stripped.annotatedIn(braces.source())))
-            .addAll(nested ? List.of() : departure.offered())
+            .addAll(isNested(translated) ? List.of() : departure.offered())
             .build();
     List<Driver.View> bare =
         changed(views, each -> without(each, translated.erased(), translated.forgotten(), offered));
-    // The user has said that these loops are worth it, and owns what takes their directives' place.
-    boolean adopted = translated.changesDirectives() || departure.happens();
     Options chosen =
-        adopted && options.minWork().isEmpty() ? options.toBuilder().minWork(0).build() : options;
+        isAdopted(translated) && options.minWork().isEmpty()
+            ? options.toBuilder().minWork(0).build()
+            : options;
+    // nvcc adds parentheses to `x = x + 1`, and the host's compiler then rejects it as an atomic.
+    if (options.target() == Target.CUDA && translated.keepsAnAtomic()) {
+      chosen = chosen.toBuilder().keepsName(true).build();
+    }
     Driver driver = new Driver(path, chosen, Backend.of(chosen), bare);
-    FileResult planned =
-        driver.annotate(
-            braces.spaced(),
-            stripped,
-            List.of(),
-            threads,
-            regions ->
-                Stream.concat(
-                        braces.indents(stripped).stream(), translated.insertions(regions).stream())
-                    .toList());
+    return driver.annotate(
+        braces.spaced(),
+        stripped,
+        List.of(),
+        threads,
+        regions ->
+            Stream.concat(
+                    braces.indents(stripped).stream(), translated.insertions(regions).stream())
+                .toList());
+  }
+
+  private FileResult finish(Translated translated, FileResult planned, List<String> remarks) {
     List<Range> ranges = planned.instrumentation().loops();
     List<LoopResult> loops =
         Streams.zip(
@@ -278,8 +314,11 @@ final class Translating {
     List<String> notes = new ArrayList<>(remarks);
     if (options.target() == Target.CUDA) {
       notes.addAll(planned.notes());
+      if ((planned.isCuda() || planned.kernels().isPresent()) && translated.needsOpenMp()) {
+        notes.add("it still uses OpenMP, so give nvcc -Xcompiler -fopenmp");
+      }
     }
-    if (nested) {
+    if (isNested(translated)) {
       notes.add("the loops of its codelets stay serial, as its other kernels may call them");
     }
     departure
@@ -302,7 +341,7 @@ final class Translating {
     return FileResult.annotated(
             path,
             input.bytes(),
-            Erasure.finished(planned.output(), adopted),
+            Erasure.finished(planned.output(), isAdopted(translated)),
             notes,
             loops,
             new Statistics(

@@ -323,6 +323,52 @@ class CudaTrapsTest {
   }
 
   @Test
+  void aTypeThatNvccLacksOrLaysOutOtherwiseStaysOnTheHost() {
+    Annotated annotated =
+        Program.cpp(
+                """
+                struct Plain { long big; double x; };
+                struct Wide { long double big; double x; };
+                struct Heir : Wide {};
+                struct Half { _Float16 small; double x; };
+                struct Lanes { float __attribute__((vector_size(16))) *four; double x; };
+                void plain(int n, Plain *p) { for (int i = 0; i < n; i++) p[i].x = i; }
+                void wide(int n, Heir *p) { for (int i = 0; i < n; i++) p[i].x = i; }
+                void half(int n, Half *p) { for (int i = 0; i < n; i++) p[i].x = i; }
+                void lanes(int n, Lanes *p) { for (int i = 0; i < n; i++) p[i].x = i; }
+                void pairs(int n, _Complex double *z, _Complex double *w) { for (int i = 0; i < n; i++) z[i] = w[i]; }
+                template <typename T> void generic(int n, T *p) { for (int i = 0; i < n; i++) p[i].x = i; }
+                void both(Plain *p, Wide *w) { generic(9, p); generic(9, w); }
+                """)
+            .annotate(Cuda.options().build());
+
+    assertThat(withKernels(annotated)).containsExactly("plain", "generic");
+    assertThat(annotated.output().text())
+        .contains("__is_same(T, ::Plain)")
+        .doesNotContain("__is_same(T, ::Wide)");
+  }
+
+  @Test
+  void aVariableStaysThreadprivateForADirectiveOfAnotherBuild() {
+    Program program =
+        Program.c(
+            """
+            static double seed;
+            #pragma omp threadprivate(seed)
+            void fill(int n, double *a) {
+            #pragma omp parallel for
+              for (int i = 0; i < n; i++) a[i] = i;
+            #ifdef _OPENMP
+            #pragma omp parallel for
+            #endif
+              for (int i = 0; i < n; i++) { seed = a[i]; a[i] = seed * seed; }
+            }
+            """);
+
+    assertThat(program.translate(Target.CUDA).output().text()).isEqualTo(program.text());
+  }
+
+  @Test
   void aVariableOfOtherFilesStaysThreadprivate() {
     Program program =
         Program.c(

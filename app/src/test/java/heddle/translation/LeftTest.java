@@ -251,6 +251,56 @@ class LeftTest {
   }
 
   @Test
+  void whatAClauseOrTheLibraryAddsToTheMeaning() {
+    FileResult result =
+        Program.c(
+                """
+                void omp_set_num_threads(int);
+                double a[64];
+                int calls, team;
+                static int counted(void) { return ++calls; }
+                static int half(int n) { return n / 2; }
+                void effect(void) {
+                  #pragma omp parallel for num_threads(counted())
+                  for (int i = 0; i < 64; i++) a[i] = i;
+                }
+                double part(double sum) {
+                  #pragma omp parallel reduction(+ : sum)
+                  {
+                    #pragma omp for
+                    for (int i = 0; i < 64; i++) sum += a[i];
+                    sum /= 2;
+                  }
+                  return sum;
+                }
+                void threads(void) {
+                  omp_set_num_threads(3);
+                  #pragma omp parallel
+                  {
+                    #pragma omp atomic
+                    team++;
+                    #pragma omp for
+                    for (int i = 0; i < 64; i++) a[i] = i;
+                  }
+                }
+                double harmless(int n, double sum) {
+                  #pragma omp parallel for num_threads(half(n)) reduction(+ : sum)
+                  for (int i = 0; i < 64; i++) sum += a[i];
+                  return sum;
+                }
+                """)
+            .translate(Target.OPENACC)
+            .result();
+
+    assertThat(result.notes())
+        .filteredOn(note -> note.contains("is left as it is"))
+        .satisfiesExactly(
+            note -> assertThat(note).startsWith("line 7:").contains("may have an effect"),
+            note -> assertThat(note).startsWith("line 11:").contains("its part of the total `sum`"),
+            note -> assertThat(note).startsWith("line 21:").contains("how many threads"));
+  }
+
+  @Test
   void dataThatAnotherFileMayUseStaysOnTheDevice() {
     String output =
         Program.c(

@@ -7,9 +7,11 @@ import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import heddle.calls.Library;
 import heddle.diagnostic.Reason;
+import heddle.directives.Conditionals;
 import heddle.edit.Code;
 import heddle.ir.Detail;
 import heddle.ir.Instruction;
+import heddle.ir.Opcode;
 import heddle.ir.Routine;
 import heddle.ir.Unit;
 import heddle.loops.Body;
@@ -169,8 +171,52 @@ public final class Facts {
   boolean isImpureCall(Instruction step) {
     return step.detail() instanceof Detail.Callee
         && !unit.symbols().containsKey(step.callee())
-        && !List.of(Library.Effect.CHEAP, Library.Effect.MATH, Library.Effect.ABSOLUTE)
-            .contains(Library.effectOf(step.callee()));
+        && !isPureInALibrary(step.callee());
+  }
+
+  private static boolean isPureInALibrary(String callee) {
+    return List.of(Library.Effect.CHEAP, Library.Effect.MATH, Library.Effect.ABSOLUTE)
+        .contains(Library.effectOf(callee));
+  }
+
+  /**
+   * Whether a call by some name may do more than compute a value. The IR lacks a clause's calls.
+   */
+  boolean mayHaveEffect(String name) {
+    String own = name.substring(name.lastIndexOf(':') + 1);
+    List<Routine> meant =
+        unit.routines().values().stream()
+            .filter(routine -> routine.source().filter(text -> text.name().equals(own)).isPresent())
+            .toList();
+    return meant.isEmpty()
+        ? !isPureInALibrary(own) && !isQuery(own)
+        : meant.stream()
+            .anyMatch(
+                routine ->
+                    codeOf(routine)
+                        .anyMatch(
+                            step ->
+                                step.opcode() == Opcode.EFFECT
+                                    || (isImpureCall(step) && !isQuery(step.callee()))
+                                    || (step.opcode() == Opcode.STORE
+                                        && usesOf(routine).body().registerOf(step) < 0)));
+  }
+
+  private static boolean isQuery(String callee) {
+    return List.of("size", "length", "empty", "data", "min", "max").contains(callee)
+        || Stream.of("omp_get_", "omp_in_", "acc_get_", "HEDDLE_", "heddle_")
+            .anyMatch(callee::startsWith);
+  }
+
+  /** Whether the file calls a function. */
+  boolean isCalled(String callee) {
+    return externalCalls().anyMatch(callee::equals);
+  }
+
+  /** The functions without a body that the file calls. */
+  Stream<String> externalCalls() {
+    return callsOf(unit.routines().values().stream().flatMap(Facts::codeOf)).stream()
+        .filter(name -> !unit.routines().containsKey(name));
   }
 
   /**
@@ -243,6 +289,16 @@ public final class Facts {
       }
     }
     return false;
+  }
+
+  /** Whether the file has a directive of OpenMP that only another build compiles. */
+  boolean skipsOpenMp() {
+    return unit.syntax().directives().stream()
+        .anyMatch(
+            line ->
+                !line.active()
+                    && line.name().equals("pragma")
+                    && Conditionals.wordsOf(line.argument()).indexOf("omp") == 0);
   }
 
   /** Where the file calls the function around an offset. */

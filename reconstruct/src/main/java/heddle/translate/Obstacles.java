@@ -68,6 +68,9 @@ record Obstacles(Family family, Constructs tree, Facts facts, Aim aim) {
       if (aim == Aim.CUDA && each.is(Kind.THREADPRIVATE) && isSeenElsewhere(each)) {
         throw new Objection(offset, "other files may take its variable as `threadprivate`");
       }
+      if (aim == Aim.CUDA && each.is(Kind.THREADPRIVATE) && facts.skipsOpenMp()) {
+        throw new Objection(offset, "a directive that this build skips may need its copies");
+      }
       if (each.statement().isPresent() && facts.functionAt(offset).isPresent()) {
         checkCopies(each);
         checkCalls(each, each.statement().get());

@@ -1,10 +1,13 @@
 package heddle.translate;
 
+import com.google.common.collect.ImmutableSetMultimap;
+import com.google.common.collect.Iterables;
 import heddle.directives.Clause;
 import heddle.directives.Construct;
 import heddle.directives.Construct.Kind;
 import heddle.directives.Constructs;
 import heddle.directives.Notation;
+import heddle.directives.Term;
 import heddle.ir.Instruction;
 import heddle.ir.Opcode;
 import heddle.loops.Body;
@@ -15,6 +18,7 @@ import heddle.syntax.Variable;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -23,12 +27,24 @@ import java.util.stream.Stream;
  * OpenMP or OpenACC that computes something else. The other dialects promise just the former.
  */
 record SerialMeaning(Construct construct, Constructs tree, Facts facts) {
+  /** The instructions that continue a total, by the operator of its clause. */
+  private static final ImmutableSetMultimap<String, Opcode> FOLDING =
+      ImmutableSetMultimap.<String, Opcode>builder()
+          .putAll("+", Opcode.ADD, Opcode.FADD, Opcode.SUB, Opcode.FSUB)
+          .putAll("-", Opcode.ADD, Opcode.FADD, Opcode.SUB, Opcode.FSUB)
+          .putAll("*", Opcode.MUL, Opcode.FMUL, Opcode.FDIV)
+          .put("&", Opcode.AND)
+          .put("|", Opcode.OR)
+          .put("^", Opcode.XOR)
+          .build();
+
   void check() throws Objection {
     if (construct.notation().isInclusive()) {
       return;
     }
     Range text = construct.statement().orElseThrow();
     Uses uses = facts.usesAt(text.start());
+    checkClauses();
     List<Variable> assigned = uses.outerAssignedIn(text);
     for (Variable variable : uses.outerNamedIn(text)) {
       boolean changes =
@@ -51,10 +67,25 @@ record SerialMeaning(Construct construct, Constructs tree, Facts facts) {
       if (lists(construct, variable, Clause.Key.REDUCTION) && overwrites(variable, text, uses)) {
         throw objection("it overwrites its part of the total `" + variable.name() + "`");
       }
+      if (usesItsPart(variable, text, uses)) {
+        throw objection("it computes with its part of the total `" + variable.name() + "`");
+      }
     }
     if (hasStatedCopies()
         && uses.codeIn(text).anyMatch(step -> isRepeated(step) && hasEffect(step, uses))) {
       throw objection("what it does outside its loops depends on how many threads it asks for");
+    }
+  }
+
+  /** The calls in a clause would go with it. */
+  private void checkClauses() throws Objection {
+    for (Clause clause : construct.clauses()) {
+      if (clause.arguments().stream()
+          .flatMap(Term::andParts)
+          .filter(term -> term.form() == Term.Form.CALL)
+          .anyMatch(call -> facts.mayHaveEffect(call.operand(0).expanded().symbol()))) {
+        throw objection("`" + clause.text() + "` calls a function that may have an effect");
+      }
     }
   }
 
@@ -101,11 +132,7 @@ record SerialMeaning(Construct construct, Constructs tree, Facts facts) {
         uses.codeIn(text).filter(step -> uses.touches(step, total)).toList();
     return touches.stream()
         .filter(step -> step.opcode() == Opcode.STORE)
-        .filter(
-            store ->
-                construct
-                    .andDescendants()
-                    .noneMatch(each -> each.isLoop() && each.extent().contains(store.offset())))
+        .filter(this::isOutsideItsLoops)
         .anyMatch(
             store ->
                 touches.stream()
@@ -113,6 +140,46 @@ record SerialMeaning(Construct construct, Constructs tree, Facts facts) {
                         load ->
                             load.opcode() == Opcode.LOAD
                                 && isJustBefore(load, store, uses.body())));
+  }
+
+  private boolean isOutsideItsLoops(Instruction step) {
+    return construct
+        .andDescendants()
+        .noneMatch(each -> each.isLoop() && each.extent().contains(step.offset()));
+  }
+
+  /**
+   * Whether code outside its loops does more with a total than fold values into it. Without the
+   * clause, that would also apply to what the total had before.
+   */
+  private boolean usesItsPart(Variable total, Range text, Uses uses) {
+    return construct.clauses().stream()
+        .filter(clause -> clause.key() == Clause.Key.REDUCTION)
+        .filter(clause -> clause.items().stream().anyMatch(item -> Marks.names(item, total)))
+        .map(clause -> Iterables.getLast(clause.words(), ""))
+        .anyMatch(
+            operator ->
+                uses.codeIn(text)
+                    .filter(step -> step.opcode() == Opcode.LOAD && uses.touches(step, total))
+                    .filter(this::isOutsideItsLoops)
+                    .anyMatch(load -> !isOnlyFolded(load, operator, total, uses)));
+  }
+
+  /** An extreme or a truth value is folded by way of a comparison, or of a call of `fmax`. */
+  private static boolean isOnlyFolded(
+      Instruction value, String operator, Variable total, Uses uses) {
+    Set<Opcode> folding = FOLDING.get(operator);
+    return uses.body().users(value).stream()
+        .allMatch(
+            step ->
+                switch (step.opcode()) {
+                  case STORE -> uses.touches(step, total);
+                  case TRUNC, ZEXT, SEXT, FCAST, SELECT, PHI ->
+                      isOnlyFolded(step, operator, total, uses);
+                  case ICMP, FCMP, CALL, BRANCH -> folding.isEmpty();
+                  default ->
+                      folding.contains(step.opcode()) && isOnlyFolded(step, operator, total, uses);
+                });
   }
 
   private static boolean isJustBefore(Instruction first, Instruction second, Body body) {
@@ -190,11 +257,19 @@ record SerialMeaning(Construct construct, Constructs tree, Facts facts) {
 
   /** Where no number is stated, one thread is as right as any other number. */
   private boolean hasStatedCopies() {
+    List<Term> counts =
+        Stream.of(Clause.Key.NUM_THREADS, Clause.Key.NUM_GANGS)
+            .flatMap(key -> construct.argument(key).stream())
+            .toList();
     return !(construct.isLoop() && (construct.notation() == Notation.OPENMP || shares(construct)))
         && !construct.is(Kind.KERNELS)
-        && Stream.of(Clause.Key.NUM_THREADS, Clause.Key.NUM_GANGS)
-            .flatMap(key -> construct.argument(key).stream())
-            .anyMatch(count -> !count.constant().equals(Optional.of(BigInteger.ONE)));
+        && (counts.isEmpty()
+            ? construct.is(Kind.THREADS)
+                && Family.isHost(construct)
+                && tree.around(construct).stream().allMatch(Family::isHost)
+                && facts.isCalled("omp_set_num_threads")
+            : counts.stream()
+                .anyMatch(count -> !count.constant().equals(Optional.of(BigInteger.ONE))));
   }
 
   private boolean isRepeated(Instruction step) {

@@ -7,6 +7,7 @@ import com.google.common.collect.Sets;
 import heddle.directives.Conditionals;
 import heddle.directives.Construct;
 import heddle.directives.Construct.Kind;
+import heddle.directives.Notation;
 import heddle.edit.Insertion;
 import heddle.emit.Pragma;
 import heddle.ir.Unit;
@@ -85,6 +86,23 @@ public final class Translated {
 
   public boolean changesDirectives() {
     return parts.stream().anyMatch(part -> !part.isLeft());
+  }
+
+  /** Whether what is left of the file has a directive of OpenMP, or calls its library. */
+  public boolean needsOpenMp() {
+    return facts.externalCalls().anyMatch(name -> name.startsWith("omp_"))
+        || keptOpenMp().findAny().isPresent();
+  }
+
+  /** Whether an {@code atomic} of OpenMP is left as it is. */
+  public boolean keepsAnAtomic() {
+    return keptOpenMp().anyMatch(each -> each.is(Kind.ATOMIC));
+  }
+
+  private Stream<Construct> keptOpenMp() {
+    return parts.stream()
+        .flatMap(part -> part.draft().kept().stream())
+        .filter(each -> each.notation() == Notation.OPENMP);
   }
 
   /** Where the loops start that the planner may take, with those that Heddle had annotated. */
@@ -169,6 +187,24 @@ public final class Translated {
     }
     remarks.sort(Comparator.comparingInt(Remark::offset));
     return remarks;
+  }
+
+  /**
+   * Why some families of the host's threads would lose a parallel loop, by the offset of each one's
+   * first directive.
+   *
+   * @param whyDropped why the loop with some text gets no kernel after all, if it doesn't
+   */
+  public Map<Integer, String> losses(Function<Range, Optional<String>> whyDropped) {
+    Map<Integer, String> losses = new TreeMap<>();
+    for (Part part : parts) {
+      part.stated().stream()
+          .filter(mark -> part.family().isHost() && part.draft().offered().contains(mark.loop()))
+          .flatMap(mark -> whyDropped.apply(mark.loop().range()).stream())
+          .findFirst()
+          .ifPresent(why -> losses.put(part.offset(), "its loop gets no kernel: " + why));
+    }
+    return losses;
   }
 
   /** The new directives, but for those that come with some regions of the planner's. */
