@@ -22,13 +22,13 @@ libheddle.a: $(library)
 	$(AR) rcs $@ $^
 
 $(library): %.o: %.c internal.h heddle_codelet.h heddle_plugin.h remote.h
-	$(CC) $(own) -c $< -o $@
+	$(CC) $(own) -x c -c $< -o $@
 
 %.openmp.so: %.openmp.c heddle_plugin.h
-	$(CC) $(plugin) -fopenmp -shared $< -o $@ -lm
+	$(CC) $(plugin) -fopenmp -shared -x c $< -o $@ -lm
 
 %.cuda.o: %.cuda.c heddle_plugin.h heddle_cuda.h
-	$(CC) $(plugin) -c $< -o $@
+	$(CC) $(plugin) -x c -c $< -o $@
 
 %.cuda.so: %.kernels.cu %.cuda.o heddle_cuda.cuh
 	$(NVCC) $(NVCCFLAGS) -shared -Xcompiler -fPIC,-fvisibility=hidden $< $*.cuda.o -o $@

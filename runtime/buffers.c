@@ -100,8 +100,8 @@ bool heddle_bind(const heddle_call *call, int index, heddle_driver *driver, bool
   heddle_buffer *buffer = &call->codelet->group->holdings->buffers[parameter->buffer];
   heddle_range range = heddle_range_of(call, index);
   bool same = holds(buffer, parameter, range);
-  bool trusted = covers(buffer->dirty, range) || (parameter->traits & HEDDLE_CONSTANT) ||
-                 (buffer->announced && heddle_has(call->loaded, index));
+  bool promised = buffer->announced || (parameter->traits & HEDDLE_CONSTANT);
+  bool trusted = covers(buffer->dirty, range) || (promised && heddle_has(call->loaded, index));
   *must_upload = false;
   if (!(same && buffer->current && buffer->driver->space == driver->space && trusted)) {
     heddle_write_back(buffer);

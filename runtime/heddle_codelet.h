@@ -19,7 +19,7 @@ enum {
   /* A call needs the array's old values. */
   HEDDLE_NEEDED = 1,
   HEDDLE_WRITTEN = 2,
-  /* The host never changes it. */
+  /* It needs no `advancedload` to count as loaded, and a second one does nothing. */
   HEDDLE_CONSTANT = 4
 };
 

@@ -30,7 +30,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Ties each directive to the codelets and the arguments that it means. */
@@ -80,7 +79,8 @@ final class Assembly {
     codelets.forEach(
         (draft, codelet) ->
             directives.stream()
-                .filter(each -> each.kind().standsAlone() && means(each, draft))
+                .filter(
+                    each -> each.kind().standsAlone() && isInFunction(each) && means(each, draft))
                 .forEach(each -> steps.add(stepOf(each, draft, codelet, calls.keySet()))));
     Timings timings = new Timings(unit.syntax().functions(), text, calls, steps, remarks);
     List<Callsite> callsites = new ArrayList<>();
@@ -171,6 +171,8 @@ final class Assembly {
       String evidence = "no codelet in this file has the label `" + directive.label() + "`";
       remarks.add(
           Remark.fault(directive, Flaw.MISSING_CODELET, directive.label(), -1, evidence, ""));
+    } else if (call == null && meant.get(0).function.impurity().isPresent()) {
+      remarks.add(Remark.doubt(directive, "the call runs the original"));
     } else if (call == null || draft == null || !isInFunction(directive)) {
       refuse(
           directive,
@@ -296,32 +298,20 @@ final class Assembly {
                 call ->
                     directive.kind() == Kind.ADVANCEDLOAD && call.range().start() > directive.end())
             .findFirst()
-            .map(call -> argumentsFor(directive, call, codelet, arrays, calls))
+            .map(call -> argumentsFor(directive, call, draft, arrays, calls))
             .orElse(List.of());
     return new Step(directive, codelet, arrays, arguments);
   }
 
-  /** Whether a size or a condition may read an array. */
-  private static boolean steers(Codelet.Argument argument, Codelet codelet) {
-    return Stream.concat(
-                codelet.arguments().stream().flatMap(each -> each.extents().stream()),
-                codelet.variants().stream().flatMap(each -> each.directive().condition().stream()))
-            .anyMatch(
-                Pattern.compile("\\b" + Pattern.quote(argument.parameter().name()) + "\\b")
-                    .asPredicate())
-        || argument.sizesAnother();
-  }
-
   /** Empty unless all that a load needs is known where it stands. */
   private List<Optional<Range>> argumentsFor(
-      Hmpp load, Call call, Codelet codelet, long arrays, Set<Call> calls) {
+      Hmpp load, Call call, Draft draft, long arrays, Set<Call> calls) {
     List<Optional<Range>> arguments = new ArrayList<>();
-    for (int at = 0; at < codelet.arguments().size(); at++) {
-      Codelet.Argument argument = codelet.arguments().get(at);
+    for (int at = 0; at < call.arguments().size(); at++) {
       boolean wanted =
-          argument.buffer() < 0 || steers(argument, codelet) || (arrays >> at & 1) != 0;
+          !draft.parameter(at).isArray() || draft.isInClause(at) || (arrays >> at & 1) != 0;
       Optional<Range> found =
-          wanted ? call.argumentAt(at, load, unit.syntax(), text, calls) : Optional.empty();
+          wanted ? call.argumentAt(at, load, unit, text, calls) : Optional.empty();
       if (wanted && found.isEmpty()) {
         return List.of();
       }

@@ -3,6 +3,7 @@ package heddle.codelets;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import heddle.directives.Hmpp;
+import heddle.ir.Unit;
 import heddle.syntax.CodeletText;
 import heddle.syntax.CodeletText.Word;
 import heddle.syntax.Range;
@@ -35,16 +36,21 @@ record Call(Hmpp directive, List<Word> words, List<List<Word>> arguments) {
         || rest.get(1).expanded()) {
       return Optional.empty();
     }
+    return Optional.of(new Call(directive, rest.subList(0, close + 2), argumentsAfter(rest, 1)));
+  }
+
+  static List<List<Word>> argumentsAfter(List<Word> words, int open) {
+    int close = CodeletText.closing(words, open);
     List<List<Word>> arguments = new ArrayList<>();
-    for (int start = 2, at = 2; at <= close && close > 2; at++) {
-      if (at == close || rest.get(at).is(",")) {
-        arguments.add(rest.subList(start, at));
+    for (int start = open + 1, at = start; at <= close; at++) {
+      if (at > start && (at == close || words.get(at).is(","))) {
+        arguments.add(words.subList(start, at));
         start = at + 1;
-      } else if ("([{".contains(rest.get(at).text())) {
-        at = CodeletText.closing(rest, at);
+      } else if ("([{".contains(words.get(at).text())) {
+        at = CodeletText.closing(words, at);
       }
     }
-    return Optional.of(new Call(directive, rest.subList(0, close + 2), List.copyOf(arguments)));
+    return List.copyOf(arguments);
   }
 
   String callee() {
@@ -77,7 +83,8 @@ record Call(Hmpp directive, List<Word> words, List<List<Word>> arguments) {
    * code between names its variables, but for other callsites.
    */
   Optional<Range> argumentAt(
-      int index, Hmpp earlier, Syntax syntax, CodeletText text, Set<Call> calls) {
+      int index, Hmpp earlier, Unit unit, CodeletText text, Set<Call> calls) {
+    Syntax syntax = unit.syntax();
     List<Word> argument = arguments.get(index);
     Range between = new Range(earlier.end(), directive.start());
     Range all = new Range(earlier.end(), range().end());
@@ -109,7 +116,9 @@ record Call(Hmpp directive, List<Word> words, List<List<Word>> arguments) {
           word.isName()
               ? meanings <= 1 && !mentioned.contains(word.text())
               : Character.isDigit(word.text().charAt(0)) || PLAIN_OPERATORS.contains(word.text());
-      if (calling || !steady) {
+      boolean inOneLine =
+          unit.source().line(word.range().start()) == unit.source().line(word.range().end());
+      if (calling || !steady || !inOneLine) {
         return Optional.empty();
       }
     }

@@ -1,5 +1,6 @@
 package heddle.codelets;
 
+import com.google.common.collect.ImmutableMap;
 import heddle.directives.Hmpp;
 import heddle.symbolic.Condition;
 import heddle.syntax.CType;
@@ -7,6 +8,7 @@ import heddle.syntax.CodeletText.Function;
 import heddle.syntax.CodeletText.Parameter;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * A function under one label.
@@ -24,8 +26,14 @@ public record Codelet(
     List<Argument> arguments,
     List<Condition> requirements) {
 
-  /** A directive, and the back ends that it or its group asks for. */
-  public record Variant(Hmpp directive, List<String> backends) {}
+  /**
+   * A directive.
+   *
+   * @param backends those that it or its group asks for
+   * @param fixed the integer parameters that its condition holds to one value, in this build
+   */
+  public record Variant(
+      Hmpp directive, List<String> backends, ImmutableMap<String, Integer> fixed) {}
 
   /** The type that an array's elements have on a device. */
   public record Conversion(String spelling, CType type) {}
@@ -35,7 +43,6 @@ public record Codelet(
    *
    * @param buffer its place among its group's, or -1 if it is no array
    * @param extents C for each stated one, outermost first
-   * @param sizesAnother whether it holds the extents of the parameter before it
    * @param manual whether the directives move it, and not the calls
    */
   public record Argument(
@@ -43,10 +50,14 @@ public record Codelet(
       int buffer,
       Usage usage,
       List<String> extents,
-      boolean sizesAnother,
       boolean constant,
       boolean manual,
       Optional<Conversion> conversion) {}
+
+  /** The places of the arguments that are arrays. */
+  public IntStream arrays() {
+    return IntStream.range(0, arguments.size()).filter(at -> arguments.get(at).buffer() >= 0);
+  }
 
   public Hmpp directive() {
     return variants.get(0).directive();

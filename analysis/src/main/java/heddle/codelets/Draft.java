@@ -2,7 +2,9 @@ package heddle.codelets;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ListMultimap;
 import heddle.codelets.Codelet.Argument;
 import heddle.codelets.Codelet.Conversion;
@@ -20,8 +22,10 @@ import heddle.syntax.CodeletText;
 import heddle.syntax.CodeletText.Function;
 import heddle.syntax.CodeletText.Parameter;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** One codelet while its directives are gathered, and then the test of what they state. */
@@ -30,6 +34,12 @@ final class Draft {
   private static final int MOST = 64;
 
   private static final String LEFT = "its calls run the original";
+
+  /** What may stand in a name of C, of a file and of a rule of Make. */
+  private static final CharMatcher PLAIN =
+      CharMatcher.inRange('a', 'z')
+          .or(CharMatcher.inRange('A', 'Z'))
+          .or(CharMatcher.inRange('0', '9'));
 
   final Function function;
   final List<Hmpp> directives = new ArrayList<>();
@@ -42,6 +52,7 @@ final class Draft {
   private final List<Integer> holders;
   private final Usages usages;
   private final ListMultimap<Integer, Stated> stated = ArrayListMultimap.create();
+  private final Set<String> inClauses = new HashSet<>();
   private boolean left;
 
   private record Stated(Hmpp directive, Property property, List<Value> values) {}
@@ -52,7 +63,7 @@ final class Draft {
     this.text = text;
     this.prover = prover;
     this.remarks = remarks;
-    this.holders = Sizes.holdersAmong(function.parameters());
+    this.holders = Sizes.holdersIn(function, text);
     this.usages =
         new Usages(
             unit,
@@ -70,12 +81,21 @@ final class Draft {
   }
 
   String name() {
-    return directive().group().isEmpty() ? label() : directive().group() + "_" + label();
+    return plain(directive().group().isEmpty() ? label() : directive().group() + "_" + label());
   }
 
   /** No name of a codelet starts with a digit. */
   String group() {
-    return directive().group().isEmpty() ? label() : "0" + directive().group();
+    return plain(directive().group().isEmpty() ? label() : "0" + directive().group());
+  }
+
+  private static String plain(String name) {
+    return PLAIN.negate().replaceFrom(name, '_');
+  }
+
+  /** Whether a size or a condition of the finished codelet may read a parameter. */
+  boolean isInClause(int index) {
+    return inClauses.contains(parameter(index).name()) || holders.contains(index);
   }
 
   boolean isLeft() {
@@ -172,6 +192,10 @@ final class Draft {
               leave("it " + found.deed());
             });
     function.obstacle().ifPresent(this::leave);
+    if (function.dropsConst() && !usages.areKnown()) {
+      leave("it may write through a pointer to `const`");
+    }
+    directives.forEach(each -> each.condition().ifPresent(this::checkClause));
     if (function.code().anyMatch(new Pragmas(unit.syntax())::hasDirectiveIn)) {
       leave("it has directives of its own");
     }
@@ -196,6 +220,23 @@ final class Draft {
     }
   }
 
+  private void checkClause(Value value) {
+    inClauses.addAll(value.tokens());
+    if (Clauses.mayHaveEffect(value)) {
+      leave("`" + value.written() + "` assigns or calls, which a condition or a size must not");
+    }
+  }
+
+  private Codelet.Variant variantOf(Hmpp directive, List<String> usual) {
+    return new Codelet.Variant(
+        directive,
+        directive.backends().isEmpty() ? usual : directive.backends(),
+        directive
+            .condition()
+            .map(test -> Clauses.fixedBy(test, function.parameters()))
+            .orElse(ImmutableMap.of()));
+  }
+
   /** Gives the codelet, which may turn out to be left. */
   Codelet finish(List<String> backendsOfGroup, Buffers buffers) {
     checkFunction();
@@ -208,11 +249,7 @@ final class Draft {
         name(),
         group(),
         function,
-        directives.stream()
-            .map(
-                each ->
-                    new Codelet.Variant(each, each.backends().isEmpty() ? usual : each.backends()))
-            .toList(),
+        directives.stream().map(each -> variantOf(each, usual)).toList(),
         arguments,
         usages.requirements());
   }
@@ -221,13 +258,14 @@ final class Draft {
     Parameter parameter = parameter(index);
     if (!parameter.isArray()) {
       return new Argument(
-          parameter, -1, Usage.unknown(false), List.of(), false, false, false, Optional.empty());
+          parameter, -1, Usage.unknown(false), List.of(), false, false, Optional.empty());
     }
     boolean holder = holders.contains(index);
     boolean trusted = has(index, Property.IN) || has(index, Property.CONSTANT) || holder;
     Usage usage =
         function.definition().isEmpty() && trusted ? Usage.unknown(false) : usages.of(parameter);
-    if (holder && usage.write().isPresent()) {
+    if (holder
+        && (usage.write().isPresent() || has(index, Property.OUT) || has(index, Property.INOUT))) {
       leave("it changes the extents in `" + parameter.name() + "`");
     }
     checkDirection(index, usage);
@@ -237,7 +275,6 @@ final class Draft {
         buffers.numberOf(this, index),
         usage,
         extentsOf(index, usage),
-        holder,
         has(index, Property.CONSTANT) && !usage.written(),
         manual,
         find(index, Property.AS).flatMap(as -> conversionOf(parameter, as)));
@@ -280,6 +317,9 @@ final class Draft {
                     holders.contains(index + 1)
                         ? Sizes.heldBy(parameter(index + 1))
                         : Sizes.declaredBy(parameter, text));
+    if (!usage.isExact()) {
+      extents.forEach(this::checkClause);
+    }
     Optional<Bounds> beyond = Sizes.beyond(parameter, extents, usage, prover);
     if (beyond.isPresent()) {
       String last =

@@ -24,7 +24,9 @@ final class Sizes {
   private Sizes() {}
 
   /** The places of the parameters that hold extents, if every other array is followed by one. */
-  static List<Integer> holdersAmong(List<Parameter> parameters) {
+  static List<Integer> holdersIn(CodeletText.Function function, CodeletText text) {
+    List<Parameter> parameters = function.parameters();
+    List<Word> body = function.fullest().body().map(text::in).orElse(List.of());
     List<Integer> arrays =
         IntStream.range(0, parameters.size())
             .filter(at -> parameters.get(at).isArray())
@@ -33,7 +35,7 @@ final class Sizes {
     List<Integer> holders =
         IntStream.range(0, arrays.size() / 2)
             .map(pair -> arrays.get(2 * pair) + 1)
-            .filter(at -> holdsExtents(parameters.get(at)))
+            .filter(at -> holdsExtents(parameters.get(at)) && !isTable(parameters.get(at), body))
             .boxed()
             .toList();
     return 2 * holders.size() == arrays.size() ? holders : List.of();
@@ -44,6 +46,16 @@ final class Sizes {
         && parameter.extents().size() == 1
         && parameter.extents().get(0) > 0
         && parameter.extents().get(0) <= MOST_DIMENSIONS;
+  }
+
+  /** Whether the code computes a subscript of it, as it does of a key or of counters. */
+  private static boolean isTable(Parameter parameter, List<Word> body) {
+    return IntStream.range(2, body.size())
+        .anyMatch(
+            at ->
+                body.get(at - 2).is(parameter.name())
+                    && body.get(at - 1).is("[")
+                    && (body.get(at).isName() || !body.get(at + 1).is("]")));
   }
 
   static List<Value> heldBy(Parameter holder) {

@@ -1,31 +1,27 @@
 package heddle.codelets;
 
-import static java.util.stream.Collectors.toSet;
-
-import com.google.common.collect.ImmutableList;
 import heddle.codelets.Codelet.Argument;
 import heddle.codelets.Offloads.Callsite;
 import heddle.codelets.Offloads.Step;
 import heddle.directives.Hmpp;
 import heddle.directives.Hmpp.Kind;
 import heddle.syntax.CodeletText;
-import heddle.syntax.CodeletText.Word;
 import heddle.syntax.SourceFunction;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Decides which transfers and waits of a call are left to other directives. The call makes any
  * other itself, which is always right.
  */
 final class Timings {
-  private final List<SourceFunction> functions;
+  private final Callers callers;
   private final CodeletText text;
   private final List<Step> steps;
   private final List<Remark> remarks;
-  private final Set<Word> passed;
+  private final Map<Call, Codelet> calls;
+  private final Handovers handovers;
 
   /** The calls and the steps are all that the run time will know of. */
   Timings(
@@ -34,20 +30,23 @@ final class Timings {
       Map<Call, Codelet> calls,
       List<Step> steps,
       List<Remark> remarks) {
-    this.functions = functions;
+    this.callers = new Callers(functions, text, calls.keySet());
     this.text = text;
     this.steps = steps;
     this.remarks = remarks;
-    this.passed =
-        calls.entrySet().stream()
-            .flatMap(call -> arraysOf(call.getValue()).mapToObj(call.getKey().arguments()::get))
-            .flatMap(words -> words.stream().filter(Word::isName).limit(1))
-            .collect(toSet());
+    this.calls = calls;
+    this.handovers =
+        Handovers.of(
+            text,
+            callers,
+            calls,
+            both(
+                calls.keySet().stream().map(Call::directive).toList(),
+                steps.stream().map(Step::directive).toList()));
   }
 
-  private static IntStream arraysOf(Codelet codelet) {
-    return IntStream.range(0, codelet.arguments().size())
-        .filter(at -> codelet.arguments().get(at).buffer() >= 0);
+  private static List<Hmpp> both(List<Hmpp> some, List<Hmpp> others) {
+    return Stream.concat(some.stream(), others.stream()).toList();
   }
 
   /** {@code preloaded} has a bit for each argument that the directive says is loaded. */
@@ -63,18 +62,24 @@ final class Timings {
         directive.asynchronous()
             && !waits.isEmpty()
             && waits.stream().noneMatch(each -> text.indexAt(each.start()) == next);
+    List<Hmpp> releases = directivesOf(codelet, -1, Kind.RELEASE);
     long loaded = 0;
     long kept = 0;
-    for (int at : arraysOf(codelet).toArray()) {
+    for (int at : codelet.arrays().toArray()) {
       Argument argument = codelet.arguments().get(at);
       String name = "`" + argument.parameter().name() + "`";
-      Interim interim = new Interim(functions, text, call, at, passed);
+      Interim interim = new Interim(text, callers, handovers, call, at);
       List<Hmpp> loads = directivesOf(codelet, argument.buffer(), Kind.ADVANCEDLOAD);
-      if (argument.manual() || (preloaded >> at & 1) != 0) {
-        if (interim.changesUnannounced(loads)) {
-          doubt(
-              call,
-              "the host may change " + name + " after its `advancedload`, so each call loads it");
+      if (argument.constant() || argument.manual() || (preloaded >> at & 1) != 0) {
+        boolean changes =
+            argument.constant()
+                ? interim.changesUnannounced(
+                    both(loads, callsOf(codelet, argument.buffer())), releases, releases)
+                : interim.changesUnannounced(
+                    loads, both(renewalsOf(codelet, argument.buffer()), releases), releases);
+        if (changes) {
+          String when = argument.constant() ? ", which is `const`" : " after its `advancedload`";
+          doubt(call, "the host may change " + name + when + ", so each call loads it");
         } else {
           loaded |= 1L << at;
         }
@@ -84,12 +89,7 @@ final class Timings {
       }
       List<Hmpp> stores = directivesOf(codelet, argument.buffer(), Kind.DELEGATEDSTORE);
       if (argument.manual() && !stores.isEmpty()) {
-        List<Hmpp> drops =
-            ImmutableList.<Hmpp>builder()
-                .addAll(loads)
-                .addAll(directivesOf(codelet, -1, Kind.RELEASE))
-                .build();
-        if (!interim.needsResults(stores, drops)) {
+        if (!interim.needsResults(stores, both(loads, releases))) {
           kept |= 1L << at;
           continue;
         }
@@ -113,17 +113,40 @@ final class Timings {
 
   /** Those that act on a buffer of a codelet's group. With -1 they needn't name any. */
   private List<Hmpp> directivesOf(Codelet codelet, int buffer, Kind... kinds) {
-    return steps.stream()
-        .filter(step -> List.of(kinds).contains(step.directive().kind()))
-        .filter(step -> step.codelet().group().equals(codelet.group()))
-        .filter(step -> buffer < 0 || names(step, buffer))
+    return stepsOf(codelet, kinds)
+        .filter(step -> buffer < 0 || named(step, buffer).findAny().isPresent())
         .map(Step::directive)
         .toList();
   }
 
-  private static boolean names(Step step, int buffer) {
-    return arraysOf(step.codelet())
+  /** The loads of a buffer but for those of a constant, which is loaded only once. */
+  private List<Hmpp> renewalsOf(Codelet codelet, int buffer) {
+    return stepsOf(codelet, Kind.ADVANCEDLOAD)
+        .filter(step -> named(step, buffer).anyMatch(each -> !each.constant()))
+        .map(Step::directive)
+        .toList();
+  }
+
+  private List<Hmpp> callsOf(Codelet codelet, int buffer) {
+    return calls.entrySet().stream()
+        .filter(call -> call.getValue().group().equals(codelet.group()))
+        .filter(
+            call -> call.getValue().arguments().stream().anyMatch(own -> own.buffer() == buffer))
+        .map(call -> call.getKey().directive())
+        .toList();
+  }
+
+  private Stream<Step> stepsOf(Codelet codelet, Kind... kinds) {
+    return steps.stream()
+        .filter(step -> List.of(kinds).contains(step.directive().kind()))
+        .filter(step -> step.codelet().group().equals(codelet.group()));
+  }
+
+  private static Stream<Argument> named(Step step, int buffer) {
+    return step.codelet()
+        .arrays()
         .filter(at -> (step.arrays() >> at & 1) != 0)
-        .anyMatch(at -> step.codelet().arguments().get(at).buffer() == buffer);
+        .mapToObj(step.codelet().arguments()::get)
+        .filter(each -> each.buffer() == buffer);
   }
 }

@@ -55,6 +55,11 @@ final class Usages {
         parameter.name(), known ? untouched : Usage.unknown(!parameter.readOnly()));
   }
 
+  /** Whether it has seen every access. */
+  boolean areKnown() {
+    return known;
+  }
+
   /** The bounds hold only if these do: no subscript wraps around. */
   List<Condition> requirements() {
     return requirements.stream().distinct().toList();

@@ -59,10 +59,7 @@ public final class Verdicts {
             .filter(each -> each.directive().equals(directive))
             .findFirst();
     if (call.isPresent()) {
-      boolean holds =
-          call.get().asynchronous()
-              || (call.get().loaded() | call.get().kept()) != 0
-              || call.get().codelet().arguments().stream().anyMatch(Codelet.Argument::constant);
+      boolean holds = call.get().asynchronous() || (call.get().loaded() | call.get().kept()) != 0;
       return holds ? Optional.of(UNFOLLOWED) : doubtOf(call.get().codelet());
     }
     return directive.kind() == Hmpp.Kind.CODELET

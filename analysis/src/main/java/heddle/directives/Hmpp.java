@@ -20,7 +20,7 @@ public record Hmpp(
     String label,
     List<Setting> settings,
     List<String> backends,
-    Optional<String> condition,
+    Optional<Value> condition,
     boolean asynchronous) {
 
   /** The word that says what it does. */

@@ -56,7 +56,7 @@ public final class HmppParser {
   private final Cursor in;
   private final List<Setting> settings = new ArrayList<>();
   private final List<String> backends = new ArrayList<>();
-  private Optional<String> condition = Optional.empty();
+  private Optional<Value> condition = Optional.empty();
   private boolean asynchronous;
   private boolean constant;
 
@@ -182,7 +182,7 @@ public final class HmppParser {
       case "args", "data" -> property(selectors(word.equals("data")));
       case "cond" -> {
         in.expect("=");
-        condition = Optional.of(text());
+        condition = Optional.of(value());
       }
       case "target" -> {
         in.expect("=");

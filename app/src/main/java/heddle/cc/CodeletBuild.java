@@ -159,12 +159,26 @@ final class CodeletBuild {
     }
     StringBuilder text = new StringBuilder();
     for (int at = 0; at < built.size(); at++) {
-      text.append(IMAGE.formatted(at, built.get(at).toAbsolutePath(), built.get(at).getFileName()));
+      text.append(IMAGE.formatted(at, forAssembler(built.get(at)), built.get(at).getFileName()));
       if (configuration.request().verbose()) {
         say("heddle: " + source.first() + ": embeds " + built.get(at).getFileName());
       }
     }
     return text.toString();
+  }
+
+  /** For a string of the assembler's, inside one of C. */
+  private static String forAssembler(Path file) {
+    StringBuilder text = new StringBuilder();
+    for (byte each : file.toAbsolutePath().toString().getBytes(UTF_8)) {
+      text.append("\\\\%03o".formatted(each & 0xff));
+    }
+    return text.toString();
+  }
+
+  /** For one word of the shell's, inside a variable of Make. */
+  private static String forRecipe(String word) {
+    return "'" + word.replace("'", "'\\''").replace("$", "$$") + "'";
   }
 
   /** The flags of a build that runs Heddle are for its own targets. */
@@ -176,6 +190,7 @@ final class CodeletBuild {
                     word.contains("/")
                         ? compiler.directory().resolve(word).toAbsolutePath().toString()
                         : word)
+            .map(CodeletBuild::forRecipe)
             .toList();
     List<String> arguments =
         new ArrayList<>(List.of("-s", "CC=" + String.join(" ", words), "CFLAGS=-O3"));

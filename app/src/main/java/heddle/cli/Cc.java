@@ -72,7 +72,8 @@ final class Cc extends Subcommand {
   static final class WithoutFlags implements IModelTransformer {
     @Override
     public CommandSpec transform(CommandSpec spec) {
-      for (String name : List.of("-I", "-D", "-U", "-std", "--whole-program", "--machine", "--cuda-without")) {
+      for (String name :
+          List.of("-I", "-D", "-U", "-std", "--whole-program", "--machine", "--cuda-without")) {
         Optional.ofNullable(spec.findOption(name)).ifPresent(spec::remove);
       }
       spec.parser().stopAtPositional(true);

@@ -1,6 +1,10 @@
 package heddle.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import heddle.api.FileResult;
+import heddle.emit.codelet.Plugin;
+import heddle.emit.codelet.RuntimeFiles;
 import heddle.files.Replacement;
 import heddle.files.SourceFile;
 import java.io.IOException;
@@ -26,6 +30,8 @@ final class CodeletFiles {
     for (String name : file.companions().keySet()) {
       if (name.endsWith(MARK)) {
         claim(program.resolveSibling(name));
+      } else if (!RuntimeFiles.ALL.contains(name.substring(RuntimeFiles.DIRECTORY.length()))) {
+        checkGenerated(program.resolveSibling(name));
       }
     }
     for (Map.Entry<String, byte[]> each : file.companions().entrySet()) {
@@ -33,6 +39,12 @@ final class CodeletFiles {
       if (!Arrays.equals(current(path), each.getValue())) {
         Replacement.write(path, each.getValue());
       }
+    }
+  }
+
+  private static void checkGenerated(Path plugin) throws IOException {
+    if (Files.exists(plugin) && !new String(current(plugin), ISO_8859_1).contains(Plugin.NOTICE)) {
+      throw new IOException(plugin + " is in the way, and Heddle didn't write it");
     }
   }
 

@@ -42,7 +42,8 @@ import java.util.regex.Pattern;
 final class CodeletStage {
   /** The flags with which a plug-in must be built, if the program is. */
   private static final Pattern MEANING =
-      Pattern.compile("-std=\\w+|-f(no-strict-aliasing|wrapv|(no-)?(un)?signed-char|short-enums)");
+      Pattern.compile(
+          "-std=\\w+|-f(no-strict-aliasing|wrapv|no-strict-overflow|(no-)?(un)?signed-char|short-enums)");
 
   private final Path path;
   private final Options options;

@@ -40,7 +40,9 @@ class CodeletBuildTest extends Tree {
         .containsExactly(
             "heddle: program.c: embeds program.twice.cuda.so",
             "heddle: program.c: embeds program.twice.openmp.so");
-    assertThat(cc("--target codelet gcc program.o -o program")).isEmpty();
+    // The run time is C whatever links it, and the compiler's path goes through Make and a shell.
+    script("it's$(c++)", "exec g++ \"$@\"");
+    assertThat(cc("--target codelet ./it's$(c++) program.o -o program")).isEmpty();
 
     assertThat(outputOnThreads("program")).isEqualTo("14\n");
     assertThat(traced().err())

@@ -1,5 +1,6 @@
 package heddle.hmpp;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import heddle.api.ConstructResult;
@@ -95,6 +96,28 @@ class DirectivesTest {
     FileResult result = program.translate(Target.CODELET).result();
     assertThat(result.changed()).isFalse();
     assertThat(result.notes()).singleElement().asString().contains("a header declares `f`");
+  }
+
+  @Test
+  void aLiteralInAnotherEncodingGetsNoPlugIn() {
+    String text =
+        """
+        #pragma hmpp f codelet
+        void f(int *y) { *y = sizeof "é"; }
+        void g(int *y) {
+          #pragma hmpp f callsite
+          f(y);
+        }
+        """;
+
+    FileResult result =
+        Heddle.translate(
+            Path.of("latin.c"),
+            text.getBytes(ISO_8859_1),
+            Options.builder().target(Target.CODELET).build());
+
+    assertThat(result.notes())
+        .containsExactly("line 1: `f` gets no plug-in: it needs a literal that isn't ASCII");
   }
 
   @Test

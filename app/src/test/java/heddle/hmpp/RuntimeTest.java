@@ -186,6 +186,7 @@ class RuntimeTest {
             "change `x` after its `advancedload`, so each call loads it",
             "change `x` after its `advancedload`, so each call loads it",
             "need `y` before it waits, so the call is made synchronous",
+            "change `v` after its `advancedload`, so each call loads it",
             "need `v` before a `delegatedstore`, so each call stores it",
             "need `v` before a `delegatedstore`, so each call stores it",
             "change `v` after its `advancedload`, so each call loads it",

@@ -1,5 +1,9 @@
 package heddle.syntax;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.ImmutableSetMultimap;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -11,12 +15,17 @@ import java.util.stream.Stream;
  * @param functions those that an HMPP directive stands before
  * @param headers the headers of standard C that it includes
  * @param labelsInHeaders those of the codelets that the user's headers declare
+ * @param sources for a variable, those from which it may have an address
  */
 public record CodeletText(
     List<Word> words,
     List<Function> functions,
     List<String> headers,
-    List<String> labelsInHeaders) {
+    List<String> labelsInHeaders,
+    ImmutableSetMultimap<Name, Name> sources) {
+
+  /** All variables of one name in a function; that is empty for a global. */
+  public record Name(String function, String variable) {}
 
   /**
    * A token.
@@ -26,6 +35,11 @@ public record CodeletText(
   public record Word(String text, Range range, boolean spaced, boolean expanded) {
     public boolean is(String other) {
       return text.equals(other);
+    }
+
+    /** Whether it is a name that a declaration has. */
+    public boolean spells(String name) {
+      return text.equals(inBytes(name));
     }
 
     public boolean isName() {
@@ -72,6 +86,7 @@ public record CodeletText(
    * @param definition absent if it isn't in the file itself
    * @param callees the definitions in the file that it calls, at any depth
    * @param obstacle why its arguments can't be sent to a device
+   * @param dropsConst whether it or a callee makes a pointer to constants into another
    */
   public record Function(
       String name,
@@ -80,6 +95,7 @@ public record CodeletText(
       List<Range> callees,
       Optional<Impurity> impurity,
       Optional<String> obstacle,
+      boolean dropsConst,
       Closure.Extract extract) {
     /** The declaration that has all names and extents. */
     public Declaration fullest() {
@@ -94,6 +110,10 @@ public record CodeletText(
     public Stream<Range> code() {
       return Stream.concat(Stream.of(declaration.range(), fullest().range()), callees.stream());
     }
+  }
+
+  public static String inBytes(String text) {
+    return new String(text.getBytes(UTF_8), ISO_8859_1);
   }
 
   /** The place among the words of the first that starts at an offset or later. */

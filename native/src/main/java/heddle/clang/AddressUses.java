@@ -9,8 +9,10 @@ import static org.bytedeco.llvm.global.clang.CXCursor_BinaryOperator;
 import static org.bytedeco.llvm.global.clang.CXCursor_CStyleCastExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_DeclRefExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_ParmDecl;
+import static org.bytedeco.llvm.global.clang.CXCursor_UnexposedExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_VarDecl;
 import static org.bytedeco.llvm.global.clang.CXType_Pointer;
+import static org.bytedeco.llvm.global.clang.clang_isConstQualifiedType;
 
 import com.google.common.collect.Streams;
 import com.google.common.graph.GraphBuilder;
@@ -61,6 +63,25 @@ final class AddressUses {
                     && !NO_COMPARISONS.contains(node.binaryOperator())
                     && node.children().stream().allMatch(AddressUses::isAddress)
                     && uses.parametersBehind(node).size() > 1);
+  }
+
+  /** Whether a cast or a conversion lets it write through a pointer to constants. */
+  static boolean dropConst(Node function) {
+    return function.holds(
+        node ->
+            (node.is(CXCursor_CStyleCastExpr) || node.is(CXCursor_UnexposedExpr))
+                && !node.children().isEmpty()
+                && isAddress(node)
+                && isAddress(node.last())
+                && isReadOnly(node.last())
+                && !isReadOnly(node));
+  }
+
+  /** Whether the elements that a variable or a value leads to are constant. */
+  static boolean isReadOnly(Node node) {
+    return Types.layers(node.type()).stream()
+        .filter(layer -> layer.kind() != CXType_Pointer)
+        .anyMatch(layer -> clang_isConstQualifiedType(layer) != 0);
   }
 
   private static boolean isAddress(Node node) {

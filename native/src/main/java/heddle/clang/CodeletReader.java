@@ -1,7 +1,5 @@
 package heddle.clang;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.bytedeco.llvm.global.clang.CXCursor_DeclRefExpr;
 import static org.bytedeco.llvm.global.clang.CXCursor_FunctionDecl;
 import static org.bytedeco.llvm.global.clang.CXCursor_GCCAsmStmt;
@@ -16,12 +14,13 @@ import static org.bytedeco.llvm.global.clang.clang_getArrayElementType;
 import static org.bytedeco.llvm.global.clang.clang_getArraySize;
 import static org.bytedeco.llvm.global.clang.clang_getResultType;
 import static org.bytedeco.llvm.global.clang.clang_getTypeSpelling;
-import static org.bytedeco.llvm.global.clang.clang_isConstQualifiedType;
 import static org.bytedeco.llvm.global.clang.clang_isFunctionTypeVariadic;
 import static org.bytedeco.llvm.global.clang.clang_isVolatileQualifiedType;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.ImmutableSetMultimap;
 import com.google.common.collect.Iterables;
 import heddle.clang.TranslationUnit.Purpose;
 import heddle.syntax.CType;
@@ -94,7 +93,12 @@ public final class CodeletReader {
             .toList();
     List<String> headers =
         unit.inclusions().stream().map(Node::name).filter(HEADERS::contains).distinct().toList();
-    return new CodeletText(words(), functions, headers, labelsInHeaders());
+    return new CodeletText(
+        words(),
+        functions,
+        headers,
+        labelsInHeaders(),
+        cpp ? ImmutableSetMultimap.of() : AddressFlows.of(topLevel));
   }
 
   private List<String> labelsInHeaders() {
@@ -135,7 +139,7 @@ public final class CodeletReader {
   }
 
   private static String inBytes(Token token) {
-    return new String(token.text().getBytes(UTF_8), ISO_8859_1);
+    return CodeletText.inBytes(token.text());
   }
 
   private CodeletText.Function describe(Node function) {
@@ -155,6 +159,7 @@ public final class CodeletReader {
         reached.stream().filter(Node::isInMainFile).map(macros::range).toList(),
         impurity,
         obstacleOf(fullest, reached),
+        reached.stream().anyMatch(AddressUses::dropConst),
         cpp ? Extracts.NONE : new Extracts(unit, topLevel, lines, macros).of(fullest, List.of()));
   }
 
@@ -189,9 +194,7 @@ public final class CodeletReader {
         layers.subList(0, layers.size() - 1).stream()
             .map(layer -> layer.kind() == CXType_ConstantArray ? clang_getArraySize(layer) : -1L)
             .toList(),
-        layers.stream()
-            .filter(layer -> layer.kind() != CXType_Pointer)
-            .anyMatch(layer -> clang_isConstQualifiedType(layer) != 0));
+        AddressUses.isReadOnly(parameter));
   }
 
   private Optional<String> obstacleOf(Node function, Set<Node> reached) {
@@ -202,6 +205,14 @@ public final class CodeletReader {
         ? clang_isFunctionTypeVariadic(function.type()) != 0
         : parametersOf(function).findAny().isPresent()) {
       return Optional.of("its parameters have no fixed list");
+    }
+    List<String> names =
+        Stream.concat(Stream.of(function), parametersOf(function)).map(Node::name).toList();
+    if (names.lastIndexOf(function.name()) > 0) {
+      return Optional.of("a parameter has the function's name");
+    }
+    if (!names.stream().allMatch(CharMatcher.ascii()::matchesAllOf)) {
+      return Optional.of("its name or a parameter's isn't ASCII");
     }
     if (reached.stream().anyMatch(AddressUses::areIn)) {
       return Optional.of("it depends on where its arrays are");
@@ -218,7 +229,7 @@ public final class CodeletReader {
   }
 
   /** Whether its bytes mean the same at any address. */
-  private static boolean isFlat(CXType type) {
+  static boolean isFlat(CXType type) {
     if (Types.isArray(type)) {
       return isFlat(clang_getArrayElementType(type));
     }

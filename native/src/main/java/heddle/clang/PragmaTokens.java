@@ -37,12 +37,15 @@ final class PragmaTokens {
     return read(split(text), Optional.of(use));
   }
 
-  private List<Lexeme> read(List<Token> written, Optional<Range> operator) {
-    String dialect = written.isEmpty() ? "" : written.get(0).text();
-    if (!DIALECTS.contains(dialect) && !Ascii.equalsIgnoreCase(dialect, "hmpp")) {
+  private List<Lexeme> read(List<Token> line, Optional<Range> operator) {
+    String dialect = line.isEmpty() ? "" : line.get(0).text();
+    boolean hmpp = Ascii.equalsIgnoreCase(dialect, "hmpp");
+    if (!DIALECTS.contains(dialect) && !hmpp) {
       return List.of();
     }
-    int offset = operator.map(Range::start).orElse(written.get(0).start());
+    int offset = operator.map(Range::start).orElse(line.get(0).start());
+    List<Token> written =
+        hmpp ? HmppTokens.withOpenConditions(line, tokens -> expand(tokens, offset)) : line;
     List<Lexeme> lexemes = new ArrayList<>();
     for (int first = 0, last = 0; first < written.size(); first = ++last) {
       List<Token> tokens = written.subList(first, first + 1);
@@ -56,6 +59,8 @@ final class PragmaTokens {
                 .isPresent()) {
           last = close;
           tokens = expand(written.subList(first, last + 1), offset);
+        } else if (hmpp && HmppTokens.isKeyword(written, first, tokens)) {
+          tokens = written.subList(first, first + 1);
         }
       }
       List<Token> use = written.subList(first, last + 1);
@@ -87,7 +92,7 @@ final class PragmaTokens {
   }
 
   /** libclang gives tokens only for the text of a file. */
-  private static List<Token> split(String text) {
+  static List<Token> split(String text) {
     List<Token> tokens = new ArrayList<>();
     for (int start = 0, end; start < text.length(); start = end) {
       end = endOfToken(text, start);

@@ -3,6 +3,7 @@ package heddle.emit.codelet;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ImmutableSet;
 import heddle.codelets.Codelet;
 import heddle.codelets.Offloads;
 import heddle.codelets.Offloads.Callsite;
@@ -13,11 +14,11 @@ import heddle.ir.Unit;
 import heddle.syntax.CodeletText;
 import heddle.syntax.CodeletText.Declaration;
 import heddle.syntax.Directive;
+import heddle.syntax.Lexeme;
 import heddle.syntax.Range;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -31,11 +32,27 @@ public final class HostProgram {
       static __attribute__((unused)) heddle_codelet *heddle_of_%2$s(void) { return &%1$s; }
       """;
 
-  /** The directives of other dialects that take the next statement. */
-  private static final Pattern GOVERNING =
-      Pattern.compile(
-          "(?s)(omp|acc)\\s++(?!(target\\s+)?(barrier|flush|taskwait|taskyield|cancel|update|wait|enter|exit"
-              + "|threadprivate|declare|init|shutdown|set|cache)).*");
+  /** The directives of OpenMP and OpenACC that take no statement. */
+  private static final ImmutableSet<String> ALONE =
+      ImmutableSet.of(
+          "barrier",
+          "flush",
+          "taskwait",
+          "taskyield",
+          "cancel",
+          "cancellation",
+          "scan",
+          "depobj",
+          "update",
+          "wait",
+          "enter",
+          "exit",
+          "threadprivate",
+          "declare",
+          "init",
+          "shutdown",
+          "set",
+          "cache");
 
   private final Unit unit;
   private final CodeletText text;
@@ -141,7 +158,7 @@ public final class HostProgram {
   }
 
   private void wrap(Codelet codelet, List<Plugin> plugins) {
-    Wrapper wrapper = new Wrapper(unit, codelet, plugins);
+    Wrapper wrapper = new Wrapper(unit, text, codelet, plugins);
     int declared = endOf(codelet.function().declaration());
     int defined = endOf(codelet.function().fullest());
     if (defined > declared) {
@@ -189,7 +206,15 @@ public final class HostProgram {
                 line ->
                     before.range().end() <= line.range().start()
                         && line.range().start() < directive.start())
-            .noneMatch(line -> GOVERNING.matcher(line.argument()).matches());
+            .noneMatch(HostProgram::takesStatement);
+  }
+
+  private static boolean takesStatement(Directive line) {
+    List<Lexeme> tokens = line.tokens();
+    return tokens.size() > 1
+        && (tokens.get(0).is("omp") || tokens.get(0).is("acc"))
+        && !ALONE.contains(
+            tokens.get(tokens.size() > 2 && tokens.get(1).is("target") ? 2 : 1).text());
   }
 
   private String callOf(Step step) {
@@ -218,7 +243,7 @@ public final class HostProgram {
     return text.in(argument).stream()
         .map(CodeletText.Word::range)
         .distinct()
-        .map(range -> source.substring(range.start(), range.end()).replaceAll("//.*|\\\\?\\R", " "))
+        .map(range -> source.substring(range.start(), range.end()))
         .collect(joining(" "));
   }
 }

@@ -30,8 +30,15 @@ final class Interface {
         .collect(joining(", "));
   }
 
+  /** A string of C. No two question marks meet in it, as they may start a trigraph. */
   static String quoted(String text) {
-    return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + '"';
+    return text.chars()
+        .mapToObj(
+            each ->
+                each < ' '
+                    ? "\\%03o".formatted(each)
+                    : ("\\\"?".indexOf(each) < 0 ? "" : "\\") + (char) each)
+        .collect(joining("", "\"", "\""));
   }
 
   static String headOf(String name) {

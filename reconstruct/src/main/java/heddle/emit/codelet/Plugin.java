@@ -2,13 +2,14 @@ package heddle.emit.codelet;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
-import com.google.common.base.Splitter;
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.hash.Hashing;
 import heddle.codelets.Codelet;
 import heddle.codelets.Codelet.Argument;
 import heddle.edit.Erasure;
-import heddle.syntax.CType;
 import heddle.syntax.Closure;
 import heddle.syntax.CodeletText;
 import heddle.syntax.CodeletText.Parameter;
@@ -16,13 +17,11 @@ import heddle.syntax.CodeletText.Word;
 import heddle.syntax.Range;
 import heddle.syntax.SourceText;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The source of one variant's plug-ins: the codelet's function as this build has it, with its
@@ -33,9 +32,12 @@ public final class Plugin {
   /** Follows the brace that opens the function. */
   static final String BODY = "/* The codelet. */";
 
-  private static final Pattern FIXED =
-      Pattern.compile(
-          "[ (]*(?:([A-Za-z_]\\w*) *== *([1-9]\\d{0,8}|0)|([1-9]\\d{0,8}|0) *== *([A-Za-z_]\\w*))[ )]*");
+  /** Starts a line of each file that may be replaced. */
+  public static final String NOTICE =
+      "/* Heddle generated this plug-in. Translating again replaces it. */";
+
+  private static final ImmutableSet<String> PLACES =
+      ImmutableSet.of("__LINE__", "__COUNTER__", "__FILE__", "__builtin_LINE");
 
   private final String stem;
   private final Codelet codelet;
@@ -83,34 +85,8 @@ public final class Plugin {
             .substring(0, 16);
   }
 
-  /** The integers that the condition holds to one value. */
-  private Map<String, String> fixedValues() {
-    Map<String, String> values = new HashMap<>();
-    String condition = variant().directive().condition().orElse("");
-    if (condition.matches(".*(\\|\\||[?,]|![^=]).*")) {
-      return values;
-    }
-    int depth = 0;
-    for (String conjunct : Splitter.on("&&").split(condition)) {
-      Matcher test = FIXED.matcher(conjunct);
-      int opened = conjunct.replace(")", "").length() - conjunct.replace("(", "").length();
-      if (depth == 0 && opened == 0 && test.matches()) {
-        int side = test.group(1) == null ? 1 : 0;
-        codelet.function().parameters().stream()
-            .filter(each -> each.name().equals(test.group(1 + 3 * side)) && !each.isArray())
-            .filter(each -> each.number().filter(CType.Integral.class::isInstance).isPresent())
-            .forEach(
-                each ->
-                    values.put(
-                        each.name(), "((" + each.element() + ")" + test.group(2 + side) + ")"));
-      }
-      depth += opened;
-    }
-    return values;
-  }
-
   public boolean canSpecialize() {
-    return !fixedValues().isEmpty();
+    return !variant().fixed().isEmpty();
   }
 
   /**
@@ -126,7 +102,7 @@ public final class Plugin {
         piece
             .macros()
             .forEach(macro -> out.append("#define ").append(macro.definition()).append('\n'));
-        out.append(piece.text().replace("\r\n", "\n")).append('\n');
+        out.append(inC(piece.text()).replace("\r\n", "\n")).append('\n');
         piece.macros().forEach(macro -> out.append("#undef ").append(macro.name()).append('\n'));
       }
     }
@@ -138,7 +114,14 @@ public final class Plugin {
                     .formatted(each.element(), each.elementBytes()))
         .distinct()
         .forEach(out::append);
-    Map<String, String> values = specialized ? fixedValues() : Map.of();
+    Map<String, String> values =
+        codelet.function().parameters().stream()
+            .filter(each -> specialized && variant().fixed().containsKey(each.name()))
+            .collect(
+                toMap(
+                    Parameter::name,
+                    each ->
+                        "((" + each.element() + ")" + variant().fixed().get(each.name()) + ")"));
     List<Word> body = new ArrayList<>(text.in(codelet.function().fullest().body().orElseThrow()));
     for (int at = 1; at < body.size(); at++) {
       String value = values.get(body.get(at).text());
@@ -161,6 +144,13 @@ public final class Plugin {
         .append(spell(body).substring(1))
         .append('\n')
         .toString();
+  }
+
+  /** The test of a struct's layout is written for C++. */
+  private static String inC(String piece) {
+    return piece.startsWith("static_assert(")
+        ? "_Static" + piece.substring("static".length()).replace(" alignof(", " __alignof__(")
+        : piece;
   }
 
   private String declarationOf(Argument argument) {
@@ -216,8 +206,8 @@ public final class Plugin {
   }
 
   private String head() {
-    return "/* Flags:%s */\n/* Heddle generated this plug-in. Translating again replaces it. */\n"
-        .formatted(flags.stream().map(flag -> " " + flag).collect(joining()));
+    return "/* Flags:%s */\n%s\n"
+        .formatted(flags.stream().map(flag -> " " + flag).collect(joining()), NOTICE);
   }
 
   private String entry(String memory) {
@@ -276,11 +266,31 @@ public final class Plugin {
 
   /** The other half. */
   public static String withLoans(String kernels) {
-    return withoutMarkers(kernels) + "\n#include \"heddle_cuda.cuh\"\n";
+    return NOTICE + "\n" + withoutMarkers(kernels) + "\n#include \"heddle_cuda.cuh\"\n";
   }
 
   /** Why there is nothing to generate it from. */
   public Optional<String> obstacle() {
-    return codelet.function().extract().obstacle().map(what -> "it needs " + what);
+    Closure.Extract extract = codelet.function().extract();
+    List<Word> words = codelet.function().code().flatMap(range -> text.in(range).stream()).toList();
+    // Tokens are decoded, and their bytes in a file that isn't UTF-8 are lost.
+    boolean recoded =
+        Stream.concat(
+                words.stream().filter(word -> !word.isName()).map(Word::text),
+                extract.pieces().stream()
+                    .flatMap(piece -> piece.macros().stream())
+                    .map(Closure.Macro::definition))
+            .anyMatch(each -> !CharMatcher.ascii().matchesAllOf(each));
+    return extract
+        .obstacle()
+        .or(
+            () ->
+                words.stream()
+                    .map(Word::text)
+                    .filter(PLACES::contains)
+                    .findFirst()
+                    .map(word -> "`" + word + "`"))
+        .or(() -> recoded ? Optional.of("a literal that isn't ASCII") : Optional.empty())
+        .map(what -> "it needs " + what);
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import heddle.codelets.Codelet;
 import heddle.codelets.Codelet.Argument;
 import heddle.directives.Hmpp;
@@ -12,8 +13,10 @@ import heddle.memory.Bounds;
 import heddle.symbolic.Condition;
 import heddle.symbolic.Speller;
 import heddle.syntax.CType;
+import heddle.syntax.CodeletText;
 import heddle.syntax.CodeletText.Declaration;
 import heddle.syntax.CodeletText.Parameter;
+import heddle.syntax.CodeletText.Word;
 import heddle.syntax.Range;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,13 +30,15 @@ final class Wrapper {
   private static final String TOO_SMALL = "an array that its stated size may not cover";
 
   private final Unit unit;
+  private final CodeletText text;
   private final Codelet codelet;
   private final List<Plugin> plugins;
   private final Speller speller;
   private final List<String> lines = new ArrayList<>();
 
-  Wrapper(Unit unit, Codelet codelet, List<Plugin> plugins) {
+  Wrapper(Unit unit, CodeletText text, Codelet codelet, List<Plugin> plugins) {
     this.unit = unit;
+    this.text = text;
     this.codelet = codelet;
     this.plugins = plugins;
     this.speller = new Speller(unit.syntax(), any -> false, Speller.Style.CODE);
@@ -54,20 +59,27 @@ final class Wrapper {
   /** The parameters are as the user wrote them, so the original runs right in any build. */
   String head(Declaration declaration) {
     List<Parameter> parameters = declaration.parameters();
-    String own =
-        parameters.isEmpty()
-            ? ""
-            : ",\n    "
-                + new String(
-                        unit.source()
-                            .bytes(
-                                new Range(
-                                    parameters.get(0).range().start(),
-                                    Iterables.getLast(parameters).range().end())),
-                        ISO_8859_1)
-                    .replaceAll("\\bregister\\b", "");
-    return "static void %s(int heddle_action, heddle_set heddle_loaded, heddle_set heddle_kept%s)"
-        .formatted(nameOf(codelet), own);
+    return "__extension__ static void %s(int heddle_action, heddle_set heddle_loaded, heddle_set heddle_kept%s)"
+        .formatted(nameOf(codelet), parameters.isEmpty() ? "" : ",\n    " + textOf(parameters));
+  }
+
+  /** With all of any {@code #if} among them, and without {@code register}. */
+  private String textOf(List<Parameter> parameters) {
+    int start = parameters.get(0).range().start();
+    int end = Iterables.getLast(parameters).range().end();
+    Word open = text.words().get(text.indexAt(start) - 1);
+    Word close = text.words().get(text.indexAt(end));
+    Range list =
+        open.is("(") && close.is(")") && !open.expanded() && !close.expanded()
+            ? new Range(open.range().end(), close.range().start())
+            : new Range(start, end);
+    StringBuilder own = new StringBuilder(new String(unit.source().bytes(list), ISO_8859_1));
+    for (Word word : Lists.reverse(text.in(list))) {
+      if (word.is("register") && !word.expanded()) {
+        own.delete(word.range().start() - list.start(), word.range().end() - list.start());
+      }
+    }
+    return own.toString();
   }
 
   String definition() {
@@ -92,7 +104,16 @@ final class Wrapper {
         "a build with other macros than the translation had");
     for (int at = 0; at < plugins.size(); at++) {
       Hmpp directive = plugins.get(at).variant().directive();
-      String test = directive.condition().map(text -> "if (" + text + ") ").orElse("");
+      // Other macros may give the condition another meaning than the plug-in was made for.
+      String fixed =
+          plugins.get(at).variant().fixed().entrySet().stream()
+              .map(each -> " && " + each.getKey() + " == " + each.getValue())
+              .collect(joining());
+      String test =
+          directive
+              .condition()
+              .map(own -> "if ((" + CodeletText.inBytes(own.written()) + ")" + fixed + ") ")
+              .orElse("");
       if (!test.isEmpty()) {
         lines.add("#line " + unit.source().line(directive.start()));
       }
@@ -189,7 +210,7 @@ final class Wrapper {
             %d, heddle_parameters_%s, %d, heddle_variants_%6$s, %s, 0, 0};"""
             .formatted(
                 recordOf(codelet),
-                Interface.quoted(codelet.directive().label()),
+                Interface.quoted(CodeletText.inBytes(codelet.directive().label())),
                 Interface.quoted(Interface.signatureOf(codelet)),
                 groupOf(codelet),
                 codelet.arguments().size(),
