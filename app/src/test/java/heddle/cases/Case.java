@@ -41,8 +41,7 @@ final class Case {
         .map(Program::read)
         // These are large unless they get arguments, and have a test of their own.
         .filter(program -> !program.text().contains("#pragma api"))
-        .filter(program -> !program.path().getParent().endsWith("openmp"))
-        .filter(program -> !program.path().getParent().endsWith("hmpp"))
+        .filter(program -> !program.path().getParent().getParent().endsWith("examples"))
         .map(Case::new)
         .toList();
   }

@@ -369,6 +369,29 @@ class CudaTrapsTest {
   }
 
   @Test
+  void literalsThatAreNotUtf8StayAwayFromNvcc() {
+    String text =
+        DATA
+            + """
+            #define WORD "été"
+            void plain(int n) { for (int i = 0; i < n; i++) a[i] = i; /* à part */ }
+            void literal(int n) { for (int i = 0; i < n; i++) a[i] = "éè"[i % 2]; }
+            void macro(int n) { for (int i = 0; i < n; i++) a[i] = WORD[i % 3]; }
+            int main(void) {
+              SHOW(plain(9)); SHOW(literal(9)); SHOW(macro(9));
+              return "é"[1];
+            }
+            """;
+    Annotated annotated =
+        Program.c("").with(text.getBytes(ISO_8859_1)).annotate(Cuda.options().build());
+
+    assertThat(withKernels(annotated)).containsExactly("plain");
+    assertThat(new String(annotated.result().kernels().orElseThrow(), ISO_8859_1))
+        .doesNotContain("\"é");
+    assertThat(Cuda.assertSameResults(annotated).launches()).isEqualTo(1);
+  }
+
+  @Test
   void aVariableOfOtherFilesStaysThreadprivate() {
     Program program =
         Program.c(

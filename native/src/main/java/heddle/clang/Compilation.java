@@ -51,6 +51,7 @@ final class Compilation implements AutoCloseable {
               "address-of-temporary",
               "reserved-user-defined-literal",
               "increment-bool",
+              "invalid-source-encoding",
               "return-mismatch")
           .map(warning -> "-Werror=" + warning)
           .toList();

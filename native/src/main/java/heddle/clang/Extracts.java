@@ -424,7 +424,10 @@ final class Extracts {
     List<Closure.Macro> definitions = new ArrayList<>();
     for (Macro macro : all) {
       Macro.Form form = macro.form();
-      if (form.variadic() || form.body().stream().anyMatch(token -> token.is("#"))) {
+      // A token's bytes are lost if they aren't UTF-8.
+      if (form.variadic()
+          || form.body().stream()
+              .anyMatch(token -> token.is("#") || token.text().contains("\ufffd"))) {
         obstacles.add("the macro `" + macro.name() + "`");
       }
       String head =
