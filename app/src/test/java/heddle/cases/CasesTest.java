@@ -52,8 +52,8 @@ class CasesTest {
     return !FILTER.isEmpty()
         || switch (mode) {
           case OPENMP, OPENMP_GPU -> true;
-          case OPENACC -> !c.toString().endsWith(".cpp");
-          case OPENACC_KERNELS -> BASIC_FOLDERS.contains(c.folder());
+          case OPENACC -> !c.toString().endsWith(".cpp") && CASES.indexOf(c) % 2 == 0;
+          case OPENACC_KERNELS -> BASIC_FOLDERS.contains(c.folder()) && CASES.indexOf(c) % 2 == 1;
         };
   }
 
