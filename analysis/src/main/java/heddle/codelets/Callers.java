@@ -5,6 +5,7 @@ import com.google.common.collect.ListMultimap;
 import heddle.directives.Hmpp;
 import heddle.syntax.CodeletText;
 import heddle.syntax.SourceFunction;
+import heddle.syntax.SourceText;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -33,7 +34,7 @@ final class Callers {
     this.functions = functions;
     this.text = text;
     Map<String, String> names = new HashMap<>();
-    functions.forEach(each -> names.put(CodeletText.inBytes(each.name()), each.name()));
+    functions.forEach(each -> names.put(SourceText.encode(each.name()), each.name()));
     for (SourceFunction function : functions) {
       wordsOf(function)
           .dropWhile(at -> !text.words().get(at).is("{"))

@@ -57,10 +57,11 @@ final class Census {
     Refusal impossible = new Refusal(proof.remedies().ifUninspected().orElseThrow());
     Loop loop = proof.loop();
     Set<Base> steering = study.frozenBases();
+    // Elsewhere in the region, a write matters only if it could outdate the test.
+    boolean everywhere = !Collections.disjoint(steering, bases);
     List<Replay.Visit> visits = new ArrayList<>();
     for (Access access : accessesOf(bases)) {
-      // Elsewhere in the region, a write matters only if it could outdate the test.
-      if (access.loops().contains(loop.id()) || !Collections.disjoint(steering, bases)) {
+      if (everywhere || access.loops().contains(loop.id())) {
         visits.add(
             replay
                 .visit(access, loop.around().size() + 1, false)

@@ -1,9 +1,9 @@
 package heddle.cc;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
+import heddle.syntax.SourceText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,7 +57,7 @@ record DependencyFile(Path path, List<String> flags) {
     StringBuilder rest = new StringBuilder(text.substring(end));
     for (Path file : files) {
       String name =
-          new String(file.toString().getBytes(UTF_8), ISO_8859_1)
+          SourceText.encode(file.toString())
               .replace("$", "$$")
               .replace("#", "\\#")
               .replace(" ", "\\ ");

@@ -1,7 +1,6 @@
 package heddle.cc;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import heddle.edit.Comments;
@@ -68,7 +67,7 @@ final class Numbering {
   }
 
   private static String quoted(String name) {
-    String bytes = new String(name.getBytes(UTF_8), ISO_8859_1);
+    String bytes = SourceText.encode(name);
     return '"' + bytes.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + '"';
   }
 

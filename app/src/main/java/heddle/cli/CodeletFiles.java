@@ -30,7 +30,7 @@ final class CodeletFiles {
     for (String name : file.companions().keySet()) {
       if (name.endsWith(MARK)) {
         claim(program.resolveSibling(name));
-      } else if (!RuntimeFiles.ALL.contains(name.substring(RuntimeFiles.DIRECTORY.length()))) {
+      } else if (!RuntimeFiles.has(name)) {
         checkGenerated(program.resolveSibling(name));
       }
     }

@@ -156,13 +156,16 @@ sealed interface Destination {
       return real.subpath(real.startsWith(here) ? here.getNameCount() : 0, real.getNameCount());
     }
 
+    private static void patchBeside(Path real, byte[] text, Terminal terminal) throws IOException {
+      terminal.emit(UnifiedDiff.of(nameOf(real).toString(), CodeletFiles.current(real), text));
+    }
+
     @Override
     public void writeCompanions(FileResult file, Terminal terminal) throws IOException {
       for (Map.Entry<String, byte[]> each : file.companions().entrySet()) {
         Path path = file.path().toRealPath().resolveSibling(each.getKey());
         if (patched.add(path)) {
-          terminal.emit(
-              UnifiedDiff.of(nameOf(path).toString(), CodeletFiles.current(path), each.getValue()));
+          patchBeside(path, each.getValue(), terminal);
         }
       }
     }
@@ -170,15 +173,12 @@ sealed interface Destination {
     @Override
     public void write(FileResult file, Terminal terminal) throws IOException {
       Path real = file.path().toRealPath();
-      Path name = nameOf(real);
       if (patched.add(real)) {
-        terminal.emit(UnifiedDiff.of(name.toString(), file.input(), file.output()));
+        terminal.emit(UnifiedDiff.of(nameOf(real).toString(), file.input(), file.output()));
         if (file.kernels().isPresent()) {
           Path beside = CudaFiles.kernelsBeside(real);
           CudaFiles.checkFree(beside, file);
-          byte[] old = Files.exists(beside) ? SourceFile.read(beside) : new byte[0];
-          terminal.emit(
-              UnifiedDiff.of(CudaFiles.kernelsBeside(name).toString(), old, file.kernels().get()));
+          patchBeside(beside, file.kernels().get(), terminal);
         }
       }
     }

@@ -130,8 +130,7 @@ final class Checking {
   }
 
   private String describe(Constructs.Mistake mistake) {
-    return ("line " + input.line(mistake.offset()) + ", column " + input.column(mistake.offset()))
-        + (": " + mistake.message());
+    return input.placed(mistake.offset(), mistake.message());
   }
 
   private static List<Problem> problemsOf(Probing reading, byte[] text) {

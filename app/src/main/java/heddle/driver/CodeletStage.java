@@ -1,7 +1,6 @@
 package heddle.driver;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Streams;
@@ -99,7 +98,7 @@ final class CodeletStage {
         plugins.add(new Plugin(stem, codelet, at, reading.text(), unit.source(), flags));
       }
     }
-    String name = new String(path.toString().getBytes(UTF_8), ISO_8859_1);
+    String name = SourceText.encode(path.toString());
     String program = HostProgram.of(name, unit, reading.text(), offloads, plugins);
     String whole = RuntimeFiles.withHeaders(program);
     List<Problem> problems =
@@ -133,13 +132,7 @@ final class CodeletStage {
   }
 
   private String describe(Mistake mistake) {
-    int offset = stripped.inputOffset(mistake.offset());
-    return "line "
-        + input.line(offset)
-        + ", column "
-        + input.column(offset)
-        + ": "
-        + mistake.message();
+    return input.placed(stripped.inputOffset(mistake.offset()), mistake.message());
   }
 
   private void note(int offset, String text) {

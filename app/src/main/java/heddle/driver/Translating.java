@@ -124,13 +124,7 @@ final class Translating {
   }
 
   private String describe(Constructs.Mistake mistake) {
-    int offset = stripped.inputOffset(mistake.offset());
-    return "line "
-        + braces.spaced().line(offset)
-        + ", column "
-        + braces.spaced().column(offset)
-        + ": "
-        + mistake.message();
+    return braces.spaced().placed(stripped.inputOffset(mistake.offset()), mistake.message());
   }
 
   private static Aim aimOf(Target target) {

@@ -111,7 +111,7 @@ public record FileReport(
     file.companions()
         .forEach(
             (name, text) -> {
-              if (!RuntimeFiles.ALL.contains(name.substring(RuntimeFiles.DIRECTORY.length()))) {
+              if (!RuntimeFiles.has(name)) {
                 texts.put(file.path().resolveSibling(name).toString(), text);
               }
             });

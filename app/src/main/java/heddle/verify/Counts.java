@@ -11,6 +11,7 @@ import heddle.api.Verification;
 import heddle.api.Verification.Problem;
 import heddle.edit.Insertion;
 import heddle.emit.Counting;
+import heddle.syntax.SourceText;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -114,7 +115,7 @@ record Counts(
                           call.group(1).equals(Counting.GUARDED)));
                   return "HEDDLE_COUNT(" + slot + ",";
                 });
-    String include = Insertion.encode("#include \"" + header + "\"\n");
+    String include = SourceText.encode("#include \"" + header + "\"\n");
     return Insertion.apply(
         text.getBytes(ISO_8859_1), List.of(new Insertion(source.original().start(), include)));
   }

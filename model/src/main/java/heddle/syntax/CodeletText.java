@@ -1,8 +1,5 @@
 package heddle.syntax;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.collect.ImmutableSetMultimap;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +36,7 @@ public record CodeletText(
 
     /** Whether it is a name that a declaration has. */
     public boolean spells(String name) {
-      return text.equals(inBytes(name));
+      return text.equals(SourceText.encode(name));
     }
 
     public boolean isName() {
@@ -110,10 +107,6 @@ public record CodeletText(
     public Stream<Range> code() {
       return Stream.concat(Stream.of(declaration.range(), fullest().range()), callees.stream());
     }
-  }
-
-  public static String inBytes(String text) {
-    return new String(text.getBytes(UTF_8), ISO_8859_1);
   }
 
   /** The place among the words of the first that starts at an offset or later. */

@@ -1,5 +1,6 @@
 package heddle.syntax;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
@@ -71,6 +72,16 @@ public final class SourceText {
   /** The column of an offset, in bytes from 1. */
   public int column(int offset) {
     return offset - lineRange(line(offset)).start() + 1;
+  }
+
+  /** A message about an offset, after its line and its column. */
+  public String placed(int offset, String message) {
+    return "line " + line(offset) + ", column " + column(offset) + ": " + message;
+  }
+
+  /** Text of Heddle's own, with the user's names in UTF-8 as Clang read them, as bytes. */
+  public static String encode(String text) {
+    return new String(text.getBytes(UTF_8), ISO_8859_1);
   }
 
   /** Where a line starts, counting a byte order mark as part of the first. */

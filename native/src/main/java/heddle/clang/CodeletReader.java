@@ -30,6 +30,7 @@ import heddle.syntax.CodeletText.Impurity;
 import heddle.syntax.CodeletText.Parameter;
 import heddle.syntax.CodeletText.Word;
 import heddle.syntax.Range;
+import heddle.syntax.SourceText;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -139,7 +140,7 @@ public final class CodeletReader {
   }
 
   private static String inBytes(Token token) {
-    return CodeletText.inBytes(token.text());
+    return SourceText.encode(token.text());
   }
 
   private CodeletText.Function describe(Node function) {

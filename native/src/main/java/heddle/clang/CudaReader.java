@@ -65,9 +65,7 @@ public final class CudaReader {
   private static String withItsPlace(Problem problem, SourceText source) {
     return problem.offset() < 0
         ? problem.message()
-        : "line %d, column %d: %s"
-            .formatted(
-                source.line(problem.offset()), source.column(problem.offset()), problem.message());
+        : source.placed(problem.offset(), problem.message());
   }
 
   /** The first error that a file has as C++, after declarations like those of CUDA. */

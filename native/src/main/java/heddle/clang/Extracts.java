@@ -1,17 +1,15 @@
 package heddle.clang;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.bytedeco.llvm.global.clang.*;
 
 import com.google.common.collect.Lists;
-import com.google.common.collect.Streams;
 import heddle.ir.MacroSymbol;
 import heddle.syntax.CType;
 import heddle.syntax.Closure;
 import heddle.syntax.Closure.Piece;
 import heddle.syntax.Range;
+import heddle.syntax.SourceText;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -25,7 +23,6 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.bytedeco.llvm.clang.CXFile;
 import org.bytedeco.llvm.clang.CXType;
 
 /**
@@ -46,6 +43,7 @@ final class Extracts {
   private final List<Node> topLevel;
   private final Lines lines;
   private final Macros macros;
+  private final DeclarationTexts texts;
   private final Set<Node> seen = new HashSet<>();
   private final Map<Node, Piece> pieces = new LinkedHashMap<>();
   private final Set<Piece> wrappers = new LinkedHashSet<>();
@@ -59,6 +57,7 @@ final class Extracts {
     this.topLevel = topLevel;
     this.lines = lines;
     this.macros = macros;
+    this.texts = new DeclarationTexts(unit, topLevel, lines, macros);
   }
 
   Closure.Extract of(Node statement, Collection<MacroSymbol> symbols) {
@@ -76,7 +75,8 @@ final class Extracts {
               Optional<MacroSymbol> symbol =
                   symbols.stream()
                       .filter(
-                          each -> each.spelling().equals(macro.name()) && mayVary(macro.place()))
+                          each ->
+                              each.spelling().equals(macro.name()) && texts.mayVary(macro.place()))
                       .findFirst();
               symbol
                   .filter(any -> passes)
@@ -87,7 +87,7 @@ final class Extracts {
     List<Piece> all = new ArrayList<>(wrappers);
     pieces.forEach(
         (node, piece) -> {
-          if (pieces.keySet().stream().noneMatch(other -> encloses(other, node))) {
+          if (pieces.keySet().stream().noneMatch(other -> texts.encloses(other, node))) {
             all.add(piece);
           }
           layoutOf(node).ifPresent(all::add);
@@ -105,9 +105,7 @@ final class Extracts {
 
   /** Another build may give a macro any value, but only one of this type fits the parameter. */
   private Closure.Passed pass(Macro macro, CType.Integral type) {
-    if (mayVary(macro.place())) {
-      pins.add("HEDDLE_FITS(" + macro.name() + ", " + spelling(type) + ")");
-    }
+    pins.add("HEDDLE_FITS(" + macro.name() + ", " + spelling(type) + ")");
     return new Closure.Passed(macro.name(), spelling(type));
   }
 
@@ -117,7 +115,8 @@ final class Extracts {
     String name = spelling(type);
     boolean nested =
         pieces.keySet().stream()
-            .anyMatch(other -> !other.is(CXCursor_TypedefDecl) && encloses(other, declaration));
+            .anyMatch(
+                other -> !other.is(CXCursor_TypedefDecl) && texts.encloses(other, declaration));
     if (type.kind() != CXType_Record || Types.size(type) < 0 || nested || name.contains("(")) {
       return Optional.empty();
     }
@@ -133,12 +132,6 @@ final class Extracts {
 
   private static boolean hasArray(CXType type) {
     return Types.layers(type).stream().anyMatch(Types::isArray);
-  }
-
-  private boolean encloses(Node outer, Node inner) {
-    return outer.start().place().file() == inner.start().place().file()
-        && macros.range(outer).contains(macros.range(inner))
-        && !macros.range(outer).equals(macros.range(inner));
   }
 
   /** Notes what the elements of a variable's type are made from. */
@@ -204,7 +197,7 @@ final class Extracts {
           .anyMatch(operand -> !outermost || !isFromOutside(operand, code))) {
         obstacles.add("arithmetic on an `enum`, which has a sign in C++,");
       }
-      if (target != null && !encloses(code, target) && !(outermost && target.isVariable())) {
+      if (target != null && !texts.encloses(code, target) && !(outermost && target.isVariable())) {
         add(target);
       }
     }
@@ -214,7 +207,7 @@ final class Extracts {
     return value.is(CXCursor_ArraySubscriptExpr)
         ? isFromOutside(value.child(0).bare(), code)
         : value.is(CXCursor_DeclRefExpr)
-            && value.referenced().filter(own -> !encloses(code, own)).isPresent();
+            && value.referenced().filter(own -> !texts.encloses(code, own)).isPresent();
   }
 
   private static boolean measuresAlike(Node size) {
@@ -263,7 +256,7 @@ final class Extracts {
 
   private void add(Node declaration) {
     if (declaration.is(CXCursor_EnumConstantDecl)) {
-      if (mayVary(declaration.start().place()) && !declaration.isInSystemHeader()) {
+      if (texts.mayVary(declaration.start().place()) && !declaration.isInSystemHeader()) {
         pins.add(
             declaration.name() + " == " + clang_getEnumConstantDeclValue(declaration.cursor()));
       }
@@ -279,7 +272,7 @@ final class Extracts {
     }
     // An unnamed struct is known by the typedef around it.
     topLevel.stream()
-        .filter(node -> node.is(CXCursor_TypedefDecl) && encloses(node, declaration))
+        .filter(node -> node.is(CXCursor_TypedefDecl) && texts.encloses(node, declaration))
         .forEach(node -> add(node.definition()));
     if (pieces.containsKey(declaration)) {
       return;
@@ -293,9 +286,9 @@ final class Extracts {
     }
     noteSource(declaration);
     Range range = macros.range(declaration);
-    String text = textOf(declaration) + (declaration.isFunction() ? "" : ";");
+    String text = texts.textOf(declaration) + (declaration.isFunction() ? "" : ";");
     List<Closure.Macro> used = defined(macrosIn(declaration, range, any -> false));
-    pieces.put(declaration, new Piece(orderOf(declaration), text, code, used));
+    pieces.put(declaration, new Piece(texts.orderOf(declaration), text, code, used));
     addNeedsOf(declaration);
     if (declaration.isFunction()) {
       pieces.remove(declaration);
@@ -309,7 +302,7 @@ final class Extracts {
         declaration.is(CXCursor_TypedefDecl)
             ? declaration.name()
             : Libclang.take(clang_getTypeSpelling(type));
-    if (!mayVary(declaration.start().place())
+    if (!texts.mayVary(declaration.start().place())
         || declaration.isInSystemHeader()
         || name.contains("(")) {
       return;
@@ -321,92 +314,13 @@ final class Extracts {
     }
   }
 
-  private boolean mayVary(Place place) {
-    return !unit.isMain(place) || !lines.isBalanced(new Range(0, place.offset()));
-  }
-
-  private long orderOf(Node declaration) {
-    Place start = declaration.start().place();
-    List<Node> declarations =
-        topLevel.stream().filter(node -> clang_isDeclaration(node.kind()) != 0).toList();
-    long index =
-        IntStream.range(0, declarations.size())
-            .filter(i -> declarations.get(i).start().place().file() == start.file())
-            .filter(i -> macros.range(declarations.get(i)).contains(start.offset()))
-            .findFirst()
-            .orElse(0);
-    return (index << Integer.SIZE) + start.offset();
-  }
-
-  /** Without the preprocessor's lines, and what those skip. */
-  private String textOf(Node declaration) {
-    Range range = macros.range(declaration);
-    if (declaration.isInMainFile()) {
-      StringBuilder text = new StringBuilder(new String(unit.source().bytes(range), ISO_8859_1));
-      Streams.concat(lines.skipped().stream(), lines.directives().stream().map(Lines.Line::range))
-          .filter(range::contains)
-          .forEach(
-              gone ->
-                  text.replace(
-                      gone.start() - range.start(),
-                      gone.end() - range.start(),
-                      "\0".repeat(gone.end() - gone.start())));
-      return text.toString().replace("\0", "");
-    }
-    return new String(
-        unit.lexer().contentsOf(fileOf(declaration)),
-        range.start(),
-        range.end() - range.start(),
-        ISO_8859_1);
-  }
-
-  private CXFile fileOf(Node declaration) {
-    return unit.usersFiles(topLevel).stream()
-        .filter(each -> unit.numberOf(each) == declaration.start().place().file())
-        .findFirst()
-        .orElseThrow();
-  }
-
   /** The user's file can repeat its own {@code #if} tests, but not those of a header. */
   private void noteSource(Node declaration) {
-    Range range = macros.range(declaration);
     if (declaration.isInMainFile()) {
-      sources.add(range);
-      return;
-    }
-    List<Token> tokens = unit.lexer().tokensIf(fileOf(declaration), any -> true);
-    int depth = opensWithGuard(tokens) ? -1 : 0;
-    boolean lined = false;
-    for (int i = 0; i + 1 < tokens.size() && tokens.get(i).start() < range.end(); i++) {
-      if (tokens.get(i).is("#")) {
-        String name = tokens.get(i + 1).text();
-        depth += name.startsWith("if") ? 1 : name.equals("endif") ? -1 : 0;
-        lined |= range.contains(tokens.get(i).start());
-      }
-    }
-    // Only a number's type and an enumerator's value have pins that tell all.
-    CXType type = declaration.type();
-    boolean pinned =
-        declaration.is(CXCursor_EnumDecl)
-            || (declaration.is(CXCursor_TypedefDecl) && Types.isNumber(type));
-    if (lined || (depth > 0 && !pinned)) {
+      sources.add(macros.range(declaration));
+    } else if (texts.dependsOnAnIf(declaration)) {
       obstacles.add("`" + declaration.name() + "`, which depends on an #if of a header,");
     }
-  }
-
-  /** Whether the first test of a header is of the macro that its next line defines. */
-  private static boolean opensWithGuard(List<Token> tokens) {
-    List<Integer> lines =
-        IntStream.range(0, tokens.size() - 2)
-            .filter(i -> tokens.get(i).is("#") && !tokens.get(i + 1).is("pragma"))
-            .boxed()
-            .dropWhile(i -> !tokens.get(i + 1).text().startsWith("if"))
-            .limit(2)
-            .toList();
-    return lines.size() == 2
-        && tokens.get(lines.get(1) + 1).is("define")
-        && tokens.subList(lines.get(0), lines.get(1)).stream()
-            .anyMatch(token -> token.is(tokens.get(lines.get(1) + 2).text()));
   }
 
   /** The user's macros in some text of a node's file, and in theirs, short of some. */
@@ -435,11 +349,9 @@ final class Extracts {
               + (form.functionLike() ? "(" + String.join(", ", form.parameters()) + ")" : "");
       String body = Token.join(form.body());
       form.body().forEach(token -> names.add(token.text()));
-      definitions.add(
-          new Closure.Macro(
-              macro.name(), new String((head + " " + body).getBytes(UTF_8), ISO_8859_1)));
+      definitions.add(new Closure.Macro(macro.name(), SourceText.encode(head + " " + body)));
       // A size is also what people edit most, and then the kernels are stale.
-      if (mayVary(macro.place()) || !form.functionLike()) {
+      if (texts.mayVary(macro.place()) || !form.functionLike()) {
         pins.add(pinOf(head, form));
       }
     }

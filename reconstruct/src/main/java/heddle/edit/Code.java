@@ -27,7 +27,7 @@ public final class Code {
 
   /** The whole operand that holds an offset and is spelled in a given way, spacing aside. */
   public Optional<Range> operandAt(int offset, String spelling) {
-    String wanted = CharMatcher.whitespace().removeFrom(Insertion.encode(spelling));
+    String wanted = CharMatcher.whitespace().removeFrom(SourceText.encode(spelling));
     int from = offset;
     for (int skipped = 0; skipped < wanted.length() && from >= start; skipped++) {
       int end = endOf(wanted, from);

@@ -52,7 +52,7 @@ public final class Excerpts {
                 text.replace(
                     each.getKey().start() - range.start(),
                     each.getKey().end() - range.start(),
-                    Insertion.encode(each.getValue())));
+                    SourceText.encode(each.getValue())));
     String indent = Layout.of(source).indentAt(range.start());
     return new String(text.toString().getBytes(ISO_8859_1), UTF_8)
         .replaceAll("[ \t]*\0[\0 \t]*", " ")

@@ -1,7 +1,6 @@
 package heddle.edit;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
 import java.util.Comparator;
@@ -21,10 +20,5 @@ public record Insertion(int offset, String text) {
     }
     output.write(source, done, source.length - done);
     return output.toByteArray();
-  }
-
-  /** Text of Heddle's own, with the user's names in UTF-8 as Clang read them, as bytes. */
-  public static String encode(String text) {
-    return new String(text.getBytes(UTF_8), ISO_8859_1);
   }
 }

@@ -15,6 +15,7 @@ import heddle.plan.Stretch;
 import heddle.syntax.Directive;
 import heddle.syntax.Expression;
 import heddle.syntax.Range;
+import heddle.syntax.SourceText;
 import heddle.syntax.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -123,7 +124,7 @@ public final class Emitter {
         0,
         layout.linesBefore(
             region.range().start(),
-            Counting.prefixOf(region).stream().map(Insertion::encode).toList()));
+            Counting.prefixOf(region).stream().map(SourceText::encode).toList()));
     return insertions;
   }
 
@@ -225,7 +226,7 @@ public final class Emitter {
             || (!outerBraces
                 && !(layout.startsLine(range.start()) && layout.endsLine(range.end())));
     List<String> lines = new ArrayList<>();
-    Consumer<String> own = line -> lines.add(indent + Insertion.encode(line));
+    Consumer<String> own = line -> lines.add(indent + SourceText.encode(line));
     if (outerBraces) {
       own.accept("{");
     }
@@ -333,7 +334,7 @@ public final class Emitter {
   private String line(String text, Range range, int level) {
     return layout.indentAt(range.start())
         + layout.stepIn(range).repeat(level)
-        + Insertion.encode(text);
+        + SourceText.encode(text);
   }
 
   private List<String> rewritten(Region region, int level) {
@@ -359,9 +360,9 @@ public final class Emitter {
     for (Map.Entry<Integer, Pragma> pragma : pragmasOf(region).entries()) {
       boolean isData = all.isEmpty() && needsDataBlock(region);
       List<String> lines = all.computeIfAbsent(pragma.getKey(), unused -> new ArrayList<>());
-      build.ifPresent(test -> lines.add(Insertion.encode("#if " + test.print())));
+      build.ifPresent(test -> lines.add(SourceText.encode("#if " + test.print())));
       String step = unit.source().at(pragma.getKey()) == '}' ? layout.stepIn(region.range()) : "";
-      lines.add(step + Insertion.encode(pragma.getValue().print(widthAt(pragma.getKey()))));
+      lines.add(step + SourceText.encode(pragma.getValue().print(widthAt(pragma.getKey()))));
       build.ifPresent(test -> lines.add("#endif"));
       if (isData) {
         lines.add("{");

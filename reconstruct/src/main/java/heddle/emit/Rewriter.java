@@ -3,10 +3,10 @@ package heddle.emit;
 import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.joining;
 
-import heddle.edit.Insertion;
 import heddle.edit.Layout;
 import heddle.plan.Rewrite;
 import heddle.syntax.Range;
+import heddle.syntax.SourceText;
 import heddle.syntax.Statement;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -101,7 +101,7 @@ public final class Rewriter {
         preludes.keySet().stream().sorted(comparingInt(own -> own.end() - own.start())).toList()) {
       List<String> opening = new ArrayList<>(List.of("{"));
       linesOf(preludes.getOrDefault(body, List.of()), range)
-          .forEach(line -> opening.add(Insertion.encode(line)));
+          .forEach(line -> opening.add(SourceText.encode(line)));
       lines.computeIfAbsent(body.start(), unused -> new ArrayList<>()).addAll(0, opening);
       closers.merge(new Range(body.end(), body.end()), closer(body), String::concat);
     }
@@ -121,7 +121,7 @@ public final class Rewriter {
 
   /** Heddle's own text, on a new line with the indent of some statement. */
   private String ownLine(Range after, String text) {
-    return "\n" + layout.indentAt(after.start()) + Insertion.encode(text);
+    return "\n" + layout.indentAt(after.start()) + SourceText.encode(text);
   }
 
   private Stream<String> linesOf(List<Statement> statements, Range like) {

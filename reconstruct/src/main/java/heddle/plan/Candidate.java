@@ -66,11 +66,12 @@ record Candidate(
 
   /** The loop with its scratch arrays in a team's memory, if it has some and they fit. */
   static Optional<Candidate> cached(Study study, Site site, Profile profile) throws Refusal {
+    if (!profile.outlines() || !profile.tunes(Tuning.TILES)) {
+      return Optional.empty();
+    }
     List<Remedies.Scratch> all = checkedProof(study, site, profile).remedies().scratches();
     boolean fit =
-        profile.outlines()
-            && profile.tunes(Tuning.TILES)
-            && !all.isEmpty()
+        !all.isEmpty()
             && all.stream().allMatch(each -> each.fitsStack() && each.base().shape().array())
             && all.stream().mapToLong(each -> each.variable().type().bytes()).sum()
                 <= MAX_CACHED_BYTES;

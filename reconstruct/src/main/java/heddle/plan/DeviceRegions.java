@@ -84,20 +84,10 @@ final class DeviceRegions {
   private Region plan(Study study, List<Site> kernelSites, boolean weighed, boolean deep)
       throws Refusal {
     List<Stack> stacks = new ArrayList<>();
+    DeviceStacks inner = new DeviceStacks(study, profile, frames.objectionToCopy(study).isEmpty());
     for (Site site : kernelSites) {
-      DeviceStacks inner =
-          new DeviceStacks(study, profile, frames.objectionToCopy(study).isEmpty());
-      Optional<Candidate> cached =
-          deep
-              ? Optional.empty()
-              : Candidate.cached(study, site, profile)
-                  .filter(own -> !inner.of(own).lanes().isEmpty());
       Candidate outer =
-          cached.isPresent()
-              ? cached.get()
-              : deep
-                  ? Candidate.normalized(study, site, profile)
-                  : Candidate.of(study, site, profile);
+          deep ? Candidate.normalized(study, site, profile) : outerOf(study, site, inner);
       // Only the last step of a guard may allocate, as nothing would free what an earlier one did.
       if (deep && !outer.pooled().isEmpty()) {
         throw new Refusal(Cause.SHARED_SCRATCH.at(-1, outer.pooled().get(0).variable().name()));
@@ -145,6 +135,13 @@ final class DeviceRegions {
     return terms.isEmpty()
         ? region
         : Resident.switchable(region, tooSmall.isEmpty(), profile.outlines());
+  }
+
+  /** Its scratch arrays are cached only if a whole team takes each iteration. */
+  private Candidate outerOf(Study study, Site site, DeviceStacks inner) throws Refusal {
+    Optional<Candidate> cached =
+        Candidate.cached(study, site, profile).filter(own -> !inner.of(own).lanes().isEmpty());
+    return cached.isPresent() ? cached.get() : Candidate.of(study, site, profile);
   }
 
   /** Adds the test that the device would pay. */

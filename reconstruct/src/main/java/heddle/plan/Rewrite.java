@@ -1,9 +1,9 @@
 package heddle.plan;
 
 import com.google.common.collect.ImmutableMap;
-import heddle.edit.Insertion;
 import heddle.syntax.Expression;
 import heddle.syntax.Range;
+import heddle.syntax.SourceText;
 import heddle.syntax.Statement;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -58,7 +58,7 @@ public record Rewrite(
     private final Map<Range, List<Statement>> postludes = new LinkedHashMap<>();
 
     void replace(Range range, String text) {
-      replacements.put(range, Insertion.encode(text));
+      replacements.put(range, SourceText.encode(text));
     }
 
     /** Declares a variable before the loop, under the name that it has or one like it. */

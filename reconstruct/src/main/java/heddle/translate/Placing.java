@@ -80,7 +80,7 @@ final class Placing {
 
   private Insertion insertion(int offset, String text, String indent) {
     return new Insertion(
-        offset, Insertion.encode(text).replace("\n", Erasure.lineEndOf(source) + indent));
+        offset, SourceText.encode(text).replace("\n", Erasure.lineEndOf(source) + indent));
   }
 
   private String print(Pragma pragma, int offset) {

@@ -14,21 +14,10 @@ public final class RuntimeFiles {
   /** Where they and the plug-ins go, from the program. */
   public static final String DIRECTORY = "codelets/";
 
-  /** Those that make up {@code libheddle.a}. */
-  public static final ImmutableList<String> LIBRARY =
-      ImmutableList.of(
-          "buffers.c",
-          "calls.c",
-          "directives.c",
-          "drivers.c",
-          "loader.c",
-          "messages.c",
-          "transfers.c",
-          "workers.c");
-
   public static final ImmutableList<String> ALL =
       ImmutableList.<String>builder()
-          .addAll(LIBRARY)
+          .add("buffers.c", "calls.c", "directives.c", "drivers.c", "loader.c", "messages.c")
+          .add("transfers.c", "workers.c")
           .add("heddle_codelet.h", "heddle_plugin.h", "heddle_cuda.h", "heddle_cuda.cuh")
           .add("internal.h", "remote.h", "bridge.c", "daemon.c", "Makefile")
           .build();
@@ -37,6 +26,11 @@ public final class RuntimeFiles {
       Pattern.compile("#include \"(?:" + DIRECTORY + ")?(heddle_(?:codelet|plugin|cuda)\\.h)\"");
 
   private RuntimeFiles() {}
+
+  /** Whether a path from the program is that of one of these, and not of a plug-in. */
+  public static boolean has(String path) {
+    return ALL.contains(path.substring(DIRECTORY.length()));
+  }
 
   public static byte[] read(String name) {
     try {

@@ -18,6 +18,7 @@ import heddle.syntax.CodeletText.Declaration;
 import heddle.syntax.CodeletText.Parameter;
 import heddle.syntax.CodeletText.Word;
 import heddle.syntax.Range;
+import heddle.syntax.SourceText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -112,7 +113,7 @@ final class Wrapper {
       String test =
           directive
               .condition()
-              .map(own -> "if ((" + CodeletText.inBytes(own.written()) + ")" + fixed + ") ")
+              .map(own -> "if ((" + SourceText.encode(own.written()) + ")" + fixed + ") ")
               .orElse("");
       if (!test.isEmpty()) {
         lines.add("#line " + unit.source().line(directive.start()));
@@ -210,7 +211,7 @@ final class Wrapper {
             %d, heddle_parameters_%s, %d, heddle_variants_%6$s, %s, 0, 0};"""
             .formatted(
                 recordOf(codelet),
-                Interface.quoted(CodeletText.inBytes(codelet.directive().label())),
+                Interface.quoted(SourceText.encode(codelet.directive().label())),
                 Interface.quoted(Interface.signatureOf(codelet)),
                 groupOf(codelet),
                 codelet.arguments().size(),

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
-import heddle.edit.Insertion;
 import heddle.edit.Layout;
 import heddle.emit.Rewriter;
 import heddle.ir.Unit;
@@ -17,6 +16,7 @@ import heddle.syntax.Directive;
 import heddle.syntax.Expression;
 import heddle.syntax.Range;
 import heddle.syntax.SourceLoop;
+import heddle.syntax.SourceText;
 import heddle.syntax.Statement;
 import java.util.ArrayList;
 import java.util.List;
@@ -130,7 +130,7 @@ record Bodies(Unit unit, boolean unrolls) {
     String name = Signature.nameOf(header.counter());
     text.replace(
         new Range(spread.loop().start(), parts.first().start()),
-        Insertion.encode(
+        SourceText.encode(
             "for (" + typeOf(header, types) + " " + name + " : " + rangeOf(header, types)));
     text.replace(new Range(parts.first().end(), parts.bound().start()), ", ");
     parts

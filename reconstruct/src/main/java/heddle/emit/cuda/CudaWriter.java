@@ -342,7 +342,7 @@ public final class CudaWriter {
         List<String> lines =
             byHome.computeIfAbsent(launcher.closure().home(), unused -> new ArrayList<>());
         if (form == Form.SPLIT) {
-          launcher.prototype().forEach(line -> lines.add(Insertion.encode(line)));
+          launcher.prototype().forEach(line -> lines.add(SourceText.encode(line)));
           continue;
         }
         // The kernel leaves the #if lines that its function has around it.
@@ -351,7 +351,7 @@ public final class CudaWriter {
                     requireNonNull(prepared.get(region)).region(),
                     conditionals.branchesOf(List.of(region.range()), launcher.closure().home()))
                 .build();
-        build.ifPresent(test -> lines.add(Insertion.encode("#if " + test.print())));
+        build.ifPresent(test -> lines.add(SourceText.encode("#if " + test.print())));
         lines.addAll(launcher.definitions("static"));
         build.ifPresent(test -> lines.add("#endif"));
         lines.add("");

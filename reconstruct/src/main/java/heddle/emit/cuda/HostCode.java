@@ -2,7 +2,6 @@ package heddle.emit.cuda;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
-import heddle.edit.Insertion;
 import heddle.edit.Layout;
 import heddle.emit.Dialect;
 import heddle.emit.Pragma;
@@ -18,6 +17,7 @@ import heddle.plan.Transfer;
 import heddle.plan.Update;
 import heddle.syntax.Expression;
 import heddle.syntax.Range;
+import heddle.syntax.SourceText;
 import heddle.syntax.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -162,7 +162,7 @@ final class HostCode implements Dialect {
   }
 
   private String joined(List<String> lines, int offset) {
-    return Insertion.encode(String.join("\n" + layout.indentAt(offset), lines));
+    return SourceText.encode(String.join("\n" + layout.indentAt(offset), lines));
   }
 
   /** In a new nest, each mark and the block after it give way to a call. */

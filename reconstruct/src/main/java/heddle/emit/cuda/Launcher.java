@@ -2,9 +2,9 @@ package heddle.emit.cuda;
 
 import static java.util.stream.Collectors.joining;
 
-import heddle.edit.Insertion;
 import heddle.emit.Wrapping;
 import heddle.syntax.Closure;
+import heddle.syntax.SourceText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -65,9 +65,9 @@ record Launcher(String name, String origin, Outlined kernel, Closure closure, Si
         .forEach(line -> tail.add(Bodies.STEP + line));
     tail.add("}");
     return Stream.of(
-            head.stream().map(Insertion::encode),
+            head.stream().map(SourceText::encode),
             kernel.body().apply(signature::typeOf).stream(),
-            tail.stream().map(Insertion::encode))
+            tail.stream().map(SourceText::encode))
         .flatMap(lines -> lines)
         .toList();
   }

@@ -1,7 +1,6 @@
 package heddle.emit.cuda;
 
 import com.google.common.collect.ImmutableSet;
-import heddle.edit.Insertion;
 import heddle.plan.Grid;
 import heddle.plan.Grid.Dimension;
 import heddle.plan.Kernel;
@@ -11,6 +10,7 @@ import heddle.plan.Stretch;
 import heddle.scalars.Reduction;
 import heddle.syntax.Expression;
 import heddle.syntax.Range;
+import heddle.syntax.SourceText;
 import heddle.syntax.Variable;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -142,7 +142,7 @@ record Outlined(
         types ->
             kernel.code().stream()
                 .flatMap(statement -> statement.lines(Bodies.STEP).stream())
-                .map(line -> Bodies.STEP + Insertion.encode(line))
+                .map(line -> Bodies.STEP + SourceText.encode(line))
                 .toList());
   }
 }
