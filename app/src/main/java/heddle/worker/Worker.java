@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import com.google.common.util.concurrent.Uninterruptibles;
 import heddle.api.FileResult;
 import heddle.driver.Batch;
 import heddle.driver.Run;
@@ -17,6 +18,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -55,12 +57,13 @@ public final class Worker {
         jobs.execute(new Worker(Wire.read(Job.class, System.in))::run);
       }
     } catch (IOException endOfInput) {
-      leave();
+      jobs.shutdown();
+      leave(!Uninterruptibles.awaitTerminationUninterruptibly(jobs, Duration.ofMillis(100)));
     }
   }
 
   /** Other threads go on making files meanwhile, which may spoil an attempt. */
-  private static void leave() {
+  private static void leave(boolean busy) {
     Path scratch = Path.of(System.getProperty("java.io.tmpdir"));
     for (int attempt = 0; attempt < ATTEMPTS_TO_CLEAR_UP && Files.exists(scratch); attempt++) {
       ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
@@ -70,7 +73,24 @@ public final class Worker {
         System.err.println(e);
       }
     }
+    if (busy) {
+      killItself();
+    }
     Runtime.getRuntime().halt(0);
+  }
+
+  /**
+   * Even {@code halt} runs the destructors of native libraries, under the threads that still use
+   * them. With the scratch directory gone, the log of a crash would land among the user's files.
+   */
+  private static void killItself() {
+    try {
+      new ProcessBuilder("/bin/sh", "-c", "kill -KILL " + ProcessHandle.current().pid())
+          .start()
+          .waitFor();
+    } catch (IOException | InterruptedException e) {
+      System.err.println(e);
+    }
   }
 
   private void run() {
@@ -112,7 +132,7 @@ public final class Worker {
     } catch (ObjectStreamException e) {
       throw new UncheckedIOException(e);
     } catch (IOException parentIsGone) {
-      leave();
+      leave(true);
     }
   }
 }
